@@ -1,0 +1,1 @@
+"""The vocabulary: records, locators, and each table declared once."""

@@ -1,0 +1,152 @@
+"""The tables that Assay computes. Each stores its own intervals, so that reading one is a filter on two dates."""
+
+from datetime import date
+from typing import Literal
+
+from assay.model.locator import ClaimClass
+from assay.model.parsed import Dated
+from assay.model.table import Record
+
+
+class OfCompany(Record):
+    company_key: str
+    """The company: its CIK, or its ticker or name where no document gives one."""
+
+
+class Company(OfCompany, table="companies", key="company_key"):
+    """One row for each company that any document names."""
+
+    cik: str | None
+    """The SEC's Central Index Key, in ten digits."""
+    ticker: str | None
+    """The trading symbol most recently stated."""
+    company: str | None
+    """The company's name, without its legal form."""
+    sic: str | None
+    """The SEC's industry code."""
+
+
+class Alias(OfCompany, table="aliases", key="alias company_key"):
+    """Every CIK, ticker, CUSIP and name, and the company that it stands for. Only a name can stand for two."""
+
+    alias: str
+    """An identifier with its kind, such as `ticker:RYTM`."""
+    method: str
+    """How the match was made."""
+    secondary: bool
+    """A further security of the company, or a former name. Its prices and holders are not the company's."""
+
+
+class Measured(Dated, OfCompany):
+    measure: str
+    """What is measured, such as cash or operating_cash_flow."""
+    unit: str
+    """A currency code, or `shares`."""
+    period_start: date | None
+    """The first day of the period. Null for a balance."""
+    period_end: date
+    """The last day of the period."""
+    value: float
+    """The number, in whole units."""
+    lower_bound: bool
+    """True for liquidity from a partial source that has no securities figure for the date."""
+    terms: str
+    """The signed ids of the figures whose sum is the value."""
+    locator: str
+    """The page or row of the first term."""
+    claim_class: ClaimClass
+    """The weakest class among its inputs."""
+
+
+class Fact(Measured, table="facts", key="company_key measure unit period_start period_end"):
+    """Each version of each reported measure. A restatement ends the old value's valid time."""
+
+
+class Quarter(Measured, table="quarters", key="company_key measure unit period_end"):
+    """One value a quarter: as reported, or the difference of two year-to-date facts on the same basis."""
+
+
+class Portfolio(Dated, table="portfolios", key="doc_id"):
+    """The 13F tables that make up each specialist's latest public portfolio."""
+
+    manager_cik: str
+    """The filing manager."""
+    doc_id: str
+    """The document that holds the table."""
+    period_end: date
+    """The quarter's last day."""
+
+
+class Metrics(Dated, OfCompany, table="metrics", key="company_key"):
+    """The Semper Maior metrics, recomputed at each publication and each day on which an input goes stale."""
+
+    verdict: Literal["danger", "possible", "clear", "generates cash", "unknown"]
+    """danger, possible (it depends on securities that the source does not show), clear, generates cash or unknown."""
+    danger_zone: bool | None
+    """Whether runway is short and burn is large against the market cap. Null if that cannot be told."""
+    reason: str | None
+    """Which inputs are missing, stale or partial."""
+    liquidity: float | None
+    """Cash, equivalents and marketable securities on the latest balance sheet, in dollars."""
+    liquidity_lower_bound: bool | None
+    """Whether the source may be missing securities, so that liquidity and runway are at least what is shown."""
+    balance_sheet_date: date | None
+    """The date of the latest balance sheet."""
+    annual_burn: float | None
+    """Operating cash outflow at a yearly rate, in dollars. Zero for a company that generates cash."""
+    market_cap: float | None
+    """The value of the common shares, in dollars."""
+    market_cap_basis: Literal["stated", "price"] | None
+    """stated (by a source), or price (the close times the shares outstanding)."""
+    quote_date: date | None
+    """The trade date of the market cap."""
+    cash_runway_years: float | None
+    """Liquidity over annual burn. Null for a company that generates cash."""
+    burn_to_cap_ratio: float | None
+    """Annual burn over market cap."""
+    below_cash: bool | None
+    """Whether the market cap is below liquidity."""
+    ttm_burn: float | None
+    """Operating cash outflow over the last four quarters, in dollars."""
+    ttm_runway_years: float | None
+    """Liquidity over that outflow."""
+    burn_disagrees: bool | None
+    """Whether the latest quarter times four and the last four quarters tell different stories."""
+    specialist_count: int | None
+    """Specialists that hold common shares in their latest public 13F. Null with no 13F on hand."""
+    specialists_reporting: int
+    """Specialists on the roster for which the store has a 13F."""
+    ownership_tier: int | None
+    """0 Peripheral (no specialist), 1 Core or 2 Core+."""
+    claim_class: ClaimClass
+    """The weakest class among the inputs of the verdict."""
+    liquidity_terms: str | None
+    """The figures that add up to liquidity."""
+    quarter_terms: str | None
+    """The figures that add up to the latest quarter's operating cash flow."""
+    ttm_terms: str | None
+    """The figures that add up to the last four quarters' operating cash flow."""
+    quote_terms: str | None
+    """The stated cap, or the close and any splits since the share count."""
+    share_terms: str | None
+    """The share classes that add up to shares outstanding, where the cap is priced."""
+    holder_terms: str | None
+    """The 13F rows of the specialists that are counted."""
+
+
+class Score(Dated, OfCompany, table="scores", key="company_key model"):
+    """Model probabilities. A company with an unknown input has no row."""
+
+    model: str
+    """What is predicted."""
+    probability: float
+    """The model's output, from 0 to 1."""
+    basis: Literal["synthetic"]
+    """What the model learned from. `synthetic` means labels drawn from illustrative priors, not real outcomes."""
+    model_hash: str
+    """The SHA-256 of the weights."""
+    training_data_hash: str
+    """The SHA-256 of the training features and labels."""
+
+
+TABLES = Record.tables()

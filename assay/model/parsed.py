@@ -1,0 +1,223 @@
+"""The tables that parsers fill: what each document says, row for row, before anything is reconciled."""
+
+from datetime import date, datetime
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from assay.model.locator import ClaimClass
+from assay.model.numbers import Notation
+from assay.model.table import Record
+
+DateBasis = Literal["stated", "rows", "signature", "imported"]
+SourceKind = Literal["filing", "companyfacts", "table"]
+
+
+class Dated(Record):
+    valid_from: date
+    """The first day on which the world could know this."""
+    valid_to: date | None = None
+    """The day on which it was superseded. Null while it stands."""
+
+
+class FromDocument(Record):
+    doc_id: str
+    """The document: the start of its file's SHA-256, and for an exhibit its place in the submission."""
+
+
+class Cited(Dated, FromDocument):
+    """A number and the exact place at which the gate can read it again."""
+
+    figure_id: str
+    """This number, among all that documents state."""
+    locator: str
+    """The page (`doc_id#p5`) or dataset row (`doc_id#r12`) that holds it."""
+    position: int = Field(ge=0)
+    """Where the printed number starts in that text, in characters."""
+    printed: str
+    """The number as the source prints it."""
+    notation: Notation
+    """How to read it: with a decimal dot or comma, in words, or as a sign for zero."""
+    scale: int
+    """The power of ten by which the printed number is multiplied."""
+    value: float
+    """The number, in whole units."""
+    claim_class: ClaimClass
+    """How far it can be trusted: verified, derived, background, assumption or synthetic."""
+
+
+class File(FromDocument, table="files", key="doc_id"):
+    """Each file in bronze, and the outcome of its last parse."""
+
+    sha256: str
+    """The hash of the imported file."""
+    name: str
+    """The file's name when it was imported."""
+    retrieved_at: datetime
+    """When its latest ledger entry was made."""
+    source_url: str | None
+    """Where the original can be found."""
+    parser: str
+    """The parser that read it."""
+    parser_version: str
+    """That parser's version. A new version reads the file again from bronze."""
+    error: str | None
+    """Why it was rejected. Null if it was read."""
+
+
+class Document(Dated, FromDocument, table="documents", key="doc_id"):
+    """Filings, exhibits and datasets, each with its stored text."""
+
+    kind: str
+    """filing, exhibit, or the kind of dataset."""
+    subject: str | None
+    """The alias of the company that it is about, such as `cik:0001649904`."""
+    form: str | None
+    """The SEC form or exhibit type."""
+    period_end: date | None
+    """The last day of the period."""
+    fiscal_period: str | None
+    """The period as the filer names it, such as FY2025."""
+    accession: str | None
+    """The SEC's number for the filing."""
+    source_url: str | None
+    """Where the original can be found."""
+    date_basis: DateBasis
+    """What dates it: stated (by itself or a catalog), its earliest row, its signature (approximate) or its import."""
+    page_count: int
+    """Physical pages. None for a dataset."""
+    text_id: str
+    """The hash, and the name, of the file that holds its text."""
+    synthetic: bool
+    """Whether it is one of the demo's fictional documents."""
+
+
+class Heading(Dated, FromDocument, table="headings", key="doc_id page_no position"):
+    """Lines that a document sets as headings."""
+
+    page_no: int
+    """The physical page, from 1."""
+    position: int
+    """Where the line starts on its page, in characters."""
+    text: str
+    """The words."""
+
+
+class Identity(FromDocument, table="identities", key=""):
+    """Identifiers that one document gives for one company."""
+
+    cik: str | None = None
+    """The SEC's Central Index Key, in ten digits."""
+    ticker: str | None = None
+    """The trading symbol."""
+    cusip: str | None = None
+    """The security's CUSIP."""
+    name: str | None = None
+    """The company's name."""
+    sic: str | None = None
+    """The SEC's industry code."""
+    secondary: bool = False
+    """A further security of the company (a warrant, another class) or a former name."""
+    stated_on: date | None = None
+    """The date of the statement, if it has one. The latest prevails."""
+
+
+class Figure(Cited, table="figures", key="figure_id"):
+    """Every number in inline XBRL, and the measures in companyfacts and facts tables, as each report states it."""
+
+    subject: str
+    """The alias of the company that it is about."""
+    concept: str
+    """The XBRL concept, or a table's own name for the measure."""
+    dimensions: str = ""
+    """`axis=member` pairs joined by semicolons. Empty for the company as a whole."""
+    unit: str
+    """A currency code, `shares`, or another XBRL unit."""
+    period_start: date | None
+    """The first day of the period. Null for a balance."""
+    period_end: date
+    """The last day of the period."""
+    decimals: int | None = None
+    """The precision that the filer declares: -3 is thousands. Null if exact or not stated."""
+    item: str | None
+    """The line item that Assay takes it for, if any."""
+    preference: int = 0
+    """Its rank among the concepts that can stand for that item. Lowest wins."""
+    on_balance_sheet: bool = False
+    """Whether it is an asset row on the face of the balance sheet."""
+    source: SourceKind
+    """filing, companyfacts or table, which is also their rank in a tie."""
+    form: str | None
+    """The form that reported it."""
+    accession: str | None
+    """The filing that reported it."""
+
+    @model_validator(mode="after")
+    def _period_runs_forward(self) -> Self:
+        if self.period_start and self.period_start > self.period_end:
+            raise ValueError(f"the period starts on {self.period_start}, after its end on {self.period_end}")
+        return self
+
+
+class Quote(Cited, table="quotes", key="figure_id"):
+    """Closing prices, market caps and stock splits, each valid from its trade date."""
+
+    subject: str
+    """The alias of the security."""
+    measure: Literal["close", "market_cap", "split"]
+    """close, market_cap, or split (new shares for each old one)."""
+    unit: str
+    """The currency."""
+    value: float = Field(gt=0)
+    """The price, cap or ratio."""
+
+
+class HoldingsReport(Dated, FromDocument, table="holdings_reports", key="doc_id"):
+    """Form 13F reports. A cover page and its table may arrive as two documents."""
+
+    manager_cik: str
+    """The filing manager."""
+    period_end: date
+    """The quarter's last day."""
+    accession: str | None
+    """The SEC's number for the filing."""
+    amendment: Literal["original", "restatement", "new holdings", "unstated"]
+    """Whether it is the original, replaces it, adds to it, or is an amendment that does not say."""
+    has_table: bool
+    """Whether the document holds the table of holdings."""
+
+
+class Holding(Cited, table="holdings", key="figure_id"):
+    """Rows of 13F tables. The value is the number of shares, or the principal of a note."""
+
+    cusip: str
+    """The security's CUSIP."""
+    issuer: str
+    """The issuer, as the manager spells it."""
+    security: Literal["common", "option", "other"]
+    """common (shares or ADSs), option, or other (warrants, rights, units, preferred shares and debt)."""
+    market_value: float
+    """The position's value in dollars."""
+
+
+class IndexedFiling(Dated, FromDocument, table="filing_index", key="doc_id accession form"):
+    """The filings that EDGAR lists for a company, whether or not the store holds them."""
+
+    subject: str
+    """The alias of the company."""
+    accession: str
+    """The SEC's number for the filing."""
+    form: str
+    """The SEC form."""
+    period_end: date | None
+    """The last day of the period."""
+    items: str | None
+    """An 8-K's items, joined by commas."""
+    primary_document: str | None
+    """The main document's file name."""
+    locator: str
+    """The row that lists it."""
+
+
+PARSED = FromDocument.tables()
+CITED = Cited.tables()

@@ -1,0 +1,61 @@
+"""The settings in a store's `assay.toml`."""
+
+import tomllib
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, PositiveInt
+
+from assay.model.errors import AssayError
+from assay.model.identifiers import as_cik
+from assay.model.metadata import complaint
+
+SPECIALISTS = {
+    "0001263508": "Baker Bros. Advisors",
+    "0001346824": "RA Capital Management",
+    "0001224962": "Perceptive Advisors",
+    "0001056807": "BVF",
+    "0001055951": "OrbiMed Advisors",
+    "0001009258": "Deerfield Management",
+    "0001633313": "Avoro Capital Advisors",
+    "0001839948": "TCG Crossover Management",
+    "0001855655": "Paradigm Biocapital Advisors",
+    "0001920938": "Braidwell",
+}
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    specialists: tuple[Annotated[str, BeforeValidator(as_cik)], ...] = tuple(SPECIALISTS)
+    """The CIKs of the funds that count as specialists."""
+    core_plus_holders: int = Field(default=3, ge=2)
+    """Specialists needed for Core+."""
+    runway_years: PositiveFloat = 2.0
+    """The Danger Zone needs a runway below this."""
+    burn_to_cap: PositiveFloat = 0.25
+    """The Danger Zone needs annual burn above this share of the market cap."""
+    burn_basis: Literal["quarter", "ttm"] = "quarter"
+    """Annual burn is the latest `quarter` times four, or the last four quarters (`ttm`)."""
+    liquidity_basis: Literal["cash_and_securities", "cash"] = "cash_and_securities"
+    """Liquidity is `cash_and_securities`, or `cash` alone."""
+    market_cap_basis: Literal["latest", "stated", "price"] = "latest"
+    """A `stated` market cap, `price` times shares, or the `latest` of the two."""
+    burn_disagreement: float = Field(default=2.0, gt=1)
+    """The two burn rates disagree when one is more than this many times the other."""
+    quote_max_age_days: int = Field(default=100, ge=0, le=36_500)
+    """An older quote is stale."""
+    balance_sheet_max_age_days: int = Field(default=200, ge=0, le=36_500)
+    """An older balance sheet or share count is stale."""
+    workers: PositiveInt | None = None
+    """Processes that parse. By default one for each core."""
+    demo_clock: date | None = None
+    """Set by `assay demo`: marks the store as the demo's, and pins its today."""
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate(tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {})
+        except ValueError as error:
+            raise AssayError(f"{path}: {complaint(error)}") from None

@@ -1,0 +1,115 @@
+"""A table is declared once, as the class of its records.
+
+The DDL, the Arrow schema, the dbt source and the column docs all derive from that class.
+"""
+
+import inspect
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
+
+import pyarrow as pa
+from pydantic import BaseModel, ConfigDict
+
+_TYPES = {
+    str: ("VARCHAR", pa.string()),
+    int: ("BIGINT", pa.int64()),
+    float: ("DOUBLE", pa.float64()),
+    bool: ("BOOLEAN", pa.bool_()),
+    date: ("DATE", pa.date32()),
+    datetime: ("TIMESTAMPTZ", pa.timestamp("us", "UTC")),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: type
+    nullable: bool
+    description: str
+
+    @property
+    def sql_type(self) -> str:
+        return _TYPES[self.type][0]
+
+
+SYSTEM_TIME = (
+    Column("recorded_from", datetime, False, "When this store recorded the row."),
+    Column("recorded_to", datetime, True, "When this store withdrew the row. Null while it stands."),
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    description: str
+    columns: tuple[Column, ...]
+    key: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"silver.{self.name}"
+
+    @property
+    def column_list(self) -> str:
+        return ", ".join(f'"{column.name}"' for column in self.columns)
+
+    @property
+    def ddl(self) -> str:
+        columns = (f'"{c.name}" {c.sql_type}{"" if c.nullable else " NOT NULL"}' for c in self.columns + SYSTEM_TIME)
+        return f"CREATE TABLE IF NOT EXISTS {self} ({', '.join(columns)})"
+
+    @property
+    def arrow_schema(self) -> pa.Schema:
+        return pa.schema(pa.field(column.name, _TYPES[column.type][1]) for column in self.columns)
+
+    def to_arrow(self, rows: list[tuple[Any, ...]]) -> pa.Table:
+        schema = self.arrow_schema
+        return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
+
+
+_DECLARED: list[type["Record"]] = []
+
+
+class Record(BaseModel):
+    """One row. A subclass that names a `table` declares it; `key` identifies a row at one point in both times."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    table: ClassVar[Table]
+
+    def __init_subclass__(cls, table: str = "", key: str = "") -> None:
+        super().__init_subclass__()
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **declared: Any) -> None:
+        if declared:
+            description = inspect.cleandoc(cls.__doc__ or "")
+            cls.table = Table(declared["table"], description, tuple(cls._columns()), tuple(declared["key"].split()))
+            _DECLARED.append(cls)
+
+    @classmethod
+    def tables(cls) -> tuple[Table, ...]:
+        """The tables declared so far whose records are of this kind."""
+        return tuple(record.table for record in _DECLARED if issubclass(record, cls))
+
+    @classmethod
+    def _columns(cls) -> Iterator[Column]:
+        for name, field in cls.model_fields.items():
+            types = set(_plain_types(field.annotation))
+            (kind,) = types - {type(None)}
+            yield Column(name, kind, type(None) in types, field.description or "")
+
+    def as_row(self) -> tuple[Any, ...]:
+        return tuple(vars(self).values())
+
+
+def _plain_types(annotation: Any) -> Iterator[type]:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is None:
+        yield annotation
+    elif origin is Literal:
+        yield type(arguments[0])
+    else:
+        for argument in arguments[:1] if origin is Annotated else arguments:
+            yield from _plain_types(argument)

@@ -1,0 +1,33 @@
+"""The two time axes: valid time is a New York date, system time a UTC moment."""
+
+from datetime import UTC, date, datetime, time
+from zoneinfo import ZoneInfo
+
+NEW_YORK = ZoneInfo("America/New_York")
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def new_york_date(moment: datetime) -> date:
+    return moment.astimezone(NEW_YORK).date()
+
+
+def as_date(value: date | str) -> date:
+    """Read an `as_of` argument."""
+    if isinstance(value, str):
+        value = datetime.fromisoformat(value.strip())
+    if isinstance(value, datetime):
+        return new_york_date(value) if value.tzinfo else value.date()
+    return value
+
+
+def as_moment(value: date | str) -> datetime:
+    """Read a `known_at` argument: a bare date is the end of that day in New York, a time with no zone is UTC."""
+    if isinstance(value, str):
+        value = value.strip()
+        value = datetime.fromisoformat(value) if len(value) > len("YYYY-MM-DD") else date.fromisoformat(value)
+    if not isinstance(value, datetime):
+        return datetime.combine(value, time.max, NEW_YORK)
+    return value if value.tzinfo else value.replace(tzinfo=UTC)

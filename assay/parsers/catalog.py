@@ -1,0 +1,60 @@
+"""A catalog: a table that says what files cannot say about themselves."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from assay.model.errors import Unreadable
+from assay.model.metadata import FISCAL_PERIOD, Metadata
+from assay.model.time import new_york_date
+from assay.parsers.content import Content
+from assay.parsers.sheet import Layout, Row
+
+LAYOUT = Layout(
+    "catalog",
+    columns={
+        "path": ["file", "file path", "file name"],
+        "ticker": ["symbol"],
+        "cik": [],
+        "company": ["company name"],
+        "form": ["form type"],
+        "period": ["period end"],
+        "published": ["filed", "filing date", "published at"],
+        "accession": ["accession number"],
+        "url": ["source url"],
+    },
+    needs=[{"path"}],
+    dates=("period", "published"),
+)
+
+
+def read_catalog(content: Content) -> Iterator[tuple[str, Metadata] | Unreadable]:
+    """Each row's path and metadata, or what is wrong with that row."""
+    sheets = LAYOUT.sheets(content)
+    if not sheets:
+        raise Unreadable("a catalog needs a header with the column `path`")
+    for row in (row for sheet in sheets for row in sheet.rows()):
+        try:
+            with row.checked():
+                listed = row.need("path").replace("\\", "/"), _metadata(row)
+        except Unreadable as error:
+            yield error
+        else:
+            yield listed
+
+
+def _metadata(row: Row) -> Metadata:
+    fields: dict[str, str | date | None] = {name: row.text(name) for name in Metadata.model_fields}
+    if (period := row.text("period")) and not FISCAL_PERIOD.fullmatch(period):
+        fields["period"] = str(row.date("period"))
+    if published := row.text("published"):
+        fields["published"] = _new_york_day(published) or row.date("published")
+    return Metadata.model_validate(fields)
+
+
+def _new_york_day(text: str) -> date | None:
+    """The day of a moment that names its zone. Midnight UTC is how programs write a bare date."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return new_york_date(moment) if moment.tzinfo and (moment.hour or moment.minute) else None

@@ -1,0 +1,75 @@
+"""One SEC document, in HTML, inline XBRL or plain text: its pages, headings and numbers."""
+
+import re
+
+from lxml import etree
+
+from assay.model import measures
+from assay.model.errors import Unreadable
+from assay.model.locator import Passage, line_at
+from assay.model.metadata import Metadata
+from assay.model.parsed import Heading
+from assay.parsers.content import Content
+from assay.parsers.draft import Draft, Parser, Source
+from assay.parsers.filing.cover import printed_metadata, signature_date
+from assay.parsers.filing.figures import add_figures, locate
+from assay.parsers.filing.folios import printed_pages
+from assay.parsers.filing.pages import html_pages, parse_html, text_pages
+from assay.parsers.filing.untagged import untagged_assets
+from assay.parsers.filing.xbrl import Xbrl
+
+VERSION = f"1.{measures.VERSION}"
+
+_HTML = re.compile(r"<(?:html|body|div|p|font)[\s>]", re.I)
+_REFUSAL = re.compile(r"<title>[^<]*(?:Request Rate Threshold Exceeded|Undeclared Automated Tool)", re.I)
+
+
+def read_document(
+    source: Source, markup: str, header: Metadata, *, part: int = 0, instance: etree._Element | None = None
+) -> Draft:
+    """`header` is what the enclosing submission says, and `instance` its XBRL where that is a separate exhibit."""
+    if _HTML.search(markup, 0, 8192):
+        root = parse_html(markup)
+        (pages, tagged), xbrl = html_pages(root), Xbrl.inline(root)
+    else:
+        pages, tagged, xbrl = text_pages(markup), [], Xbrl({}, {}, [], {})
+    if instance is not None and not xbrl.cover:
+        xbrl = Xbrl.instance(instance)
+    texts = [page.text for page in pages]
+    if not any(texts) and not part:
+        raise Unreadable("the document has no text")
+
+    draft = Draft(source, "filing", header.over(xbrl.metadata).over(printed_metadata("\n".join(texts[:1]))), part=part)
+    if part:
+        # A catalog's form is the submission's, not the exhibit's.
+        draft.metadata = Metadata(form=header.form).over(draft.metadata)
+    if part or (draft.metadata.form or "").startswith("EX-"):
+        draft.kind = "exhibit"
+    draft.fiscal_period = xbrl.fiscal_period
+    draft.signed_on = signature_date(texts, draft.metadata.period_end, source.imported_on)
+    draft.passages = [
+        Passage(f"p{n}", *page) for n, page in enumerate(zip(printed_pages(texts), texts, strict=True), 1)
+    ]
+    for page_no, page in enumerate(pages, 1):
+        for position in page.headings:
+            text = line_at(page.text, position)[1].strip()
+            draft.add(Heading, page_no=page_no, position=position, text=text, valid_from=draft.published)
+
+    known = draft.metadata
+    if xbrl.numbers:
+        draft.check_filer(xbrl.metadata.cik)
+        add_figures(draft, locate(draft, xbrl, tagged))
+    elif known.subject and known.period_end and re.match(r"10-?[KQ]", known.form or ""):
+        add_figures(draft, untagged_assets(draft.passages, known.period_end))
+    if not part:
+        draft.identify()
+    return draft
+
+
+def _recognises(content: Content) -> bool:
+    if _REFUSAL.search(content.head):
+        raise Unreadable("this is EDGAR's refusal page, not the document that was asked for")
+    return bool(content.first_tag and _HTML.search(content.head))
+
+
+PARSER = Parser("html", VERSION, _recognises, lambda source: [read_document(source, source.content.text, Metadata())])

@@ -1,0 +1,66 @@
+"""Every format that Assay reads. A file's format is told from its content, never from its name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from assay.model.errors import Unreadable
+from assay.model.metadata import complaint
+from assay.parsers import catalog, edgar_json, facts_table, filing, form13f, quotes, securities, submission
+from assay.parsers.content import Content
+from assay.parsers.draft import Draft, Parser, Source
+from assay.parsers.sheet import nearest_miss
+
+# The first that recognises a file reads it.
+PARSERS = {
+    parser.name: parser
+    for parser in [
+        submission.PARSER,
+        form13f.PARSER,
+        filing.PARSER,
+        edgar_json.COMPANYFACTS,
+        edgar_json.SUBMISSIONS,
+        edgar_json.TICKERS,
+        facts_table.PARSER,
+        quotes.PARSER,
+        securities.PARSER,
+    ]
+}
+
+_KNOWN_BUT_UNREAD = {
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "gzip; unpack it first",
+    b"\xd0\xcf\x11\xe0": "an old Office file; save it as xlsx or CSV",
+}
+
+
+def recognise(content: Content) -> Parser:
+    if not content.data.strip():
+        raise Unreadable("the file is empty")
+    for magic, kind in _KNOWN_BUT_UNREAD.items():
+        if content.data.startswith(magic):
+            raise Unreadable(f"unsupported format: it is {kind}")
+    with _malformed("file"):
+        if parser := next((parser for parser in PARSERS.values() if parser.recognises(content)), None):
+            return parser
+        if catalog.LAYOUT.sheets(content):
+            raise Unreadable("this is a catalog. Give it with --catalog")
+        hint = nearest_miss(content, [facts_table.LAYOUT, quotes.LAYOUT])
+    raise Unreadable(f"unknown format: {hint or 'not a filing, a 13F, EDGAR JSON, or a table of facts or prices'}")
+
+
+def parse(parser: Parser, source: Source) -> list[Draft]:
+    with _malformed(f"{parser.name} file"):
+        return list(parser.parse(source))
+
+
+@contextmanager
+def _malformed(what: str) -> Iterator[None]:
+    """Parsers read as if the format's specification held. Where a file breaks it, that file is at fault, not the run."""
+    try:
+        yield
+    except KeyError as error:
+        raise Unreadable(f"malformed {what}: it has no {error}") from error
+    except ValueError as error:
+        raise Unreadable(f"malformed {what}: {complaint(error)}") from error
+    except (TypeError, AttributeError, IndexError, ArithmeticError) as error:
+        raise Unreadable(f"malformed {what}: a field has the wrong type ({error})") from error

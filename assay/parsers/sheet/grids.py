@@ -1,0 +1,161 @@
+"""Anything table-shaped as rows of text: CSV, xlsx, Parquet, and JSON lists of objects."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, time
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from assay.model.errors import Unreadable
+from assay.parsers import limits
+from assay.parsers.content import ZIP_MAGIC, Content, one_line
+
+Rows = Iterator[tuple[int, list[str]]]
+_SEPARATORS = ",;\t|"
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: Callable[[], Rows]
+    """Each row's number, as its owner's editor shows it, and its cells. It can be called again."""
+    separator: str | None = None
+    """Set for text, whose numbers and dates are spelled as a person's locale has them."""
+    cut_short: bool = False
+    """Whether the last line lacks its line break."""
+
+
+def grids(content: Content) -> list[Grid]:
+    """Each way to read the content as a table: one for each worksheet, or one for each separator."""
+    if content.data.startswith(ZIP_MAGIC):
+        return _worksheets(content.data)
+    if content.data.startswith(b"PAR1"):
+        return [Grid(partial(_parquet, content.data))]
+    if content.json is not None:
+        return [Grid(partial(_objects, objects))] if (objects := _json_rows(content.json)) else []
+    if content.first_tag or "\x00" in content.head:
+        return []
+    text = content.text
+    return [Grid(partial(_delimited, text, separator), separator, not text.endswith("\n")) for separator in _SEPARATORS]
+
+
+def _delimited(text: str, separator: str) -> Rows:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        yield from _stacked(_numbered(reader))
+    except csv.Error as error:
+        raise Unreadable(f"line {reader.line_num}: not a table ({error})") from None
+
+
+def _stacked(rows: Rows) -> Rows:
+    """Give each ticker its own rows where `yfinance` has written three header rows. Other tables pass through."""
+    top = list(islice(rows, 3))
+    corner = [cells[0].casefold() for _, cells in top]
+    if corner not in (["price", "ticker", "date"], ["ticker", "price", "date"]):
+        yield from chain(top, rows)
+        return
+    fields, tickers = top[corner.index("price")][1], top[corner.index("ticker")][1]
+    names = list(dict.fromkeys(fields[1:]))
+    yield top[2][0], ["Date", "Ticker", *names]
+    for line, cells in rows:
+        if len(cells) != len(fields):
+            raise Unreadable(f"truncated: line {line} has {len(cells)} cells, and the header {len(fields)}")
+        by_column = dict(zip(zip(tickers, fields, strict=False), cells, strict=False))
+        for ticker in dict.fromkeys(tickers[1:]):
+            yield line, [cells[0], ticker, *(by_column.get((ticker, name), "") for name in names)]
+
+
+def _numbered(rows: Iterable[Iterable[Any]]) -> Rows:
+    cells = 0
+    for number, row in enumerate(rows, 1):
+        texts = [_cell(value) for value in row]
+        cells += len(texts)
+        if number > limits.TABLE_ROWS or cells > limits.TABLE_CELLS:
+            raise Unreadable(f"too large: the limit is {limits.TABLE_ROWS:,} rows and {limits.TABLE_CELLS:,} cells")
+        if any(texts):
+            yield number, texts
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip() if value.isprintable() else one_line(value)
+    if isinstance(value, datetime) and value.time() == time.min:
+        return value.date().isoformat()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def _worksheets(data: bytes) -> list[Grid]:
+    import openpyxl
+
+    limits.check_size(sum(member.file_size for member in limits.open_zip(data).infolist()))
+
+    def rows(sheet: Any) -> Rows:
+        # Some writers declare a sheet smaller than it is.
+        sheet.reset_dimensions()
+        try:
+            yield from _numbered(sheet.iter_rows(values_only=True))
+        except (*limits.ZIP_ERRORS, SyntaxError, ValueError, LookupError) as error:
+            raise Unreadable(f"damaged workbook: {error}") from None
+
+    try:
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except (*limits.ZIP_ERRORS, SyntaxError, ValueError, LookupError, OSError) as error:
+        raise Unreadable(f"damaged workbook: {error}") from None
+    return [Grid(partial(rows, sheet)) for sheet in book.worksheets]
+
+
+def _parquet(data: bytes) -> Rows:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(io.BytesIO(data))
+        limits.check_size(sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups)))
+        yield 0, file.schema_arrow.names
+        yield from _numbered(row.values() for batch in file.iter_batches() for row in batch.to_pylist())
+    except (pa.ArrowException, OSError) as error:
+        raise Unreadable(f"truncated or damaged Parquet: {error}") from None
+
+
+def _objects(objects: list[dict[str, Any]]) -> Rows:
+    names = list(dict.fromkeys(name for row in objects for name in row))
+    yield 0, names
+    yield from _numbered(map(row.get, names) for row in objects)
+
+
+def _json_rows(body: Any) -> list[dict[str, Any]]:
+    match body:
+        case {"chart": {"result": [result]}}:
+            return list(_yahoo_chart(result))
+        # Nasdaq's screener, as its API wraps it.
+        case {"data": {"rows": list(rows)} | {"table": {"rows": list(rows)}}} | list(rows):
+            return rows if all(isinstance(row, dict) for row in rows) else []
+    return []
+
+
+def _yahoo_chart(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Yahoo divides earlier closes by later splits. A market cap needs the price as it traded."""
+    meta = result["meta"]
+    zone = ZoneInfo(meta["exchangeTimezoneName"])
+    splits = {
+        datetime.fromtimestamp(split["date"], zone).date(): split["numerator"] / split["denominator"]
+        for split in result.get("events", {}).get("splits", {}).values()
+    }
+    closes = result["indicators"]["quote"][0].get("close", [])
+    for moment, adjusted in zip(result.get("timestamp", []), closes, strict=True):
+        day = datetime.fromtimestamp(moment, zone).date()
+        close = adjusted and adjusted * math.prod(ratio for effective, ratio in splits.items() if effective > day)
+        yield {
+            "date": day,
+            "ticker": meta["symbol"],
+            "close": close,
+            "currency": meta.get("currency"),
+            "split factor": splits.get(day),
+            "split-adjusted close": adjusted,
+        }
