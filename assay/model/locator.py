@@ -56,3 +56,8 @@ def line_at(text: str, position: int) -> tuple[int, str]:
     start = text.rfind("\n", 0, position) + 1
     end = text.find("\n", position)
     return start, text[start : end if end >= 0 else None]
+
+
+def row_cells(line: str) -> list[str]:
+    """The cells of a table's row, which a page holds as `| a | b |`. None for other text."""
+    return line[2:-2].split(" | ") if line.startswith("| ") and line.endswith(" |") else []

@@ -72,7 +72,7 @@ class Entry(BaseModel):
         return self.sha256[:FILE_ID_LENGTH]
 
 
-def complaint(error: ValueError) -> str:
+def complaint(error: Exception) -> str:
     """A validation failure in one line, with none of pydantic's links."""
     if not isinstance(error, ValidationError):
         return str(error)

@@ -7,7 +7,8 @@ from assay.model.errors import Unreadable
 from assay.model.metadata import FISCAL_PERIOD, Metadata
 from assay.model.time import new_york_date
 from assay.parsers.content import Content
-from assay.parsers.sheet import Layout, Row
+from assay.parsers.sheet import Layout
+from assay.parsers.sheet.spelling import day_comes_first, read_date
 
 LAYOUT = Layout(
     "catalog",
@@ -35,19 +36,21 @@ def read_catalog(content: Content) -> Iterator[tuple[str, Metadata] | Unreadable
     for row in (row for sheet in sheets for row in sheet.rows()):
         try:
             with row.checked():
-                listed = row.need("path").replace("\\", "/"), _metadata(row)
+                cells = {name: row.text(name) for name in Metadata.model_fields}
+                listed = row.need("path").replace("\\", "/"), typed_metadata(day_first=row.sheet.day_first, **cells)
         except Unreadable as error:
             yield error
         else:
             yield listed
 
 
-def _metadata(row: Row) -> Metadata:
-    fields: dict[str, str | date | None] = {name: row.text(name) for name in Metadata.model_fields}
-    if (period := row.text("period")) and not FISCAL_PERIOD.fullmatch(period):
-        fields["period"] = str(row.date("period"))
-    if published := row.text("published"):
-        fields["published"] = _new_york_day(published) or row.date("published")
+def typed_metadata(*, day_first: bool | None = None, **typed: str | None) -> Metadata:
+    """Metadata as a person types it, in a catalog's cells or in flags."""
+    fields = {name: text for name, text in typed.items() if text}
+    for name in LAYOUT.dates:
+        if (text := fields.get(name)) and not (name == "period" and FISCAL_PERIOD.fullmatch(text)):
+            order = day_comes_first([(1, text)], None) if day_first is None else day_first
+            fields[name] = str(_new_york_day(text) or read_date(text, order))
     return Metadata.model_validate(fields)
 
 

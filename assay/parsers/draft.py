@@ -84,7 +84,7 @@ class Draft:
         if cik and self.metadata.cik != cik:
             raise Unreadable(f"it is the report of CIK {cik}, but the import gives CIK {self.metadata.cik}")
 
-    def add(self, kind: type[FromDocument], **fields: Any) -> None:
+    def add(self, kind: type[FromDocument], /, **fields: Any) -> None:
         self.rows[kind.table.name].append(kind(doc_id=self.doc_id, **fields).as_row())
 
     def add_row(self, key: object, text: str) -> Passage:

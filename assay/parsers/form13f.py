@@ -34,7 +34,16 @@ def is_table(content: Content) -> bool:
     return content.first_tag == "informationtable"
 
 
-def cover_metadata(cover: etree._Element) -> Metadata:
+def lent_by_cover(content: Content) -> Metadata:
+    """What a cover page says of the table that lies beside it. A cover at fault is reported by its own parse."""
+    cover = parse_xml(content.text)
+    try:
+        return _cover_metadata(cover).over(Metadata(published=_signed_on(cover)))
+    except ValueError:
+        return Metadata()
+
+
+def _cover_metadata(cover: etree._Element) -> Metadata:
     manager = cover.find(".//{*}filingManager")
     period = _day(child_text(cover, "periodOfReport") or child_text(cover, "reportCalendarOrQuarter"))
     return Metadata(
@@ -45,7 +54,7 @@ def cover_metadata(cover: etree._Element) -> Metadata:
     )
 
 
-def signed_on(cover: etree._Element) -> date | None:
+def _signed_on(cover: etree._Element) -> date | None:
     return _day(child_text(cover, "signatureDate"))
 
 
@@ -56,8 +65,8 @@ def _day(text: str) -> date | None:
 def read_report(source: Source, roots: list[etree._Element], header: Metadata) -> Draft:
     cover = next((root for root in roots if root.tag.endswith("edgarSubmission")), None)
     tables = [root for root in roots if root is not cover]
-    draft = Draft(source, "13f", header if cover is None else header.over(cover_metadata(cover)))
-    draft.signed_on = None if cover is None else signed_on(cover)
+    draft = Draft(source, "13f", header if cover is None else header.over(_cover_metadata(cover)))
+    draft.signed_on = None if cover is None else _signed_on(cover)
     known = draft.metadata
     if not known.cik or not known.period_end:
         raise Unreadable(

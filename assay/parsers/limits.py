@@ -11,7 +11,6 @@ MB = 2**20
 FILE_BYTES = 256 * MB
 ARCHIVE_BYTES = 8192 * MB
 ARCHIVE_MEMBERS = 50_000
-ARCHIVE_DEPTH = 3
 # Filings pack at up to about 30 to 1, and bombs at 1,000 to 1.
 PACKING_RATIO = 200
 TABLE_ROWS = 2_000_000

@@ -4,12 +4,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from assay.model.errors import Unreadable
-from assay.model.locator import Passage, line_at
+from assay.model.locator import Passage, line_at, row_cells
 from assay.model.measures import FLOWS, item_of_asset_row, item_of_concept
 from assay.model.parsed import Figure
 from assay.parsers.draft import Draft
 from assay.parsers.filing.pages import Tagged
-from assay.parsers.filing.tables import row_cells
 from assay.parsers.filing.xbrl import Number, Xbrl
 
 _SHARE_CLASS_AXES = ("us-gaap:StatementClassOfStockAxis=", "ifrs-full:ClassesOfShareCapitalAxis=")

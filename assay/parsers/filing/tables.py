@@ -43,11 +43,6 @@ def table_lines(rows: list[list[Cell]]) -> Iterator[tuple[str, bool]]:
         yield f"| {' | '.join(texts)} |", False
 
 
-def row_cells(line: str) -> list[str]:
-    """The cells of a line that `table_lines` wrote, or none for other text."""
-    return line[2:-2].split(" | ") if line.startswith("| ") and line.endswith(" |") else []
-
-
 def _span(attribute: str | None) -> int:
     return min(int(attribute), _WIDEST_SPAN) or 1 if attribute and attribute.isdecimal() else 1
 

@@ -9,11 +9,10 @@ from datetime import date
 
 from dateutil import parser as dates
 
-from assay.model.locator import Passage
+from assay.model.locator import Passage, row_cells
 from assay.model.measures import item_of_asset_row
 from assay.model.numbers import read_number
 from assay.parsers.filing.figures import Printed
-from assay.parsers.filing.tables import row_cells
 from assay.parsers.filing.xbrl import Context, Number
 
 _TITLE = re.compile(

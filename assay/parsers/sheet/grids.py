@@ -93,7 +93,10 @@ def _cell(value: Any) -> str:
 def _worksheets(data: bytes) -> list[Grid]:
     import openpyxl
 
-    limits.check_size(sum(member.file_size for member in limits.open_zip(data).infolist()))
+    archive = limits.open_zip(data)
+    if not limits.is_workbook(archive):
+        raise Unreadable("a zip inside a zip is not opened. Unpack the outer one first")
+    limits.check_size(sum(member.file_size for member in archive.infolist()))
 
     def rows(sheet: Any) -> Rows:
         # Some writers declare a sheet smaller than it is.

@@ -1,0 +1,113 @@
+"""Commands that run the pipeline. Dagster is imported only when one of them is called."""
+
+import os
+import shlex
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from assay.cli import render
+from assay.cli.options import HomeOption, Json, open_reader
+from assay.cli.output import print_json, warn
+from assay.model.errors import Unreadable
+from assay.store.home import DEFAULT_HOME, Home
+
+if TYPE_CHECKING:
+    from assay.platform.runs import Outcome
+
+_NOTES_SHOWN = 20
+
+
+def _of_the_files(what: str) -> Any:
+    return typer.Option(help=what, rich_help_panel="What the files cannot say themselves")
+
+
+def import_(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files, folders and zips.", readable=False)] = None,
+    catalog: Annotated[list[Path] | None, typer.Option(help="A table of paths and their metadata. May repeat.")] = None,
+    ticker: Annotated[str | None, _of_the_files("The company's trading symbol.")] = None,
+    cik: Annotated[str | None, _of_the_files("The company's, or the 13F manager's, CIK.")] = None,
+    company: Annotated[str | None, _of_the_files("The company's name.")] = None,
+    form: Annotated[str | None, _of_the_files("The SEC form, such as 10-Q.")] = None,
+    period: Annotated[str | None, _of_the_files("The period's last day, or 2025 or 2025Q3.")] = None,
+    published: Annotated[str | None, _of_the_files("The day on which it became public.")] = None,
+    accession: Annotated[str | None, _of_the_files("The SEC's accession number.")] = None,
+    url: Annotated[str | None, _of_the_files("Where the original is.")] = None,
+    json: Json = False,
+    home: HomeOption = None,
+) -> None:
+    """Load filings, holdings, facts and prices, and publish the result."""
+    from assay.model.metadata import complaint
+    from assay.parsers.catalog import typed_metadata
+
+    if not paths and not catalog:
+        raise typer.BadParameter("name a file, a folder, a zip or a --catalog")
+    try:
+        metadata = typed_metadata(
+            ticker=ticker, cik=cik, company=company, form=form, period=period, published=published, accession=accession, url=url
+        )
+    except (ValueError, Unreadable) as error:
+        raise typer.BadParameter(complaint(error).removeprefix("line 1: ")) from None
+    _report(_run(Home.at(home), paths=paths, catalogs=catalog, metadata=metadata), json)
+
+
+def refresh(json: Json = False, home: HomeOption = None) -> None:
+    """Bring the store up to date with its settings and with this version of Assay."""
+    _report(_run(Home.at(home)), json)
+
+
+def demo(json: Json = False, home: HomeOption = None) -> None:
+    """Run 50 fictional companies through the pipeline, in a store of their own, and show the screen."""
+    from assay.demo import write_demo
+
+    store = Home.at(home or os.environ.get("ASSAY_HOME") or f"{DEFAULT_HOME}-demo")
+    outcome = _run(store, catalogs=[write_demo(store)])
+    if outcome.rejected:
+        _report(outcome, json)
+    reader = open_reader(store.root, None, None)
+    rows = reader.screen()
+    if json:
+        print_json(rows)
+        return
+    render.screen(rows, reader.as_of, show_unknown=True)
+    assay, where = shlex.quote(os.path.relpath(sys.argv[0])), f"--home {shlex.quote(str(store.root))}"
+    assay = assay if assay.startswith(".venv") else "assay"
+    print(f"\nTrace a number:  {assay} explain {rows[0]['ticker']} cash_runway_years {where}")
+    print(f"Open the UI:     {assay} up {where}    (then http://127.0.0.1:3000)")
+
+
+def up(port: Annotated[int, typer.Option(min=1, max=65535, help="The UI's port.")] = 3000, home: HomeOption = None) -> None:
+    """Start Dagster's UI and daemon on 127.0.0.1."""
+    from assay.platform.runs import serve
+
+    print(f"Starting Dagster at http://127.0.0.1:{port} (Ctrl-C stops it)", file=sys.stderr, flush=True)
+    serve(Home.at(home), port)
+
+
+def _run(home: Home, **offer: Any) -> "Outcome":
+    from assay.cli.progress import progress_bar
+
+    with progress_bar() as reporter:
+        from assay.platform.runs import run
+
+        return run(home, reporter=reporter, **offer)
+
+
+def _report(outcome: "Outcome", json: bool) -> None:
+    for note in outcome.notes[:_NOTES_SHOWN]:
+        warn(f"{note['file']} {note['note']}")
+    if more := outcome.notes[_NOTES_SHOWN:]:
+        warn(f"and {len(more)} more, which --json lists")
+    for rejection in outcome.rejected:
+        warn(f"{rejection['file']}: {rejection['cause']}", "rejected")
+    if json:
+        print_json(asdict(outcome))
+    else:
+        counts = {"imported": outcome.imported, "corrected": outcome.corrected, "unchanged": outcome.unchanged}
+        files = ", ".join(f"{n} {what}" for what, n in (counts | {"rejected": len(outcome.rejected)}).items() if n)
+        print(f"Files: {files}. " * bool(files) + ("Published." if outcome.published else "Nothing new to publish."))
+    if outcome.rejected:
+        raise typer.Exit(1)

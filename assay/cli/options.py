@@ -1,0 +1,44 @@
+"""The options that commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from assay.cli.output import warn
+from assay.model.time import as_date, as_moment
+from assay.research.reader import Reader
+from assay.store.home import DEFAULT_HOME, Home
+from assay.store.snapshot import Snapshot
+
+T = TypeVar("T")
+
+HomeOption = Annotated[Path | None, typer.Option("--home", help=f"The store. By default ASSAY_HOME, or {DEFAULT_HOME}.")]
+AsOf = Annotated[
+    str | None, typer.Option(metavar="DATE", help="Answer as the world could know by the end of that day in New York.")
+]
+KnownAt = Annotated[
+    str | None, typer.Option(metavar="TIMESTAMP", help="Answer as this store did at that moment (UTC unless it names a zone).")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+CompanyArgument = Annotated[str, typer.Argument(help="A ticker, a CIK or a name.")]
+
+
+def open_reader(home: Path | None, as_of: str | None, known_at: str | None) -> Reader:
+    day = _parsed(as_date, as_of, "--as-of", "2026-01-05")
+    moment = _parsed(as_moment, known_at, "--known-at", "2026-01-05T14:30:00Z")
+    snapshot = Snapshot(Home.at(home), day, moment)
+    if snapshot.settings_edited:
+        warn("assay.toml has changed since this snapshot was published. `assay refresh` applies it")
+    if snapshot.settings.get("demo_clock"):
+        warn("this is the demo: its companies and figures are synthetic")
+    return Reader(snapshot)
+
+
+def _parsed(read: Callable[[str], T], text: str | None, flag: str, example: str) -> T | None:
+    try:
+        return None if text is None else read(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not written like {example}", param_hint=flag) from None

@@ -1,0 +1,63 @@
+"""Rows as JSON, CSV or a table. Data goes to stdout, and everything else to stderr."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import date, time
+from decimal import Decimal
+from typing import Any
+
+from tabulate import tabulate
+
+from assay.store.snapshot import Row
+
+
+def warn(message: str, kind: str = "note") -> None:
+    print(f"{kind}: {_harmless(message)}", file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(_plain(value), indent=2, default=str))
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case dict():
+            return {str(key): _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case date() | time():
+            return value.isoformat()
+        case float() | Decimal():
+            return float(value) if math.isfinite(value) else None
+    return value
+
+
+def print_csv(rows: list[Row]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerows([map(_csv_cell, rows[0])] if rows else [])
+    writer.writerows(map(_csv_cell, row.values()) for row in rows)
+
+
+def _csv_cell(value: Any) -> Any:
+    text = " ".join(map(str, value)) if isinstance(value, list) else value
+    # A spreadsheet would run a company's name, or a line of a filing, as a formula.
+    return f"'{text}" if isinstance(text, str) and text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], numeric: Iterable[str] = ()) -> None:
+    cells = [[_harmless("" if cell is None else str(cell)) for cell in row] for row in rows]
+    align = ["right" if header in numeric else "left" for header in headers] if cells else None
+    print(tabulate(cells, headers, disable_numparse=True, colalign=align))
+
+
+def _harmless(text: str) -> str:
+    """Text from outside must not drive the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def millions(dollars: float | None) -> str:
+    return "?" if dollars is None else f"{dollars / 1e6:,.1f}"

@@ -1,0 +1,130 @@
+"""Answers as a person reads them in a terminal."""
+
+from collections import Counter
+from datetime import date
+from itertools import groupby
+
+from tabulate import tabulate
+
+from assay.cli.output import millions, print_table
+from assay.model.locator import row_cells
+from assay.research.screen import VERDICTS
+from assay.store.snapshot import Row
+
+_NUMERIC = ["Liquidity $M", "Burn $M", "Runway y", "TTM runway", "Cap $M", "Burn/cap", "Acquired (synthetic)"]
+
+
+def screen(rows: list[Row], as_of: date, *, show_unknown: bool) -> None:
+    shown = [row for row in rows if show_unknown or row["verdict"] != "unknown"]
+    counts = Counter(row["verdict"] for row in rows)
+    print(f"Danger Zone screen as of {as_of}: {', '.join(f'{counts[v]} {v}' for v in VERDICTS if counts[v]) or 'no company'}\n")
+    if shown:
+        headers = ["Ticker", "Company", "Verdict", *_NUMERIC[:-1], "Specialists", _NUMERIC[-1], "Class", "Notes"]
+        print_table(headers, map(_screen_line, shown), _NUMERIC)
+        print("\n? unknown   ≥ a lower bound: the source has no securities figure   * the quarter x 4 and TTM burn disagree")
+    if hidden := len(rows) - len(shown):
+        print(f"{hidden} with an unknown verdict {'is' if hidden == 1 else 'are'} not shown: --all lists each with its reason.")
+        if not shown and (dates := [row["balance_sheet_date"] for row in rows if row["balance_sheet_date"]]):
+            print(f"The latest balance sheet on hand is of {max(dates)}. --as-of screens an earlier day.")
+
+
+def _screen_line(row: Row) -> list[object]:
+    at_least = "≥" if row["liquidity_lower_bound"] else ""
+
+    def runway(years: float | None, burn: float | None) -> str:
+        return "none" if burn == 0 else "?" if years is None else f"{at_least}{years:.2f}"
+
+    notes = ["below cash" if row["below_cash"] else None, row["reason"] if row["verdict"] == "unknown" else None]
+    return [
+        row["ticker"] or row["company_key"],
+        (row["company"] or "")[:24],
+        "DANGER" if row["danger_zone"] else row["verdict"],
+        at_least + millions(row["liquidity"]),
+        millions(row["annual_burn"]),
+        runway(row["cash_runway_years"], row["annual_burn"]),
+        ("* " if row["burn_disagrees"] else "") + runway(row["ttm_runway_years"], row["ttm_burn"]),
+        millions(row["market_cap"]),
+        _percent(row["burn_to_cap_ratio"], 1),
+        "?" if row["ownership"] is None else f"{row['specialist_count']} {row['ownership']}",
+        _percent(row["acquisition_probability"], 0),
+        row["claim_class"],
+        "; ".join(filter(None, notes)),
+    ]
+
+
+def _percent(ratio: float | None, digits: int) -> str:
+    return "?" if ratio is None else f"{ratio:.{digits}%}"
+
+
+def facts(rows: list[Row]) -> None:
+    print_table(
+        ["Measure", "Period", "Value", "Unit", "Known from", "Until", "Class", "Source", "Locator"],
+        (
+            [
+                row["measure"],
+                _period(row),
+                f"{'≥' if row['lower_bound'] else ''}{row['value']:,.15g}",
+                *(row[name] for name in ("unit", "valid_from", "valid_to", "claim_class")),
+                row["citation"] + (f" ({row['formula']})" if row["formula"] else ""),
+                row["locator"],
+            ]
+            for row in rows
+        ),
+        ["Value"],
+    )
+
+
+def _period(row: Row) -> str:
+    return f"{row['period_start']} to {row['period_end']}" if row["period_start"] else str(row["period_end"])
+
+
+def explanation(tree: Row) -> None:
+    print(f"{tree['company'] or tree['ticker']} ({tree['ticker']}), as of {tree['as_of']}\n")
+    _operand(tree, "", set())
+    if tree.get("reason"):
+        print(f"\nNote: {tree['reason']}.")
+
+
+def _operand(node: Row, indent: str, explained: set[str]) -> None:
+    if "locator" in node:
+        sign = "less " if node["sign"] < 0 else ""
+        print(f"{indent}{sign}{node['value']:,.15g} {node['unit']}: {node['name']}, {_period(node)} [{node['claim_class']}]")
+        print(f"{indent}  {node['citation']}  {node['locator']}")
+        print(f"{indent}  > {node['line']}")
+    elif node["name"] in explained:
+        print(f"{indent}{node['name']} = {_value(node)}, as above")
+    else:
+        explained.add(node["name"])
+        print(f"{indent}{node['name']} = {_value(node)} [{node['claim_class']}]")
+        print(f"{indent}  {'= ' + node['formula'] if 'formula' in node else node['citation']}")
+        for operand in node.get("operands", []):
+            _operand(operand, indent + "    ", explained)
+
+
+def _value(node: Row) -> str:
+    value = node["value"]
+    if verdict := node.get("verdict"):
+        return f"{'unknown' if value is None else str(value).lower()} ({verdict})"
+    if value is None:
+        generates_cash = any(operand["name"].endswith("burn") and operand["value"] == 0 for operand in node["operands"])
+        return "none: it generates cash" if generates_cash else "unknown"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if node["name"].endswith(("ratio", "probability")):
+        return f"{value:.1%}"
+    number = f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 2):g}"
+    return f"at least {number}" if node.get("lower_bound") else number
+
+
+def page(found: Row) -> None:
+    dating = {"signature": " (by its signature)", "imported": " (undated, so counted from its import)"}.get(found["date_basis"], "")
+    print(f"{found['citation']}  {found['locator']}")
+    print(" ".join(filter(None, [f"Published {found['published_at']}{dating}." if found["page_no"] else None, found["url"]])), end="\n\n")
+    for is_table, lines in groupby(found["text"].split("\n"), key=lambda line: bool(row_cells(line))):
+        print(_aligned([row_cells(line) for line in lines]) if is_table else "\n".join(lines))
+
+
+def _aligned(rows: list[list[str]]) -> str:
+    width = max(map(len, rows))
+    padded = [row + [""] * (width - len(row)) for row in rows]
+    return tabulate(padded, tablefmt="plain", disable_numparse=True, colalign=["left", *["right"] * (width - 1)], maxcolwidths=70)

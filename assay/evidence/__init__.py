@@ -1,0 +1,1 @@
+"""Who is who, and the gate through which every citation passes."""

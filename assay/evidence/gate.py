@@ -1,0 +1,143 @@
+"""The gate: a number is shown only after it has been read again at its locator."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+
+import duckdb
+
+from assay.model.errors import AssayError, Unverified
+from assay.model.locator import Locator, Passage, line_at, split_terms
+from assay.model.numbers import Notation, read_number
+from assay.store import texts
+from assay.store.home import Home
+from assay.store.snapshot import Row, Snapshot
+
+_CONTEXT = 130
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A number that has passed the gate, and where a person can see it."""
+
+    label: str
+    value: float
+    unit: str
+    period_start: date | None
+    period_end: date
+    claim_class: str
+    locator: str
+    citation: str
+    line: str
+    url: str | None
+
+
+def citation(document: Row, passage: Passage) -> str:
+    """As people say it: "Merck 10-K FY2025, p. 129"."""
+    if passage.part[0] == "r":
+        place = f"row {passage.part[1:]}"
+    else:
+        place = f"p. {passage.printed_page}" if passage.printed_page else f"unnumbered page {passage.part[1:]}"
+    return f"{document['title']}, {place}"
+
+
+def fault(passage: Passage | None, position: int, printed: str, notation: Notation, scale: int, value: float) -> str | None:
+    """Why a stored number is not the one in its passage, if it is not."""
+    if passage is None:
+        return "there is no such page or row"
+    if (found := passage.text[position : position + len(printed)]) != printed:
+        return f"it reads {found!r}, not {printed!r}"
+    stated = read_number(printed, notation, scale)
+    # XBRL keeps the sign apart from the print, which may show an expense in parentheses or not.
+    if stated != value and (stated < 0 or -stated != value):
+        return f"{printed!r} is not {value:,}"
+    return None
+
+
+def verify(snapshot: Snapshot, terms: Iterable[str | None]) -> dict[str, Evidence]:
+    """Re-read every figure that the terms name. Raises Unverified unless all of them hold."""
+    ids = {figure_id for listed in terms for _, figure_id in split_terms(listed)}
+    figures = snapshot.rows(
+        """SELECT figure.*, title, text_id, source_url FROM gold.figures AS figure JOIN gold.documents USING (doc_id)
+           WHERE figure_id IN (SELECT unnest(string_split(?, ' ')))""",
+        [" ".join(ids)],
+    )
+    if missing := ids - {figure["figure_id"] for figure in figures}:
+        raise Unverified(f"withheld: the figure {min(missing)} is cited but not in the store")
+    passages = texts.get(snapshot.con, snapshot.home, (f["text_id"] for f in figures), [f["locator"] for f in figures])
+    evidence = {}
+    for figure in figures:
+        passage = passages.get(figure["locator"])
+        problem = fault(passage, *(figure[name] for name in ("position", "printed", "notation", "scale", "value")))
+        if problem or not passage:
+            raise Unverified(f"withheld: at {figure['locator']}, {problem}")
+        evidence[figure["figure_id"]] = Evidence(
+            **{name: figure[name] for name in ("label", "value", "unit", "period_start", "period_end", "claim_class", "locator")},
+            citation=citation(figure, passage),
+            line=_line(passage, figure["position"]),
+            url=figure["source_url"],
+        )
+    return evidence
+
+
+def locators(terms: Iterable[str | None], evidence: dict[str, Evidence]) -> list[str]:
+    return list(dict.fromkeys(evidence[figure_id].locator for listed in terms for _, figure_id in split_terms(listed)))
+
+
+def check_sum(name: str, value: float, terms: str, evidence: dict[str, Evidence]) -> None:
+    total = sum(sign * evidence[figure_id].value for sign, figure_id in split_terms(terms))
+    if not math.isclose(total, value, rel_tol=1e-9, abs_tol=1e-3):
+        raise Unverified(f"withheld: {name} is stored as {value:,}, but its sources add up to {total:,}")
+
+
+def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:
+    documents = snapshot.rows("FROM gold.documents WHERE doc_id = ?", [locator.doc_id])
+    if not documents:
+        raise AssayError(f"no document {locator.doc_id} had been published and imported by {snapshot.as_of}")
+    [document] = documents
+    passage = texts.get(snapshot.con, snapshot.home, [document["text_id"]], [str(locator)]).get(str(locator))
+    if not passage:
+        extent = f", which has {document['page_count']} pages" if document["page_count"] else ""
+        raise AssayError(f"there is no {locator.part} in {document['title']}{extent}")
+    # A dataset is visible from its first row on, but each row only from its own date.
+    if not locator.page_no and not snapshot.rows(
+        "SELECT 1 FROM gold.figures WHERE locator = $1 UNION SELECT 1 FROM gold.filing_index WHERE locator = $1", [str(locator)]
+    ):
+        raise AssayError(f"{locator} had not been published by {snapshot.as_of}")
+    return document, passage
+
+
+def unpublished_faults(con: duckdb.DuckDBPyConnection, home: Home, since: datetime | None) -> tuple[int, list[str]]:
+    """Re-read every number recorded since the last snapshot. Returns how many there were, and what is wrong."""
+    from assay.model.parsed import CITED
+
+    fresh = " UNION ALL ".join(
+        f"""SELECT doc_id, locator, position, printed, notation, scale, value FROM {table}
+            WHERE recorded_to IS NULL AND recorded_from > coalesce($1::TIMESTAMPTZ, '-infinity')"""
+        for table in CITED
+    )
+    con.execute(
+        f"""CREATE OR REPLACE TEMP TABLE fresh AS
+            SELECT text_id, figure.* EXCLUDE (doc_id), dense_rank() OVER (ORDER BY text_id) // 50 AS batch
+            FROM ({fresh}) AS figure LEFT JOIN (FROM silver.documents WHERE recorded_to IS NULL) USING (doc_id)""",
+        [since],
+    )
+    count, faults = 0, []
+    for (batch,) in con.execute("SELECT DISTINCT batch FROM fresh").fetchall():
+        figures = con.execute("SELECT * EXCLUDE (batch) FROM fresh WHERE batch = ?", [batch]).fetchall()
+        passages = texts.get(con, home, (figure[0] for figure in figures), [figure[1] for figure in figures])
+        count += len(figures)
+        for _, locator, *claim in figures:
+            if problem := fault(passages.get(locator), *claim):
+                faults.append(f"{locator}: {problem}")
+    return count, faults
+
+
+def _line(passage: Passage, position: int) -> str:
+    """The line that holds a number. In a paragraph, the words around it."""
+    start, line = line_at(passage.text, position)
+    if passage.part[0] == "r" or len(line) <= 2 * _CONTEXT:
+        return line
+    left, right = max(0, position - start - _CONTEXT), position - start + _CONTEXT
+    return f"{'…' if left else ''}{line[left:right]}{'…' if right < len(line) else ''}"

@@ -1,0 +1,41 @@
+"""From what a person types to a company."""
+
+from contextlib import suppress
+
+from assay.model.errors import AssayError
+from assay.model.identifiers import as_cik, as_cusip, as_ticker, name_alias
+from assay.store.snapshot import Row, Snapshot
+
+
+def find_company(snapshot: Snapshot, text: str) -> Row:
+    """The company with that ticker, CIK, CUSIP or name, or the only one with figures whose name starts so."""
+    aliases = []
+    for kind, spell in (("ticker", as_ticker), ("cik", as_cik), ("cusip", as_cusip)):
+        with suppress(ValueError):
+            aliases.append(f"{kind}:{spell(text)}")
+    aliases.append(name := name_alias(text))
+    found = snapshot.rows(
+        """SELECT company.*, min(coalesce(list_position($1, alias), 9)) AS distance,
+                  company_key IN (SELECT company_key FROM gold.semper_maior_metrics) AS screened
+           FROM gold.aliases JOIN gold.companies AS company USING (company_key)
+           WHERE alias IN $1 OR (length($2) > 7 AND starts_with(alias, $2))
+           GROUP BY ALL ORDER BY distance, screened DESC, ticker""",
+        [aliases, name],
+    )
+    best = [row for row in found if (row["distance"], row["screened"]) == (found[0]["distance"], found[0]["screened"])]
+    if len(best) == 1:
+        return best[0]
+    if best:
+        raise AssayError(f"{text!r} could be {', '.join(map(_label, best[:8]))}. Give a ticker or CIK")
+    similar = snapshot.rows(
+        """SELECT *, greatest(jaro_winkler_similarity(lower(company), lower($1)),
+                              jaro_winkler_similarity(ticker, upper($1))) AS likeness
+           FROM gold.companies WHERE likeness > 0.82 ORDER BY likeness DESC, ticker LIMIT 4""",
+        [text],
+    )
+    hint = f". Did you mean {', '.join(map(_label, similar))}?" if similar else ""
+    raise AssayError(f"no company {text!r} is in this store{hint}")
+
+
+def _label(company: Row) -> str:
+    return f"{company['ticker'] or company['company_key']} ({company['company'] or 'no name'})"

@@ -1,0 +1,1 @@
+"""Questions that an analyst asks of a snapshot. Every answer passes the gate."""

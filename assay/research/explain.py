@@ -1,0 +1,140 @@
+"""How a number came about: its formula, each operand, and for each number read from a document, the line that holds it."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from assay.evidence import gate
+from assay.model.errors import AssayError
+from assay.model.locator import CLAIM_CLASSES, split_terms
+from assay.research.screen import TERMS, column_named, metrics_of
+from assay.store.snapshot import Row, Snapshot
+
+
+def explain(snapshot: Snapshot, company: Row, metric: str) -> Row:
+    name = column_named(metric)
+    quarters = snapshot.rows(
+        "FROM gold.financials WHERE company_key = ? AND measure = ? ORDER BY period_end DESC LIMIT 1", [company["company_key"], name]
+    )
+    if name in METRICS:
+        metrics = metrics_of(snapshot, company)
+        tree = METRICS[name](_Explainer(snapshot, metrics)) | {"reason": metrics["reason"]}
+    elif quarters:
+        [quarter] = quarters
+        tree = _Explainer(snapshot, quarter).total(name, "terms", f"as reported for {quarter['period_end']}", quarter["value"])
+    else:
+        raise AssayError(f"there is no {metric!r} to explain. Choose a measure that `assay facts` shows, or {', '.join(METRICS)}")
+    return {"ticker": company["ticker"], "company": company["company"], "as_of": snapshot.as_of} | tree
+
+
+class _Explainer:
+    """Builds the tree from a stored row. It states formulas and never evaluates them, except to check a sum."""
+
+    def __init__(self, snapshot: Snapshot, row: Row) -> None:
+        self.snapshot, self.row, self.settings = snapshot, row, snapshot.settings
+        self.evidence = gate.verify(snapshot, (row.get(terms) for terms in ("terms", *TERMS)))
+
+    def node(self, name: str, formula: str, *operands: Row, **known: Any) -> Row:
+        classes = [operand["claim_class"] for operand in operands if operand["name"] not in self.settings]
+        weakest = max([*classes, "derived"], key=CLAIM_CLASSES.index)
+        return {"name": name, "value": self.row.get(name), "formula": formula, "claim_class": weakest, "operands": list(operands)} | known
+
+    def figures(self, terms: str | None) -> list[Row]:
+        read = [(sign, asdict(self.evidence[figure_id])) for sign, figure_id in split_terms(terms)]
+        return [{"name": figure.pop("label"), "sign": sign} | figure for sign, figure in read]
+
+    def total(self, name: str, column: str, formula: str, value: float | None = None) -> Row:
+        figures = self.figures(self.row[column])
+        if value is not None:
+            gate.check_sum(name, value, self.row[column], self.evidence)
+        total = sum(figure["sign"] * figure["value"] for figure in figures) if figures else None
+        return self.node(name, formula, *figures, value=total, **({"claim_class": figures[0]["claim_class"]} if len(figures) == 1 else {}))
+
+    def setting(self, name: str) -> Row:
+        return {"name": name, "value": self.settings[name], "claim_class": "assumption", "citation": "a setting in assay.toml"}
+
+    def liquidity(self) -> Row:
+        parts = "cash and equivalents" + ("" if self.settings["liquidity_basis"] == "cash" else " + marketable securities")
+        total = self.total("liquidity", "liquidity_terms", f"{parts}, on the latest balance sheet", self.row["liquidity"])
+        return total | {"lower_bound": bool(self.row["liquidity_lower_bound"])}
+
+    def annual_burn(self) -> Row:
+        if self.settings["burn_basis"] == "ttm":
+            return self.node("annual_burn", "ttm_burn", self.ttm_burn())
+        flow = self.total("operating_cash_flow", "quarter_terms", "the latest quarter, or the year to date less the one before")
+        return self.node("annual_burn", "max(0, -operating_cash_flow) x 4", flow)
+
+    def ttm_burn(self) -> Row:
+        flow = self.total("ttm_operating_cash_flow", "ttm_terms", "the sum of the last four quarters")
+        return self.node("ttm_burn", "max(0, -ttm_operating_cash_flow)", flow)
+
+    def market_cap(self) -> Row:
+        quotes = self.figures(self.row["quote_terms"])
+        if self.row["market_cap_basis"] != "price":
+            return self.node("market_cap", "as stated by the latest quote", *quotes)
+        shares = self.total("shares_outstanding", "share_terms", "the sum of the classes of common stock")
+        return self.node("market_cap", f"close{' x split' * (len(quotes) - 1)} x shares_outstanding", *quotes, shares)
+
+    def cash_runway_years(self) -> Row:
+        return self.node("cash_runway_years", "liquidity / annual_burn", self.liquidity(), self.annual_burn())
+
+    def ttm_runway_years(self) -> Row:
+        return self.node("ttm_runway_years", "liquidity / ttm_burn", self.liquidity(), self.ttm_burn())
+
+    def burn_to_cap_ratio(self) -> Row:
+        return self.node("burn_to_cap_ratio", "annual_burn / market_cap", self.annual_burn(), self.market_cap())
+
+    def below_cash(self) -> Row:
+        return self.node("below_cash", "market_cap < liquidity", self.market_cap(), self.liquidity())
+
+    def danger_zone(self) -> Row:
+        return self.node(
+            "danger_zone",
+            "cash_runway_years < runway_years AND burn_to_cap_ratio > burn_to_cap",
+            *(self.cash_runway_years(), self.setting("runway_years"), self.burn_to_cap_ratio(), self.setting("burn_to_cap")),
+            verdict=self.row["verdict"],
+        )
+
+    def burn_disagrees(self) -> Row:
+        flow = self.total("operating_cash_flow", "quarter_terms", "the latest quarter")
+        formula = "-operating_cash_flow x 4 and ttm_burn differ by more than a factor of burn_disagreement, or in their verdict"
+        return self.node("burn_disagrees", formula, flow, self.ttm_burn(), self.setting("burn_disagreement"))
+
+    def specialist_count(self) -> Row:
+        formula = (
+            "specialists holding common shares in their latest public 13F "
+            f"(the store has one for {self.row['specialists_reporting']} of the {len(self.settings['specialists'])} on the roster)"
+        )
+        return self.node("specialist_count", formula, *self.figures(self.row["holder_terms"]))
+
+    def ownership_tier(self) -> Row:
+        formula = "0 (Peripheral) with no specialist, 2 (Core+) from core_plus_holders on, otherwise 1 (Core)"
+        return self.node("ownership_tier", formula, self.specialist_count(), self.setting("core_plus_holders"))
+
+    def acquisition_probability(self) -> Row:
+        return self.node(
+            "acquisition_probability",
+            "a neural network trained on labels drawn from illustrative priors by tier, and on no real outcome",
+            *(self.cash_runway_years(), self.burn_to_cap_ratio(), self.below_cash(), self.specialist_count(), self.market_cap()),
+            claim_class="synthetic",
+        )
+
+
+METRICS: dict[str, Callable[[_Explainer], Row]] = {
+    method.__name__: method
+    for method in (
+        _Explainer.danger_zone,
+        _Explainer.cash_runway_years,
+        _Explainer.burn_to_cap_ratio,
+        _Explainer.below_cash,
+        _Explainer.liquidity,
+        _Explainer.annual_burn,
+        _Explainer.market_cap,
+        _Explainer.ttm_burn,
+        _Explainer.ttm_runway_years,
+        _Explainer.burn_disagrees,
+        _Explainer.specialist_count,
+        _Explainer.ownership_tier,
+        _Explainer.acquisition_probability,
+    )
+}

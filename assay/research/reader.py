@@ -1,0 +1,84 @@
+"""The Python API's one object."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, Self
+
+from assay.evidence import gate
+from assay.evidence.lookup import find_company
+from assay.model.errors import AssayError
+from assay.model.locator import Locator
+from assay.research.explain import explain
+from assay.research.facts import facts
+from assay.research.screen import screen
+from assay.store.snapshot import Row, Snapshot
+
+
+class Reader:
+    """One store as of one date. It keeps the snapshot that it opened, whatever is published later.
+
+    A company is a ticker, a CIK or a name. Answers are the rows that the command line prints with `--json`.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    @property
+    def as_of(self) -> date:
+        return self._snapshot.as_of
+
+    def screen(self, companies: Sequence[str] | str = (), **filters: Any) -> list[Row]:
+        """The Danger Zone screen, worst first.
+
+        Takes `verdicts`, `tiers`, `below_cash`, `max_runway`, `min_cap`, `max_cap`, `sort`, `descending` and `limit`.
+        """
+        return screen(self._snapshot, _listed(companies), **filters)
+
+    def facts(self, company: str, measures: Sequence[str] | str = (), *, restated: bool = False) -> list[Row]:
+        """Each version of each reported value. `restated` keeps only the periods whose value has changed."""
+        return facts(self._snapshot, find_company(self._snapshot, company), _listed(measures), restated=restated)
+
+    def explain(self, company: str, metric: str) -> Row:
+        """A tree of formulas and operands, whose leaves are citations."""
+        return explain(self._snapshot, find_company(self._snapshot, company), metric)
+
+    def page(self, locator: str, printed_page: str | None = None) -> Row:
+        """The text at a locator, or on the page of a `doc_id` that prints that number."""
+        if printed_page is not None:
+            found = self._snapshot.rows(
+                "SELECT locator FROM gold.pages WHERE doc_id = ? AND upper(printed_page) = upper(?) ORDER BY page_no",
+                [locator, printed_page],
+            )
+            if len(found) != 1:
+                which = f"Choose from {', '.join(row['locator'] for row in found)}" if found else "Give a locator: DOC_ID#p3"
+                raise AssayError(f"{len(found) or 'no'} pages of {locator} print the number {printed_page}. {which}")
+            locator = found[0]["locator"]
+        place = Locator.parse(locator)
+        document, passage = gate.read(self._snapshot, place)
+        return {
+            "doc_id": place.doc_id,
+            "page_no": place.page_no,
+            "printed_page": passage.printed_page,
+            "locator": str(place),
+            "citation": gate.citation(document, passage),
+            **{name: document[name] for name in ("published_at", "date_basis", "synthetic")},
+            "url": document["source_url"],
+            "text": passage.text,
+        }
+
+    def sql(self, query: str) -> list[Row]:
+        """Run one SELECT. The gold views follow this reader's dates."""
+        return self._snapshot.query(query)
+
+    def close(self) -> None:
+        self._snapshot.con.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _listed(names: Sequence[str] | str) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names

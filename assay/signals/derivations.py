@@ -1,0 +1,40 @@
+"""Each derived table: what it reads, and the function that computes it."""
+
+import pandas as pd
+
+from assay.model.derived import Fact, Metrics, Portfolio, Quarter, Score
+from assay.model.settings import Settings
+from assay.signals.inputs import known_inputs
+from assay.signals.metrics import semper_maior
+from assay.signals.ownership import portfolios
+from assay.signals.timelines import as_intervals
+from assay.store.derivation import Derivation
+
+
+def derivations(settings: Settings, code_hash: str) -> dict[str, Derivation]:
+    recipe = code_hash + settings.model_dump_json(exclude={"workers"})
+
+    def metrics(
+        quarters: pd.DataFrame, facts: pd.DataFrame, quotes: pd.DataFrame, positions: pd.DataFrame, filed: pd.DataFrame
+    ) -> pd.DataFrame:
+        return as_intervals(semper_maior(known_inputs(quarters, facts, quotes, positions, filed, settings), settings))
+
+    def scores(metrics: pd.DataFrame) -> pd.DataFrame:
+        # PyTorch takes three seconds to import, which a run with nothing to score does not pay.
+        from assay.signals import acquisition
+
+        return acquisition.scores(metrics, settings.core_plus_holders)
+
+    steps = [
+        Derivation(Fact.table, ["staging.stg_facts"], pd.DataFrame, code_hash, watched=["staging.stg_figures"]),
+        Derivation(Quarter.table, ["staging.stg_quarters"], pd.DataFrame, code_hash, watched=["staging.stg_figures", "silver.facts"]),
+        Derivation(Portfolio.table, ["silver.holdings_reports"], lambda filed: portfolios(filed, settings.specialists), recipe),
+        Derivation(
+            Metrics.table,
+            ["silver.quarters", "silver.facts", "staging.stg_quotes", "staging.stg_positions", "silver.portfolios"],
+            metrics,
+            recipe,
+        ),
+        Derivation(Score.table, ["silver.metrics"], scores, recipe),
+    ]
+    return {step.table.name: step for step in steps}

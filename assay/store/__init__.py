@@ -1,0 +1,1 @@
+"""Bronze files, bitemporal tables, snapshots and read-only SQL."""

@@ -1,0 +1,65 @@
+"""The one way in which rows enter or leave a silver table. Nothing is overwritten."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+import duckdb
+import pyarrow as pa
+
+from assay.model.table import Table
+from assay.model.time import now
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Scope(NamedTuple):
+    """The part of a table that a write speaks for: the rows in which `expression` is one of `values`."""
+
+    expression: str
+    values: list[str]
+
+
+@contextmanager
+def transaction(con: duckdb.DuckDBPyConnection) -> Iterator[datetime]:
+    """Yields the system time of its writes, which is later than every snapshot even if the clock was set back."""
+    con.begin()
+    try:
+        [(published,)] = con.execute("SELECT max(published_at) FROM store.snapshots").fetchall()
+        yield max(now(), published + timedelta(microseconds=1)) if published else now()
+    except BaseException:
+        con.rollback()
+        raise
+    con.commit()
+
+
+def write_history(
+    con: duckdb.DuckDBPyConnection,
+    table: Table,
+    rows: "pa.Table | pd.DataFrame",
+    moment: datetime,
+    scope: Scope | None = None,
+) -> None:
+    """Make `rows` what the store believes within `scope`, from `moment` on.
+
+    Rows that are no longer among them are closed, new ones are added, and the rest stay as they are.
+    """
+    if not isinstance(rows, pa.Table):
+        rows = pa.Table.from_pandas(rows[table.arrow_schema.names], preserve_index=False)
+    con.register("incoming", rows.select(table.arrow_schema.names).cast(table.arrow_schema))
+    standing = "recorded_to IS NULL" + (f" AND {scope.expression} IN (SELECT unnest($values::VARCHAR[]))" if scope else "")
+    parameters = {"moment": moment} | ({"values": scope.values} if scope else {})
+    same = " AND ".join(f'incoming."{column.name}" IS NOT DISTINCT FROM held."{column.name}"' for column in table.columns)
+    con.execute(
+        f"""UPDATE {table} AS held SET recorded_to = $moment
+            WHERE {standing} AND NOT EXISTS (FROM incoming WHERE {same})""",
+        parameters,
+    )
+    con.execute(
+        f"""INSERT INTO {table} SELECT *, $moment, NULL FROM incoming
+            ANTI JOIN (FROM {table} WHERE {standing}) AS held ON {same}""",
+        parameters,
+    )
+    con.unregister("incoming")

@@ -1,0 +1,169 @@
+"""From the paths and catalogs that a person names to ledger entries."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from zipfile import ZipFile, ZipInfo
+
+from assay.model.errors import Unreadable
+from assay.model.locator import FILE_ID_LENGTH
+from assay.model.metadata import Entry, Metadata
+from assay.model.time import now
+from assay.parsers import form13f, limits, registry
+from assay.parsers.catalog import read_catalog
+from assay.parsers.content import ZIP_MAGIC, Content, one_line
+from assay.store import bronze
+from assay.store.home import Home
+
+
+class Arrival(NamedTuple):
+    """A file offered to the store. Its bytes are read only when its turn comes."""
+
+    name: str
+    read: Callable[[], bytes]
+    metadata: Metadata
+
+
+@dataclass
+class Intake:
+    """What became of the files offered. Only the parse can tell whether an admitted one is sound."""
+
+    admitted: dict[str, str] = field(default_factory=dict)
+    """The name under which each file id was offered."""
+    new: list[str] = field(default_factory=list)
+    corrected: list[str] = field(default_factory=list)
+    rejected: list[tuple[str, str]] = field(default_factory=list)
+
+
+def arrivals(home: Home, paths: Iterable[Path], catalogs: Iterable[Path], given: Metadata) -> Iterator[Arrival]:
+    """Catalog rows come first, so that a file which is also in a named folder arrives with its metadata."""
+    listed = set()
+    for catalog in catalogs:
+        listed.add(catalog.resolve())
+        try:
+            rows = list(read_catalog(Content(_read_file(catalog))))
+        except Unreadable as error:
+            rows = [error]
+        for row in rows:
+            if isinstance(row, Unreadable):
+                yield _refusal(str(catalog), row)
+            else:
+                yield from _walk(home, (catalog.parent / row[0]).resolve(), row[1].over(given), listed, again=True)
+    for path in paths:
+        yield from _walk(home, path, given, listed)
+
+
+def _walk(home: Home, path: Path, metadata: Metadata, seen: set[Path], *, again: bool = False) -> Iterator[Arrival]:
+    real = path.resolve()
+    if real in seen and not again:
+        return
+    seen.add(real)
+    try:
+        if path.is_dir():
+            for child in sorted(path.iterdir(), key=lambda child: (child.is_dir(), child)):
+                if not _is_litter(child.name) and child.resolve() != home.root:
+                    yield from _walk(home, child, metadata, seen)
+        elif path.is_file() and _starts_as_zip(path):
+            yield from _unzip(path, metadata)
+        else:
+            yield Arrival(str(path), partial(_read_file, path), metadata)
+    except OSError as error:
+        yield _refusal(str(path), Unreadable(f"cannot be read: {error.strerror}"))
+
+
+def _unzip(path: Path, metadata: Metadata) -> Iterator[Arrival]:
+    name = str(path)
+    try:
+        archive = limits.open_zip(path)
+        if limits.is_workbook(archive):
+            yield Arrival(name, partial(_read_file, path), metadata)
+            return
+        members = [m for m in archive.infolist() if not m.is_dir() and not any(map(_is_litter, m.filename.split("/")))]
+        if not members:
+            raise Unreadable("the zip holds no file")
+    except Unreadable as error:
+        yield _refusal(name, error)
+        return
+    for member in sorted(members, key=lambda member: PurePosixPath(member.filename).parent):
+        yield Arrival(f"{name}/{member.filename}", partial(_read_member, archive, member), metadata)
+
+
+def _is_litter(name: str) -> bool:
+    """What operating systems and Office leave beside a person's files."""
+    return (name.startswith((".", "~$")) and name not in (".", "..")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def _starts_as_zip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(ZIP_MAGIC)) == ZIP_MAGIC
+
+
+def _read_file(path: Path) -> bytes:
+    try:
+        limits.check_size(path.stat().st_size)
+        if not path.is_file():
+            raise Unreadable("not a regular file")
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(f"cannot be read: {error.strerror}") from None
+
+
+def _read_member(archive: ZipFile, member: ZipInfo) -> bytes:
+    limits.check_size(member.file_size)
+    try:
+        return archive.read(member)
+    except limits.ZIP_ERRORS as error:
+        raise Unreadable(f"damaged or encrypted zip member: {error}") from None
+
+
+def _refusal(name: str, error: Unreadable) -> Arrival:
+    def read() -> bytes:
+        raise error
+
+    return Arrival(name, read, Metadata())
+
+
+def admit(home: Home, offered: Iterable[Arrival], *, demo: bool = False) -> Intake:
+    """Keep every recognised file in bronze. Bytes that are already there, with nothing new said of them, change nothing."""
+    intake = Intake()
+    known = {sha256: entries[-1] for sha256, entries in bronze.ledger(home).items()}
+    entries: dict[str, Entry] = {}
+    for _, folder in groupby(offered, key=lambda arrival: PurePosixPath(arrival.name).parent):
+        covers, tables = [], []
+        for name, read, metadata in folder:
+            try:
+                content = Content(read())
+                if content.synthetic and not demo:
+                    raise Unreadable("it is one of the demo's fictional files, which never enter a real store")
+                sha256 = hashlib.sha256(content.data).hexdigest()
+                earlier = entries.get(sha256) or known.get(sha256)
+                parser = registry.PARSERS[earlier.parser] if earlier else registry.recognise(content)
+                if parser is form13f.PARSER and form13f.is_cover(content):
+                    covers.append(metadata.over(form13f.lent_by_cover(content)))
+                elif parser is form13f.PARSER:
+                    tables.append(sha256)
+            except Unreadable as error:
+                intake.rejected.append((name, str(error)))
+                continue
+            bronze.put(home, sha256, content.data)
+            intake.admitted[sha256[:FILE_ID_LENGTH]] = name
+            entries[sha256] = Entry(
+                sha256=sha256,
+                name=one_line(PurePosixPath(name).name.encode(errors="replace").decode()),
+                retrieved_at=now(),
+                parser=parser.name,
+                parser_version=parser.version,
+                metadata=metadata.over(earlier.metadata) if earlier else metadata,
+            )
+        # EDGAR keeps a 13F's table in one folder with its cover page, which alone says whose it is.
+        if len(covers) == len(tables) == 1 and not (table := entries[tables[0]]).metadata.period:
+            entries[table.sha256] = table.model_copy(update={"metadata": table.metadata.over(covers[0])})
+    changed = [entry for sha256, entry in entries.items() if sha256 not in known or known[sha256].metadata != entry.metadata]
+    bronze.append(home, changed)
+    for entry in changed:
+        (intake.corrected if entry.sha256 in known else intake.new).append(entry.file_id)
+    return intake

@@ -1,0 +1,123 @@
+"""Bronze to silver: parse each file that is new, corrected, or older than its parser."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass, field
+from multiprocessing import get_context
+
+import duckdb
+import pyarrow as pa
+
+from assay.model.errors import Unreadable
+from assay.model.locator import FILE_ID_LENGTH
+from assay.model.metadata import Entry
+from assay.model.parsed import PARSED, File
+from assay.model.progress import Reporter
+from assay.model.time import new_york_date
+from assay.parsers import registry
+from assay.parsers.content import Content
+from assay.parsers.draft import Source
+from assay.store import bronze, texts
+from assay.store.history import Scope, transaction, write_history
+from assay.store.home import Home
+
+_BATCH_BYTES = 64 * 2**20
+# Starting the workers takes longer than parsing this much.
+_WORTH_A_POOL = 6 * 2**20
+
+
+@dataclass
+class Parsed:
+    file_id: str
+    tables: dict[str, pa.Table] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def load(con: duckdb.DuckDBPyConnection, home: Home, workers: int | None, reporter: Reporter) -> dict[str, list[str]]:
+    """Returns what a person should know of each file that was parsed."""
+    pending = _pending(con, home)
+    notes = {}
+    batch: list[Parsed] = []
+    size = 0
+    for done, parsed in enumerate(reporter.track("Parsing", _parse_all(home, pending, workers), len(pending)), 1):
+        notes[parsed.file_id] = parsed.notes
+        batch.append(parsed)
+        size += sum(table.nbytes for table in parsed.tables.values())
+        if size > _BATCH_BYTES or done == len(pending):
+            _write(con, batch)
+            batch, size = [], 0
+    return notes
+
+
+def rejections(con: duckdb.DuckDBPyConnection) -> dict[str, str]:
+    return dict(con.execute(f"SELECT doc_id, error FROM {File.table} WHERE error NOT NULL AND recorded_to IS NULL").fetchall())
+
+
+def _pending(con: duckdb.DuckDBPyConnection, home: Home) -> list[list[Entry]]:
+    parsed = set(con.execute(f"SELECT sha256, retrieved_at, parser_version FROM {File.table} WHERE recorded_to IS NULL").fetchall())
+    stored = {path.stem for path in home.texts.iterdir()}
+    documents = con.execute("SELECT doc_id, text_id FROM silver.documents WHERE recorded_to IS NULL").fetchall()
+    lost = {doc_id[:FILE_ID_LENGTH] for doc_id, text_id in documents if text_id not in stored}
+    return [
+        entries
+        for sha256, entries in bronze.ledger(home).items()
+        if (sha256, entries[-1].retrieved_at, registry.PARSERS[entries[-1].parser].version) not in parsed
+        or entries[-1].file_id in lost
+    ]
+
+
+def _parse_all(home: Home, files: list[list[Entry]], workers: int | None) -> Iterator[Parsed]:
+    sizes = {entries[0].sha256: bronze.size(home, entries[0].sha256) for entries in files}
+    workers = min(workers or os.cpu_count() or 1, len(files))
+    if workers < 2 or sum(sizes.values()) < _WORTH_A_POOL:
+        yield from (parse_file(home, entries) for entries in files)
+        return
+    # Largest first, so that no core is left alone with a big file. Forking would copy DuckDB's threads mid-step.
+    largest_first = sorted(files, key=lambda entries: -sizes[entries[0].sha256])
+    pool = ProcessPoolExecutor(workers, mp_context=get_context("spawn"))
+    try:
+        for future in as_completed(pool.submit(parse_file, home, entries) for entries in largest_first):
+            yield future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def parse_file(home: Home, entries: list[Entry]) -> Parsed:
+    """Parse one file under its latest metadata. If a correction makes it unreadable, the last good reading stands."""
+    first, latest = entries[0], entries[-1]
+    parser = registry.PARSERS[latest.parser]
+    content = Content(bronze.get(home, latest.sha256))
+    drafts, errors = [], []
+    for entry in reversed(entries):
+        try:
+            drafts = registry.parse(parser, Source(content, entry.file_id, entry.metadata, new_york_date(first.retrieved_at)))
+            break
+        except Unreadable as error:
+            errors.append(str(error))
+    rows = defaultdict(list)
+    for draft in drafts:
+        draft.close(texts.put(home, draft.doc_id, draft.passages))
+        for name, records in draft.rows.items():
+            rows[name] += records
+    file = File(
+        doc_id=latest.file_id,
+        sha256=latest.sha256,
+        name=first.name,
+        retrieved_at=latest.retrieved_at,
+        source_url=latest.metadata.url,
+        parser=parser.name,
+        parser_version=parser.version,
+        error=next(iter(errors), None),
+    )
+    rows[File.table.name] = [file.as_row()]
+    tables = {table.name: table.to_arrow(rows[table.name]) for table in PARSED}
+    return Parsed(latest.file_id, tables, drafts[0].notes if drafts else [])
+
+
+def _write(con: duckdb.DuckDBPyConnection, batch: list[Parsed]) -> None:
+    scope = Scope(f"left(doc_id, {FILE_ID_LENGTH})", [parsed.file_id for parsed in batch])
+    with transaction(con) as moment:
+        for table in PARSED:
+            write_history(con, table, pa.concat_tables(parsed.tables[table.name] for parsed in batch), moment, scope)

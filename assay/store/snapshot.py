@@ -1,0 +1,75 @@
+"""A reader's view of a store: the published snapshot, at one point on each time axis."""
+
+import json
+from collections.abc import Sequence
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from assay.model.errors import AssayError
+from assay.model.time import new_york_date, now
+from assay.store.home import Home
+from assay.store.texts import glob_escaped
+
+Row = dict[str, Any]
+
+# No extension is ever downloaded.
+ENGINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+
+
+def quoted(path: Path) -> str:
+    return "'" + str(path).replace("'", "''") + "'"
+
+
+def point_at_texts(con: duckdb.DuckDBPyConnection, home: Home) -> None:
+    """`gold.pages` finds its files through a variable, so that a store can be moved."""
+    con.execute("SET VARIABLE texts = ?", [f"{glob_escaped(home.texts)}/*.parquet"])
+
+
+class Snapshot:
+    def __init__(self, home: Home, as_of: date | None = None, known_at: datetime | None = None) -> None:
+        if not home.snapshot.exists():
+            raise AssayError(f"nothing is published in {home.root} yet. Run `assay import`, or try `assay demo`")
+        self.home = home
+        # Attached, because `duckdb.connect(path)` would keep serving a snapshot that has since been replaced.
+        self.con = duckdb.connect(config=ENGINE)
+        self.con.execute(f"ATTACH {quoted(home.snapshot)} AS {home.warehouse.stem} (READ_ONLY); USE {home.warehouse.stem}")
+
+        # The store held nothing new until it published, so a moment stands for the last snapshot before it.
+        [held] = self.rows(
+            """SELECT coalesce(max(published_at), '-infinity')::VARCHAR AS moment,
+                      arg_max(settings, published_at) AS settings, arg_max(settings_hash, published_at) AS settings_hash
+               FROM store.snapshots WHERE published_at <= ?::TIMESTAMPTZ""",
+            [known_at.isoformat() if known_at else "infinity"],
+        )
+        self.settings: dict[str, Any] = json.loads(held["settings"] or "{}")
+        self.settings_edited = not known_at and held["settings_hash"] != home.settings_hash
+        today = new_york_date(known_at or now())
+        self.as_of = as_of or min(today, date.fromisoformat(self.settings.get("demo_clock") or str(today)))
+        self.con.execute("SET VARIABLE known_at = ?::TIMESTAMPTZ", [held["moment"]])
+        self.con.execute("SET VARIABLE as_of = ?", [self.as_of])
+        point_at_texts(self.con, home)
+        self.con.execute(f"""
+            SET TimeZone = 'UTC'; SET allowed_directories = [{quoted(home.texts)}];
+            SET enable_external_access = false; SET lock_configuration = true
+        """)
+
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        result = self.con.execute(sql, list(parameters))
+        names: list[str] = []
+        for name, *_ in result.description or ():
+            # `SELECT a.ticker, b.ticker` must not lose a column.
+            names.append(f"{name}_{len(names) + 1}" if name in names else name)
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def query(self, sql: str) -> list[Row]:
+        """Run a person's SQL: one statement, and only one that reads."""
+        try:
+            statements = self.con.extract_statements(sql)
+            if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
+                raise AssayError("refused: only a single SELECT statement can be run")
+            return self.rows(sql)
+        except duckdb.Error as error:
+            raise AssayError(str(error)) from None

@@ -1,0 +1,57 @@
+"""Page and row text, in Parquet files named by their own hash. They are only ever added, so publishing skips them."""
+
+import glob
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import duckdb
+
+from assay.model.errors import Unverified
+from assay.model.locator import Passage
+from assay.store.home import Home, write_file
+
+_COLUMNS = ("doc_id", *Passage._fields)
+
+
+def path_of(home: Home, text_id: str) -> Path:
+    return home.texts / f"{text_id}.parquet"
+
+
+def _id_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def put(home: Home, doc_id: str, passages: list[Passage]) -> str:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    columns = list(zip(*((doc_id, *passage) for passage in passages), strict=True)) or [()] * len(_COLUMNS)
+    buffer = pa.BufferOutputStream()
+    table = pa.table(columns, schema=pa.schema((name, pa.string()) for name in _COLUMNS))
+    pq.write_table(table, buffer, compression="zstd", row_group_size=20_000, write_statistics=["doc_id"])
+    text_id = _id_of(data := buffer.getvalue().to_pybytes())
+    if not path_of(home, text_id).exists():
+        write_file(path_of(home, text_id), data)
+    return text_id
+
+
+def get(con: duckdb.DuckDBPyConnection, home: Home, text_ids: Iterable[str], locators: list[str]) -> dict[str, Passage]:
+    """The text at each locator that those files hold. A file that is not as it was written is refused."""
+    paths = [path_of(home, text_id) for text_id in set(text_ids)]
+    for path in paths:
+        if not path.exists() or _id_of(path.read_bytes()) != path.stem:
+            raise Unverified(f"the stored text {path} is missing or altered. Delete it and run `assay refresh`")
+    if not paths:
+        return {}
+    rows = con.execute(
+        """SELECT doc_id || '#' || part AS locator, part, printed_page, text FROM read_parquet(?)
+           WHERE locator IN (SELECT unnest(string_split(?, ' ')))""",
+        [[glob_escaped(path) for path in paths], " ".join(locators)],
+    ).fetchall()
+    return {locator: Passage(*passage) for locator, *passage in rows}
+
+
+def glob_escaped(path: Path) -> str:
+    """DuckDB takes every path for a pattern."""
+    return glob.escape(str(path))

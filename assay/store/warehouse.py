@@ -1,0 +1,80 @@
+"""The writer's database: creating it, and publishing it as the snapshot that readers see."""
+
+import shutil
+from datetime import datetime
+
+import duckdb
+
+from assay.model.derived import TABLES
+from assay.model.settings import Settings
+from assay.store import texts
+from assay.store.history import transaction
+from assay.store.home import Home, replacing
+from assay.store.snapshot import quoted
+
+_BOOKKEEPING = """
+    CREATE SCHEMA IF NOT EXISTS silver;
+    CREATE SCHEMA IF NOT EXISTS store;
+    CREATE TABLE IF NOT EXISTS store.snapshots (
+        published_at TIMESTAMPTZ NOT NULL, run_id VARCHAR NOT NULL, code_hash VARCHAR NOT NULL,
+        settings JSON NOT NULL, settings_hash VARCHAR NOT NULL
+    );
+    CREATE TABLE IF NOT EXISTS store.computed (name VARCHAR, company_key VARCHAR, fingerprint VARCHAR);
+"""
+
+
+def restore(home: Home) -> None:
+    """A lost warehouse is taken back from the snapshot, with its history."""
+    if home.snapshot.exists() and not home.warehouse.exists():
+        with replacing(home.warehouse) as copy:
+            shutil.copyfile(home.snapshot, copy)
+
+
+def prepare(con: duckdb.DuckDBPyConnection, home: Home) -> None:
+    """Ready a new warehouse, or one that a crash left behind, for writing."""
+    con.execute(";".join([_BOOKKEEPING, *(table.ddl for table in TABLES)]))
+    _adopt_snapshots(con, home)
+    # A view over the text files cannot be made while there are none.
+    texts.put(home, "", [])
+    for folder in (home.texts, home.snapshot.parent, home.bronze / "ledger"):
+        for partial in folder.glob(".partial-*"):
+            shutil.rmtree(partial)
+
+
+def last_published(con: duckdb.DuckDBPyConnection) -> datetime | None:
+    [(moment,)] = con.execute("SELECT max(published_at) FROM store.snapshots").fetchall()
+    return moment if isinstance(moment, datetime) else None
+
+
+def publish(con: duckdb.DuckDBPyConnection, home: Home, settings: Settings, run_id: str, code_hash: str) -> bool:
+    """Replace the snapshot by checkpoint and atomic rename, unless it would be the same."""
+    if home.snapshot.exists() and not _unpublished(con, home, code_hash):
+        return False
+    con.execute("CHECKPOINT")
+    with replacing(home.snapshot) as copy:
+        shutil.copyfile(home.warehouse, copy)
+        # Stamped last, and in the copy first: the warehouse must never list a snapshot that readers did not get.
+        with transaction(con) as moment:
+            stamp = [moment, run_id, code_hash, settings.model_dump_json(), home.settings_hash]
+        with duckdb.connect(copy) as snapshot:
+            snapshot.execute("INSERT INTO store.snapshots VALUES (?, ?, ?, ?, ?)", stamp)
+    _adopt_snapshots(con, home)
+    return True
+
+
+def _adopt_snapshots(con: duckdb.DuckDBPyConnection, home: Home) -> None:
+    """Copy the list of snapshots back from the published one, which has the last word after a crash."""
+    if home.snapshot.exists():
+        con.execute(f"""
+            ATTACH {quoted(home.snapshot)} AS published (READ_ONLY);
+            INSERT INTO store.snapshots FROM published.store.snapshots EXCEPT FROM store.snapshots;
+            DETACH published
+        """)
+
+
+def _unpublished(con: duckdb.DuckDBPyConnection, home: Home, code_hash: str) -> bool:
+    last = con.execute("SELECT published_at, code_hash, settings_hash FROM store.snapshots ORDER BY 1 DESC LIMIT 1").fetchone()
+    if not last or last[1:] != (code_hash, home.settings_hash):
+        return True
+    written = " OR ".join(f"EXISTS (FROM {table} WHERE recorded_from > $1 OR recorded_to > $1)" for table in TABLES)
+    return con.execute(f"SELECT {written}", [last[0]]).fetchall() == [(True,)]

@@ -1,0 +1,38 @@
+with subjects as (
+    select alias as subject, min(company_key) as company_key
+    from {{ ref('aliases') }}
+    group by alias
+    having count(*) = 1
+)
+
+select
+    documents.doc_id,
+    sha256,
+    kind,
+    company_key,
+    ticker,
+    company,
+    case
+        when kind in ('filing', 'exhibit', '13f') and coalesce(company, ticker) is not null
+            then concat_ws(' ', coalesce(company, ticker), form, case
+                when form like '8-K%' or fiscal_period is null then 'of ' || valid_from else fiscal_period
+            end)
+        when kind in ('companyfacts', 'submissions') then concat_ws(' ', coalesce(company, ticker), kind)
+        else name
+    end as title,
+    form,
+    period_end,
+    valid_from as published_at,
+    date_basis,
+    accession,
+    documents.source_url,
+    page_count,
+    synthetic,
+    name,
+    parser,
+    parser_version,
+    text_id
+from {{ visible('documents') }} as documents
+inner join {{ known('files') }} as files on files.doc_id = split_part(documents.doc_id, '-', 1)
+left join subjects using (subject)
+left join {{ ref('companies') }} using (company_key)

@@ -1,0 +1,9 @@
+{% set cited = 'figure_id, doc_id, locator, position, printed, notation, scale, value, claim_class, valid_from as published_at' %}
+
+select {{ cited }}, concept as label, dimensions, unit, period_start, period_end from {{ visible('figures') }}
+union all
+select {{ cited }}, measure, '', case when measure = 'split' then 'ratio' else unit end, null, valid_from
+from {{ visible('quotes') }}
+union all
+select {{ cited }}, issuer, '', 'shares', null, period_end
+from {{ visible('holdings') }} inner join (select doc_id, period_end from {{ known('holdings_reports') }}) using (doc_id)

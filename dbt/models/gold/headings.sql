@@ -1,0 +1,1 @@
+select doc_id, page_no, position, text from {{ visible('headings') }}

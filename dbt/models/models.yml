@@ -1,0 +1,63 @@
+# A column that keeps its name keeps the description in its table's declaration. Only new ones are described here.
+version: 2
+
+models:
+  - name: stg_figures
+    description: The figures that stand for a line item, each with its company.
+    columns:
+      - {name: report_id, description: "One report within a document."}
+      - {name: figure_no, description: "The figure's place in its document."}
+  - name: stg_items
+    description: One value for each line item, period and report. Share classes are summed and repeats dropped.
+    columns:
+      - {name: stand_in, description: "Whether the concept is only a near quantity, such as cash with restricted cash."}
+  - name: stg_reported
+    description: Each measure as each report states it, with liquidity added up from one balance sheet.
+    columns:
+      - {name: from_proxy, description: "Whether a proxy statement reported it. Those only fill gaps."}
+      - {name: source_rank, description: "1 for a filing, 2 for companyfacts and 3 for a user's table."}
+  - name: stg_facts
+    description: Each version of each measure, with the days on which it was the best that the world knew.
+  - name: stg_quarters
+    description: The quarterly series. Year-to-date flows are differenced by their dates, and never across a recast.
+  - name: stg_quotes
+    description: One dollar quote of each kind for each company and trade date.
+  - name: stg_positions
+    description: The common shares that specialists hold, with the days on which each 13F was their latest.
+
+  - name: companies
+    description: Every company that a document names.
+  - name: aliases
+    description: Every CIK, ticker, CUSIP and name, and its company.
+  - name: documents
+    description: The filings, exhibits and datasets that had been published.
+    columns:
+      - {name: title, description: "How a citation names the document."}
+      - {name: published_at, description: "The day on which it became public."}
+  - name: pages
+    description: The text of each physical page, with its printed number.
+    columns:
+      - {name: printed_page, description: "The number that the page prints, such as 17 or F-12."}
+  - name: headings
+    description: The headings on each page.
+  - name: filing_index
+    description: The filings that EDGAR lists for each company.
+  - name: figures
+    description: Every number read from a document, with its exact place there.
+    columns:
+      - {name: label, description: "The concept, the kind of quote, or the issuer held."}
+  - name: facts
+    description: Every version so far of each measure, reported or differenced.
+  - name: financials
+    description: One row for each company, measure and quarter, in dollars.
+  - name: owners
+    description: The specialists that hold each company's common shares in their latest public 13F.
+    columns:
+      - {name: manager, description: "The specialist's name."}
+      - {name: shares, description: "The common shares or ADSs held."}
+  - name: semper_maior_metrics
+    description: The Danger Zone screen. Runway, burn against market cap, and specialist ownership.
+    columns:
+      - {name: ownership, description: "The tier's name."}
+  - name: scores
+    description: Model probabilities, each with the basis of its training.

@@ -1,0 +1,9 @@
+select company_key, measure, value, '+' || figure_id as terms, claim_class, valid_from
+from {{ standing('quotes') }} as quotes
+inner join {{ standing('aliases') }} as aliases on aliases.alias = quotes.subject
+inner join {{ standing('companies') }} as companies using (company_key)
+where unit = 'USD' and not secondary and {{ in_scope('company_key') }}
+-- Of two quotes for a day, the one under the company's present ticker. The id only makes the choice repeatable.
+qualify row_number() over (
+    partition by company_key, measure, valid_from order by subject = 'ticker:' || ticker desc, figure_id
+) = 1

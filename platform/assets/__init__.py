@@ -1,0 +1,1 @@
+"""Each asset takes its inputs, calls the library, and returns the result with its metadata."""

@@ -1,0 +1,51 @@
+"""What the UI shows of every table and view: a description, a row count, the columns and a preview."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import dagster as dg
+import duckdb
+from tabulate import tabulate
+
+from assay.model.derived import TABLES
+from assay.model.table import Table
+from assay.store.derivation import standing
+
+_PREVIEW_ROWS = 5
+_PREVIEW_CHARACTERS = 60
+
+# A view's column means what the first table's column of that name means.
+COLUMN_DOCS = {column.name: column.description for table in reversed(TABLES) for column in table.columns}
+
+
+def table_spec(table: Table, group: str, deps: Iterable[dg.AssetKey | str]) -> dg.AssetSpec:
+    return dg.AssetSpec(table.name, description=table.description, group_name=group, deps=deps, kinds={"duckdb"})
+
+
+def table_result(con: duckdb.DuckDBPyConnection, table: Table, **metadata: Any) -> dg.MaterializeResult[None]:
+    docs = {column.name: column.description for column in table.columns}
+    return dg.MaterializeResult(asset_key=table.name, metadata=describe(con, str(table), docs) | metadata)
+
+
+def describe(con: duckdb.DuckDBPyConnection, relation: str, docs: Mapping[str, str]) -> dict[str, Any]:
+    [(count,)] = con.execute(f"SELECT count(*) FROM {standing(relation)}").fetchall()
+    result = con.execute(f"FROM {standing(relation)} LIMIT {_PREVIEW_ROWS}")
+    columns = [dg.TableColumn(name, str(kind), docs.get(name)) for name, kind, *_ in result.description or ()]
+    return {
+        "dagster/table_name": relation,
+        "dagster/row_count": count,
+        "dagster/column_schema": dg.TableSchema(columns),
+        "preview": preview([column.name for column in columns], result.fetchall()),
+    }
+
+
+def preview(names: list[str], rows: Iterable[Iterable[object]]) -> dg.MetadataValue[str]:
+    cells = [[_as_text(cell) for cell in row] for row in rows]
+    return dg.MetadataValue.md(tabulate(cells[:_PREVIEW_ROWS], names, tablefmt="github", disable_numparse=True))
+
+
+def _as_text(cell: object) -> str:
+    """A document's words must not become Markdown."""
+    text = " ".join(str("" if cell is None else cell)[:_PREVIEW_CHARACTERS].split())
+    return re.sub(r"([\\`*_\[\]<>|!#~&$])", r"\\\1", text)

@@ -1,0 +1,42 @@
+"""The last step: readers see nothing until it has run."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+
+from assay.model.errors import Unverified
+from assay.model.progress import Reporter
+from assay.store import warehouse
+
+from ..checks import citations
+from ..dbt_project import DbtProject, code_hash
+from ..resources import Store
+from .describe import describe
+
+_COLUMNS = {
+    "published_at": "When readers began to see it.",
+    "run_id": "The Dagster run that published it.",
+    "code_hash": "The hash of the code that computed it.",
+    "settings": "The settings in force.",
+    "settings_hash": "The hash of assay.toml.",
+}
+
+
+def snapshot(project: DbtProject) -> dg.AssetsDefinition:
+    gold = [dg.AssetKey(["gold", node["name"]]) for node in project.manifest["nodes"].values() if node["schema"] == "gold"]
+
+    # The checks run inside this step, so that materializing it alone from the UI cannot skip them.
+    @dg.asset(deps=gold, group_name="published", kinds={"duckdb"}, check_specs=[citations.SPEC])
+    def snapshot(
+        context: dg.AssetExecutionContext, store: Store, reporter: dg.ResourceParam[Reporter]
+    ) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]:
+        """The copy of the warehouse that readers see. It is replaced whole, and only after the checks have passed."""
+        reporter.progress("Checking and publishing")
+        with store.connect() as con:
+            yield (check := citations.check(con, store.home))
+            if not check.passed:
+                raise Unverified(f"nothing was published: {check.description}")
+            changed = warehouse.publish(con, store.home, store.settings, context.run.run_id, code_hash())
+            yield dg.MaterializeResult(metadata=describe(con, "store.snapshots", _COLUMNS) | {"changed": changed})
+
+    return snapshot
