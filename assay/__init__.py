@@ -19,4 +19,6 @@ def open(
     home: str | os.PathLike[str] | None = None, as_of: date | str | None = None, known_at: date | str | None = None
 ) -> Reader:
     """Read a store (by default ASSAY_HOME) as the world could know it on `as_of`, and as it was held at `known_at`."""
-    return Reader(Snapshot(Home.at(home), time.as_date(as_of) if as_of else None, time.as_moment(known_at) if known_at else None))
+    return Reader(
+        Snapshot(Home.at(home), time.as_date(as_of) if as_of else None, time.as_moment(known_at) if known_at else None)
+    )

@@ -31,7 +31,10 @@ def _sources() -> str:
             "name": table.name,
             "description": table.description,
             "config": {"meta": {"dagster": {"asset_key": [table.name]}}},
-            "columns": [{"name": c.name, "data_type": c.sql_type, "description": c.description} for c in table.columns + SYSTEM_TIME],
+            "columns": [
+                {"name": c.name, "data_type": c.sql_type, "description": c.description}
+                for c in table.columns + SYSTEM_TIME
+            ],
         }
         for table in TABLES
     ]

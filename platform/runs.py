@@ -92,5 +92,16 @@ def serve(home: Home, port: int) -> NoReturn:
     _prepare_instance(home)
     build_definitions(home)
     os.chdir(home.dagster)
-    command = [sys.executable, "-m", "dagster", "dev", "-m", "assay.platform.definitions", "-h", "127.0.0.1", "-p", str(port)]
+    command = [
+        sys.executable,
+        "-m",
+        "dagster",
+        "dev",
+        "-m",
+        "assay.platform.definitions",
+        "-h",
+        "127.0.0.1",
+        "-p",
+        str(port),
+    ]
     os.execve(sys.executable, command, os.environ | {"ASSAY_HOME": str(home.root), "DAGSTER_HOME": str(home.dagster)})

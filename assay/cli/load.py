@@ -47,7 +47,14 @@ def import_(
         raise typer.BadParameter("name a file, a folder, a zip or a --catalog")
     try:
         metadata = typed_metadata(
-            ticker=ticker, cik=cik, company=company, form=form, period=period, published=published, accession=accession, url=url
+            ticker=ticker,
+            cik=cik,
+            company=company,
+            form=form,
+            period=period,
+            published=published,
+            accession=accession,
+            url=url,
         )
     except (ValueError, Unreadable) as error:
         raise typer.BadParameter(complaint(error).removeprefix("line 1: ")) from None
@@ -79,7 +86,9 @@ def demo(json: Json = False, home: HomeOption = None) -> None:
     print(f"Open the UI:     {assay} up {where}    (then http://127.0.0.1:3000)")
 
 
-def up(port: Annotated[int, typer.Option(min=1, max=65535, help="The UI's port.")] = 3000, home: HomeOption = None) -> None:
+def up(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The UI's port.")] = 3000, home: HomeOption = None
+) -> None:
     """Start Dagster's UI and daemon on 127.0.0.1."""
     from assay.platform.runs import serve
 

@@ -14,12 +14,15 @@ from assay.store.snapshot import Snapshot
 
 T = TypeVar("T")
 
-HomeOption = Annotated[Path | None, typer.Option("--home", help=f"The store. By default ASSAY_HOME, or {DEFAULT_HOME}.")]
+HomeOption = Annotated[
+    Path | None, typer.Option("--home", help=f"The store. By default ASSAY_HOME, or {DEFAULT_HOME}.")
+]
 AsOf = Annotated[
     str | None, typer.Option(metavar="DATE", help="Answer as the world could know by the end of that day in New York.")
 ]
 KnownAt = Annotated[
-    str | None, typer.Option(metavar="TIMESTAMP", help="Answer as this store did at that moment (UTC unless it names a zone).")
+    str | None,
+    typer.Option(metavar="TIMESTAMP", help="Answer as this store did at that moment (UTC unless it names a zone)."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]

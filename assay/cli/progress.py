@@ -26,6 +26,11 @@ class _Bar(Reporter):
 @contextmanager
 def progress_bar() -> Iterator[Reporter]:
     console = Console(stderr=True)
-    columns = [TextColumn("{task.description}", markup=False), BarColumn(), TextColumn("{task.fields[count]}"), TimeElapsedColumn()]
+    columns = [
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn("{task.fields[count]}"),
+        TimeElapsedColumn(),
+    ]
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         yield _Bar(bar)

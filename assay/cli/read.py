@@ -17,16 +17,24 @@ from assay.store.snapshot import Row
 def screen(
     companies: Annotated[list[str] | None, typer.Argument(help="Only these tickers, CIKs or names.")] = None,
     danger: Annotated[bool, typer.Option("--danger", help="Only the Danger Zone.")] = False,
-    verdict: Annotated[list[str] | None, typer.Option(help=f"Only this verdict: {', '.join(VERDICTS)}. May repeat.")] = None,
+    verdict: Annotated[
+        list[str] | None, typer.Option(help=f"Only this verdict: {', '.join(VERDICTS)}. May repeat.")
+    ] = None,
     tier: Annotated[list[int] | None, typer.Option(min=0, max=2, help="Only this ownership tier. May repeat.")] = None,
-    below_cash: Annotated[bool, typer.Option("--below-cash", help="Only companies valued below their liquidity.")] = False,
+    below_cash: Annotated[
+        bool, typer.Option("--below-cash", help="Only companies valued below their liquidity.")
+    ] = False,
     max_runway: Annotated[float | None, typer.Option(help="At most this many years of runway.")] = None,
     min_cap: Annotated[float | None, typer.Option(help="A market cap of at least this many dollars.")] = None,
     max_cap: Annotated[float | None, typer.Option(help="A market cap of at most this many dollars.")] = None,
-    sort: Annotated[str | None, typer.Option(help="A column, or runway, burn, burn_to_cap, cap, tier or score.")] = None,
+    sort: Annotated[
+        str | None, typer.Option(help="A column, or runway, burn, burn_to_cap, cap, tier or score.")
+    ] = None,
     descending: Annotated[bool, typer.Option("--desc", help="Sort from the largest.")] = False,
     limit: Annotated[int | None, typer.Option(min=0, max=10**9, help="At most this many rows.")] = None,
-    show_all: Annotated[bool, typer.Option("--all", help="List unknown verdicts in the table too, as JSON and CSV do.")] = False,
+    show_all: Annotated[
+        bool, typer.Option("--all", help="List unknown verdicts in the table too, as JSON and CSV do.")
+    ] = False,
     csv: Csv = False,
     json: Json = False,
     as_of: AsOf = None,
@@ -87,7 +95,9 @@ def explain(
 
 def page(
     locator: Annotated[str, typer.Argument(help="DOC_ID#p12 for the twelfth physical page, or DOC_ID#r34 for a row.")],
-    printed: Annotated[str | None, typer.Option(help="With a bare DOC_ID: the page that prints this number, such as F-12.")] = None,
+    printed: Annotated[
+        str | None, typer.Option(help="With a bare DOC_ID: the page that prints this number, such as F-12.")
+    ] = None,
     json: Json = False,
     as_of: AsOf = None,
     known_at: KnownAt = None,
@@ -109,7 +119,9 @@ def sql(
     rows = open_reader(home, as_of, known_at).sql(query)
     if not rows and not json:
         warn("no rows")
-    _print(rows, json, csv, lambda rows: print_table(list(rows[0]), (list(row.values()) for row in rows)) if rows else None)
+    _print(
+        rows, json, csv, lambda rows: print_table(list(rows[0]), (list(row.values()) for row in rows)) if rows else None
+    )
 
 
 def _print(rows: list[Row], json: bool, csv: bool, table: Callable[[list[Row]], None]) -> None:

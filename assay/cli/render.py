@@ -17,13 +17,19 @@ _NUMERIC = ["Liquidity $M", "Burn $M", "Runway y", "TTM runway", "Cap $M", "Burn
 def screen(rows: list[Row], as_of: date, *, show_unknown: bool) -> None:
     shown = [row for row in rows if show_unknown or row["verdict"] != "unknown"]
     counts = Counter(row["verdict"] for row in rows)
-    print(f"Danger Zone screen as of {as_of}: {', '.join(f'{counts[v]} {v}' for v in VERDICTS if counts[v]) or 'no company'}\n")
+    print(
+        f"Danger Zone screen as of {as_of}: {', '.join(f'{counts[v]} {v}' for v in VERDICTS if counts[v]) or 'no company'}\n"
+    )
     if shown:
         headers = ["Ticker", "Company", "Verdict", *_NUMERIC[:-1], "Specialists", _NUMERIC[-1], "Class", "Notes"]
         print_table(headers, map(_screen_line, shown), _NUMERIC)
-        print("\n? unknown   ≥ a lower bound: the source has no securities figure   * the quarter x 4 and TTM burn disagree")
+        print(
+            "\n? unknown   ≥ a lower bound: the source has no securities figure   * the quarter x 4 and TTM burn disagree"
+        )
     if hidden := len(rows) - len(shown):
-        print(f"{hidden} with an unknown verdict {'is' if hidden == 1 else 'are'} not shown: --all lists each with its reason.")
+        print(
+            f"{hidden} with an unknown verdict {'is' if hidden == 1 else 'are'} not shown: --all lists each with its reason."
+        )
         if not shown and (dates := [row["balance_sheet_date"] for row in rows if row["balance_sheet_date"]]):
             print(f"The latest balance sheet on hand is of {max(dates)}. --as-of screens an earlier day.")
 
@@ -88,7 +94,9 @@ def explanation(tree: Row) -> None:
 def _operand(node: Row, indent: str, explained: set[str]) -> None:
     if "locator" in node:
         sign = "less " if node["sign"] < 0 else ""
-        print(f"{indent}{sign}{node['value']:,.15g} {node['unit']}: {node['name']}, {_period(node)} [{node['claim_class']}]")
+        print(
+            f"{indent}{sign}{node['value']:,.15g} {node['unit']}: {node['name']}, {_period(node)} [{node['claim_class']}]"
+        )
         print(f"{indent}  {node['citation']}  {node['locator']}")
         print(f"{indent}  > {node['line']}")
     elif node["name"] in explained:
@@ -117,9 +125,16 @@ def _value(node: Row) -> str:
 
 
 def page(found: Row) -> None:
-    dating = {"signature": " (by its signature)", "imported": " (undated, so counted from its import)"}.get(found["date_basis"], "")
+    dating = {"signature": " (by its signature)", "imported": " (undated, so counted from its import)"}.get(
+        found["date_basis"], ""
+    )
     print(f"{found['citation']}  {found['locator']}")
-    print(" ".join(filter(None, [f"Published {found['published_at']}{dating}." if found["page_no"] else None, found["url"]])), end="\n\n")
+    print(
+        " ".join(
+            filter(None, [f"Published {found['published_at']}{dating}." if found["page_no"] else None, found["url"]])
+        ),
+        end="\n\n",
+    )
     for is_table, lines in groupby(found["text"].split("\n"), key=lambda line: bool(row_cells(line))):
         print(_aligned([row_cells(line) for line in lines]) if is_table else "\n".join(lines))
 
@@ -127,4 +142,6 @@ def page(found: Row) -> None:
 def _aligned(rows: list[list[str]]) -> str:
     width = max(map(len, rows))
     padded = [row + [""] * (width - len(row)) for row in rows]
-    return tabulate(padded, tablefmt="plain", disable_numparse=True, colalign=["left", *["right"] * (width - 1)], maxcolwidths=70)
+    return tabulate(
+        padded, tablefmt="plain", disable_numparse=True, colalign=["left", *["right"] * (width - 1)], maxcolwidths=70
+    )

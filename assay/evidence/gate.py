@@ -42,7 +42,9 @@ def citation(document: Row, passage: Passage) -> str:
     return f"{document['title']}, {place}"
 
 
-def fault(passage: Passage | None, position: int, printed: str, notation: Notation, scale: int, value: float) -> str | None:
+def fault(
+    passage: Passage | None, position: int, printed: str, notation: Notation, scale: int, value: float
+) -> str | None:
     """Why a stored number is not the one in its passage, if it is not."""
     if passage is None:
         return "there is no such page or row"
@@ -73,7 +75,10 @@ def verify(snapshot: Snapshot, terms: Iterable[str | None]) -> dict[str, Evidenc
         if problem or not passage:
             raise Unverified(f"withheld: at {figure['locator']}, {problem}")
         evidence[figure["figure_id"]] = Evidence(
-            **{name: figure[name] for name in ("label", "value", "unit", "period_start", "period_end", "claim_class", "locator")},
+            **{
+                name: figure[name]
+                for name in ("label", "value", "unit", "period_start", "period_end", "claim_class", "locator")
+            },
             citation=citation(figure, passage),
             line=_line(passage, figure["position"]),
             url=figure["source_url"],
@@ -102,7 +107,8 @@ def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:
         raise AssayError(f"there is no {locator.part} in {document['title']}{extent}")
     # A dataset is visible from its first row on, but each row only from its own date.
     if not locator.page_no and not snapshot.rows(
-        "SELECT 1 FROM gold.figures WHERE locator = $1 UNION SELECT 1 FROM gold.filing_index WHERE locator = $1", [str(locator)]
+        "SELECT 1 FROM gold.figures WHERE locator = $1 UNION SELECT 1 FROM gold.filing_index WHERE locator = $1",
+        [str(locator)],
     ):
         raise AssayError(f"{locator} had not been published by {snapshot.as_of}")
     return document, passage

@@ -43,7 +43,13 @@ class Registry:
         # Those with a CIK first, as the others hang on them. Then the latest, and the rest only to break ties.
         ordered = sorted(
             set(claims),
-            key=lambda c: (bool(c.cik), bool(c.ticker) or bool(c.cik), not c.secondary, c.stated_on or date.min, repr(c)),
+            key=lambda c: (
+                bool(c.cik),
+                bool(c.ticker) or bool(c.cik),
+                not c.secondary,
+                c.stated_on or date.min,
+                repr(c),
+            ),
             reverse=True,
         )
         for claim in ordered:
@@ -54,7 +60,13 @@ class Registry:
     @property
     def companies(self) -> list[Company]:
         return [
-            Company(company_key=key, cik=known.get("cik"), ticker=known.get("ticker"), company=known.get("name"), sic=known.get("sic"))
+            Company(
+                company_key=key,
+                cik=known.get("cik"),
+                ticker=known.get("ticker"),
+                company=known.get("name"),
+                sic=known.get("sic"),
+            )
             for key, known in self._profiles.items()
         ]
 
@@ -90,12 +102,21 @@ class Registry:
         match = by_ticker if by_ticker and (not by_name or by_name.secondary) else by_name
         if match:
             common = self._profiles[match.company_key].get("ticker")
-            other = bool(common and re.fullmatch(rf"{re.escape(common)}-?(?:W[ST]?|R|U|PR?[A-Z]?|Z)", security.ticker or ""))
-            self._link(f"cusip:{security.cusip}", match.company_key, "issuer name" if match is by_name else "CUSIP table", other)
+            other = bool(
+                common and re.fullmatch(rf"{re.escape(common)}-?(?:W[ST]?|R|U|PR?[A-Z]?|Z)", security.ticker or "")
+            )
+            self._link(
+                f"cusip:{security.cusip}",
+                match.company_key,
+                "issuer name" if match is by_name else "CUSIP table",
+                other,
+            )
 
 
 def update(con: duckdb.DuckDBPyConnection) -> None:
-    claims = con.execute(f"SELECT DISTINCT {', '.join(Claim._fields)} FROM silver.identities WHERE recorded_to IS NULL").fetchall()
+    claims = con.execute(
+        f"SELECT DISTINCT {', '.join(Claim._fields)} FROM silver.identities WHERE recorded_to IS NULL"
+    ).fetchall()
     # edgartools ships the table. Importing the package to reach it would take three seconds.
     reference = str(distribution("edgartools").locate_file("edgar/reference/data/ct.pq"))
     securities = con.execute(

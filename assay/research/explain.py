@@ -14,16 +14,21 @@ from assay.store.snapshot import Row, Snapshot
 def explain(snapshot: Snapshot, company: Row, metric: str) -> Row:
     name = column_named(metric)
     quarters = snapshot.rows(
-        "FROM gold.financials WHERE company_key = ? AND measure = ? ORDER BY period_end DESC LIMIT 1", [company["company_key"], name]
+        "FROM gold.financials WHERE company_key = ? AND measure = ? ORDER BY period_end DESC LIMIT 1",
+        [company["company_key"], name],
     )
     if name in METRICS:
         metrics = metrics_of(snapshot, company)
         tree = METRICS[name](_Explainer(snapshot, metrics)) | {"reason": metrics["reason"]}
     elif quarters:
         [quarter] = quarters
-        tree = _Explainer(snapshot, quarter).total(name, "terms", f"as reported for {quarter['period_end']}", quarter["value"])
+        tree = _Explainer(snapshot, quarter).total(
+            name, "terms", f"as reported for {quarter['period_end']}", quarter["value"]
+        )
     else:
-        raise AssayError(f"there is no {metric!r} to explain. Choose a measure that `assay facts` shows, or {', '.join(METRICS)}")
+        raise AssayError(
+            f"there is no {metric!r} to explain. Choose a measure that `assay facts` shows, or {', '.join(METRICS)}"
+        )
     return {"ticker": company["ticker"], "company": company["company"], "as_of": snapshot.as_of} | tree
 
 
@@ -37,7 +42,13 @@ class _Explainer:
     def node(self, name: str, formula: str, *operands: Row, **known: Any) -> Row:
         classes = [operand["claim_class"] for operand in operands if operand["name"] not in self.settings]
         weakest = max([*classes, "derived"], key=CLAIM_CLASSES.index)
-        return {"name": name, "value": self.row.get(name), "formula": formula, "claim_class": weakest, "operands": list(operands)} | known
+        return {
+            "name": name,
+            "value": self.row.get(name),
+            "formula": formula,
+            "claim_class": weakest,
+            "operands": list(operands),
+        } | known
 
     def figures(self, terms: str | None) -> list[Row]:
         read = [(sign, asdict(self.evidence[figure_id])) for sign, figure_id in split_terms(terms)]
@@ -48,20 +59,37 @@ class _Explainer:
         if value is not None:
             gate.check_sum(name, value, self.row[column], self.evidence)
         total = sum(figure["sign"] * figure["value"] for figure in figures) if figures else None
-        return self.node(name, formula, *figures, value=total, **({"claim_class": figures[0]["claim_class"]} if len(figures) == 1 else {}))
+        return self.node(
+            name,
+            formula,
+            *figures,
+            value=total,
+            **({"claim_class": figures[0]["claim_class"]} if len(figures) == 1 else {}),
+        )
 
     def setting(self, name: str) -> Row:
-        return {"name": name, "value": self.settings[name], "claim_class": "assumption", "citation": "a setting in assay.toml"}
+        return {
+            "name": name,
+            "value": self.settings[name],
+            "claim_class": "assumption",
+            "citation": "a setting in assay.toml",
+        }
 
     def liquidity(self) -> Row:
-        parts = "cash and equivalents" + ("" if self.settings["liquidity_basis"] == "cash" else " + marketable securities")
-        total = self.total("liquidity", "liquidity_terms", f"{parts}, on the latest balance sheet", self.row["liquidity"])
+        parts = "cash and equivalents" + (
+            "" if self.settings["liquidity_basis"] == "cash" else " + marketable securities"
+        )
+        total = self.total(
+            "liquidity", "liquidity_terms", f"{parts}, on the latest balance sheet", self.row["liquidity"]
+        )
         return total | {"lower_bound": bool(self.row["liquidity_lower_bound"])}
 
     def annual_burn(self) -> Row:
         if self.settings["burn_basis"] == "ttm":
             return self.node("annual_burn", "ttm_burn", self.ttm_burn())
-        flow = self.total("operating_cash_flow", "quarter_terms", "the latest quarter, or the year to date less the one before")
+        flow = self.total(
+            "operating_cash_flow", "quarter_terms", "the latest quarter, or the year to date less the one before"
+        )
         return self.node("annual_burn", "max(0, -operating_cash_flow) x 4", flow)
 
     def ttm_burn(self) -> Row:
@@ -91,7 +119,12 @@ class _Explainer:
         return self.node(
             "danger_zone",
             "cash_runway_years < runway_years AND burn_to_cap_ratio > burn_to_cap",
-            *(self.cash_runway_years(), self.setting("runway_years"), self.burn_to_cap_ratio(), self.setting("burn_to_cap")),
+            *(
+                self.cash_runway_years(),
+                self.setting("runway_years"),
+                self.burn_to_cap_ratio(),
+                self.setting("burn_to_cap"),
+            ),
             verdict=self.row["verdict"],
         )
 
@@ -115,7 +148,13 @@ class _Explainer:
         return self.node(
             "acquisition_probability",
             "a neural network trained on labels drawn from illustrative priors by tier, and on no real outcome",
-            *(self.cash_runway_years(), self.burn_to_cap_ratio(), self.below_cash(), self.specialist_count(), self.market_cap()),
+            *(
+                self.cash_runway_years(),
+                self.burn_to_cap_ratio(),
+                self.below_cash(),
+                self.specialist_count(),
+                self.market_cap(),
+            ),
             claim_class="synthetic",
         )
 

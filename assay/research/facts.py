@@ -27,7 +27,11 @@ def facts(snapshot: Snapshot, company: Row, measures: Sequence[str] = (), *, res
         terms = row.pop("terms")
         gate.check_sum(row["measure"], row["value"], terms, evidence)
         operands = [(sign, evidence[figure_id]) for sign, figure_id in split_terms(terms)]
-        row["formula"] = " ".join(f"{'+-'[sign < 0]} {operand.value:,.15g}" for sign, operand in operands)[2:] if operands[1:] else None
+        row["formula"] = (
+            " ".join(f"{'+-'[sign < 0]} {operand.value:,.15g}" for sign, operand in operands)[2:]
+            if operands[1:]
+            else None
+        )
         row["locators"] = gate.locators([terms], evidence)
         row["citation"] = "; ".join(dict.fromkeys(operand.citation for _, operand in operands))
     return rows

@@ -50,7 +50,11 @@ class Reader:
                 [locator, printed_page],
             )
             if len(found) != 1:
-                which = f"Choose from {', '.join(row['locator'] for row in found)}" if found else "Give a locator: DOC_ID#p3"
+                which = (
+                    f"Choose from {', '.join(row['locator'] for row in found)}"
+                    if found
+                    else "Give a locator: DOC_ID#p3"
+                )
                 raise AssayError(f"{len(found) or 'no'} pages of {locator} print the number {printed_page}. {which}")
             locator = found[0]["locator"]
         place = Locator.parse(locator)

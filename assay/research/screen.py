@@ -67,7 +67,9 @@ def screen(
     applied = {condition: value for condition, value in filters.items() if value is not None}
     order = f"list_position({list(VERDICTS)}, verdict), cash_runway_years, ticker, company_key"
     if sort:
-        columns = [row["column_name"] for row in snapshot.rows(f"DESCRIBE {_SCREEN}") if row["column_name"] not in TERMS]
+        columns = [
+            row["column_name"] for row in snapshot.rows(f"DESCRIBE {_SCREEN}") if row["column_name"] not in TERMS
+        ]
         if column_named(sort) not in columns:
             raise ValueError(f"cannot sort by {sort!r}. Choose from {', '.join(columns)}")
         order = f"{column_named(sort)} {'DESC' if descending else ''} NULLS LAST, {order}"

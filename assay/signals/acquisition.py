@@ -71,7 +71,9 @@ class Model:
             optimiser.step()
         self.network.eval()
         self.training_data_hash = hashlib.sha256(features.tobytes() + labels.tobytes()).hexdigest()
-        self.hash = hashlib.sha256(b"".join(p.detach().numpy().tobytes() for p in self.network.parameters())).hexdigest()
+        self.hash = hashlib.sha256(
+            b"".join(p.detach().numpy().tobytes() for p in self.network.parameters())
+        ).hexdigest()
 
     def _scaled(self, features: Matrix) -> torch.Tensor:
         return torch.from_numpy((features - self._mean) / self._spread)
@@ -93,5 +95,7 @@ def scores(metrics: pd.DataFrame, core_plus_holders: int) -> pd.DataFrame:
     return (
         as_intervals(steps)
         .dropna(subset="probability")
-        .assign(model="acquisition", basis="synthetic", model_hash=model.hash, training_data_hash=model.training_data_hash)
+        .assign(
+            model="acquisition", basis="synthetic", model_hash=model.hash, training_data_hash=model.training_data_hash
+        )
     )

@@ -27,8 +27,16 @@ def derivations(settings: Settings, code_hash: str) -> dict[str, Derivation]:
 
     steps = [
         Derivation(Fact.table, ["staging.stg_facts"], pd.DataFrame, code_hash, watched=["staging.stg_figures"]),
-        Derivation(Quarter.table, ["staging.stg_quarters"], pd.DataFrame, code_hash, watched=["staging.stg_figures", "silver.facts"]),
-        Derivation(Portfolio.table, ["silver.holdings_reports"], lambda filed: portfolios(filed, settings.specialists), recipe),
+        Derivation(
+            Quarter.table,
+            ["staging.stg_quarters"],
+            pd.DataFrame,
+            code_hash,
+            watched=["staging.stg_figures", "silver.facts"],
+        ),
+        Derivation(
+            Portfolio.table, ["silver.holdings_reports"], lambda filed: portfolios(filed, settings.specialists), recipe
+        ),
         Derivation(
             Metrics.table,
             ["silver.quarters", "silver.facts", "staging.stg_quotes", "staging.stg_positions", "silver.portfolios"],

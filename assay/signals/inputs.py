@@ -52,10 +52,13 @@ def _balance_sheets(quarters: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     valid = valid_on(days, balances).assign(in_dollars=lambda rows: rows.unit == "USD")
     sheets = valid.sort_values(["period_end", "in_dollars", "unit"]).drop_duplicates(STEP, keep="last")
     sheets = sheets[[*STEP, "unit", "period_end", "value", "lower_bound", "terms", "claim_class"]].set_axis(
-        [*STEP, "currency", "balance_sheet_date", "liquidity", "lower_bound", "liquidity_terms", "liquidity_class"], axis=1
+        [*STEP, "currency", "balance_sheet_date", "liquidity", "lower_bound", "liquidity_terms", "liquidity_class"],
+        axis=1,
     )
 
-    flows = valid_on(sheets[[*STEP, "currency", "balance_sheet_date"]], flows).sort_values("period_end", ascending=False)
+    flows = valid_on(sheets[[*STEP, "currency", "balance_sheet_date"]], flows).sort_values(
+        "period_end", ascending=False
+    )
     before = flows.balance_sheet_date - flows.period_end
     flows = flows[(flows.unit == flows.currency) & before.between(-_WEEK, 300 * _DAY)]
     quarter = flows[(flows.balance_sheet_date - flows.period_end).abs() <= _WEEK].drop_duplicates(STEP)
@@ -79,7 +82,9 @@ def _balance_sheets(quarters: pd.DataFrame, settings: Settings) -> pd.DataFrame:
 def _share_counts(shares: pd.DataFrame) -> pd.DataFrame:
     shares = shares[(shares.measure == "shares_outstanding") & (shares.value > 0)]
     counts = valid_on(turning_days(shares), shares).sort_values("period_end").drop_duplicates(STEP, keep="last")
-    return counts[[*STEP, "period_end", "value", "terms"]].set_axis([*STEP, "shares_date", "shares", "share_terms"], axis=1)
+    return counts[[*STEP, "period_end", "value", "terms"]].set_axis(
+        [*STEP, "shares_date", "shares", "share_terms"], axis=1
+    )
 
 
 def _quotes(quotes: pd.DataFrame, measure: str, name: str) -> pd.DataFrame:
@@ -90,7 +95,9 @@ def _quotes(quotes: pd.DataFrame, measure: str, name: str) -> pd.DataFrame:
 
 def _stated_caps(quotes: pd.DataFrame) -> pd.DataFrame:
     """Each stated cap, with the share count that it implies where the same day has a price."""
-    caps = _quotes(quotes, "market_cap", "cap").merge(_quotes(quotes, "close", "close")[[*STEP, "close"]], on=STEP, how="left")
+    caps = _quotes(quotes, "market_cap", "cap").merge(
+        _quotes(quotes, "close", "close")[[*STEP, "close"]], on=STEP, how="left"
+    )
     return caps.assign(implied_shares=caps.cap / caps.close).drop(columns="close")
 
 
@@ -105,6 +112,8 @@ def _expiries(steps: pd.DataFrame, column: str, max_age_days: int) -> pd.DataFra
 def _with_splits(known: pd.DataFrame, splits: pd.DataFrame) -> pd.DataFrame:
     """A reverse split between the share count and the price would otherwise multiply the cap."""
     pairs = known[[*STEP, "shares_date", "close_date"]].merge(splits.drop(columns="day"), on="company_key")
-    since = pairs[(pairs.split_date > pairs.shares_date) & (pairs.split_date <= pairs.close_date)].sort_values("split_date")
+    since = pairs[(pairs.split_date > pairs.shares_date) & (pairs.split_date <= pairs.close_date)].sort_values(
+        "split_date"
+    )
     factors = since.groupby(STEP).agg(split=("split", "prod"), split_terms=("split_terms", " ".join))
     return known.merge(factors.reset_index(), on=STEP, how="left")

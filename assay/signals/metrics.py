@@ -51,7 +51,10 @@ def semper_maior(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
             + _iso(known.balance_sheet_date),
         ),
         market.reason.where(needs_cap | usable, ""),
-        _say(at_least, "liquidity is a lower bound: its source has no securities figure for " + _iso(known.balance_sheet_date)),
+        _say(
+            at_least,
+            "liquidity is a lower bound: its source has no securities figure for " + _iso(known.balance_sheet_date),
+        ),
     ]
     return known[STEP].assign(
         verdict=np.select(
@@ -71,11 +74,15 @@ def semper_maior(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
         below_cash=below_cash.mask(at_least & ~below_cash.fillna(True)),
         ttm_burn=ttm_burn,
         ttm_runway_years=runway(ttm_burn),
-        burn_disagrees=_flag(far_apart | (in_zone(quarter_burn) != in_zone(ttm_burn)).fillna(False), quarter_burn, ttm_burn),
+        burn_disagrees=_flag(
+            far_apart | (in_zone(quarter_burn) != in_zone(ttm_burn)).fillna(False), quarter_burn, ttm_burn
+        ),
         specialist_count=holders,
         specialists_reporting=known.specialists_reporting,
         ownership_tier=(holders > 0).astype("Int64") + (holders >= settings.core_plus_holders).astype("Int64"),
-        claim_class=_weakest(known.liquidity_class, known.quarter_class, known.ttm_classes, market.claim_class, settings),
+        claim_class=_weakest(
+            known.liquidity_class, known.quarter_class, known.ttm_classes, market.claim_class, settings
+        ),
         liquidity_terms=known.liquidity_terms.where(usable),
         quarter_terms=known.quarter_terms.where(usable),
         ttm_terms=known.ttm_terms.where(usable),
@@ -94,7 +101,9 @@ def _market_cap(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     priced = has_close & has_shares & ~(has_cap & ((known.cap_date >= known.close_date) | other_shares))
     stated = has_cap & ~priced
 
-    last_quote = known[{"stated": ["cap_date"], "price": ["close_date"]}.get(basis, ["cap_date", "close_date"])].max(axis=1)
+    last_quote = known[{"stated": ["cap_date"], "price": ["close_date"]}.get(basis, ["cap_date", "close_date"])].max(
+        axis=1
+    )
     reason = pd.Series("no market cap or price", index=known.index)
     reason = reason.mask(last_quote.notna(), "the quote of " + _iso(last_quote) + " is stale")
     reason = reason.mask(has_close, "a price, but no recent share count")

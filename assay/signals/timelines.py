@@ -20,7 +20,9 @@ def valid_on(days: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
 
 def latest(days: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
     """Each day joined to the company's last step on or before it."""
-    left, right = (frame.astype({"day": "datetime64[us]", "company_key": object}).sort_values("day") for frame in (days, steps))
+    left, right = (
+        frame.astype({"day": "datetime64[us]", "company_key": object}).sort_values("day") for frame in (days, steps)
+    )
     return pd.merge_asof(left, right, on="day", by="company_key")
 
 

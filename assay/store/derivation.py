@@ -31,7 +31,11 @@ class Derivation:
     def update(self, con: duckdb.DuckDBPyConnection) -> int:
         """Returns the number of companies recomputed. A table that is not by company counts as one."""
         current = self._fingerprints(con)
-        stored = dict(con.execute("SELECT company_key, fingerprint FROM store.computed WHERE name = ?", [self.table.name]).fetchall())
+        stored = dict(
+            con.execute(
+                "SELECT company_key, fingerprint FROM store.computed WHERE name = ?", [self.table.name]
+            ).fetchall()
+        )
         stale = sorted(key for key in current.keys() | stored.keys() if current.get(key) != stored.get(key))
         for start in range(0, len(stale), _COMPANIES_AT_ONCE):
             keys = stale[start : start + _COMPANIES_AT_ONCE]
@@ -62,7 +66,9 @@ class Derivation:
         for relation in self.watched or self.inputs:
             keyed = self._by_company and _has_company_key(con, relation)
             key = "company_key" if keyed else "''"
-            for company_key, total in con.execute(f"SELECT {key}, sum(hash(t)) FROM {standing(relation)} t GROUP BY 1").fetchall():
+            for company_key, total in con.execute(
+                f"SELECT {key}, sum(hash(t)) FROM {standing(relation)} t GROUP BY 1"
+            ).fetchall():
                 if keyed:
                     own[company_key] = own.get(company_key, "") + f"{relation}{total}"
                 else:

@@ -49,9 +49,13 @@ def write_history(
     if not isinstance(rows, pa.Table):
         rows = pa.Table.from_pandas(rows[table.arrow_schema.names], preserve_index=False)
     con.register("incoming", rows.select(table.arrow_schema.names).cast(table.arrow_schema))
-    standing = "recorded_to IS NULL" + (f" AND {scope.expression} IN (SELECT unnest($values::VARCHAR[]))" if scope else "")
+    standing = "recorded_to IS NULL" + (
+        f" AND {scope.expression} IN (SELECT unnest($values::VARCHAR[]))" if scope else ""
+    )
     parameters = {"moment": moment} | ({"values": scope.values} if scope else {})
-    same = " AND ".join(f'incoming."{column.name}" IS NOT DISTINCT FROM held."{column.name}"' for column in table.columns)
+    same = " AND ".join(
+        f'incoming."{column.name}" IS NOT DISTINCT FROM held."{column.name}"' for column in table.columns
+    )
     con.execute(
         f"""UPDATE {table} AS held SET recorded_to = $moment
             WHERE {standing} AND NOT EXISTS (FROM incoming WHERE {same})""",

@@ -25,7 +25,9 @@ class Home:
         if home.root.exists() and not home.root.is_dir():
             raise AssayError(f"{home.root} is a file, and a store is a folder")
         if home._format.exists() and (found := home._format.read_text().strip()) != str(FORMAT_VERSION):
-            raise AssayError(f"{home.root} has format {found}, and this Assay reads format {FORMAT_VERSION}. Upgrade Assay")
+            raise AssayError(
+                f"{home.root} has format {found}, and this Assay reads format {FORMAT_VERSION}. Upgrade Assay"
+            )
         return home
 
     def create(self) -> None:

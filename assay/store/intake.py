@@ -94,7 +94,11 @@ def _unzip(path: Path, metadata: Metadata) -> Iterator[Arrival]:
 
 def _is_litter(name: str) -> bool:
     """What operating systems and Office leave beside a person's files."""
-    return (name.startswith((".", "~$")) and name not in (".", "..")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+    return (name.startswith((".", "~$")) and name not in (".", "..")) or name in (
+        "__MACOSX",
+        "Thumbs.db",
+        "desktop.ini",
+    )
 
 
 def _starts_as_zip(path: Path) -> bool:
@@ -162,7 +166,9 @@ def admit(home: Home, offered: Iterable[Arrival], *, demo: bool = False) -> Inta
         # EDGAR keeps a 13F's table in one folder with its cover page, which alone says whose it is.
         if len(covers) == len(tables) == 1 and not (table := entries[tables[0]]).metadata.period:
             entries[table.sha256] = table.model_copy(update={"metadata": table.metadata.over(covers[0])})
-    changed = [entry for sha256, entry in entries.items() if sha256 not in known or known[sha256].metadata != entry.metadata]
+    changed = [
+        entry for sha256, entry in entries.items() if sha256 not in known or known[sha256].metadata != entry.metadata
+    ]
     bronze.append(home, changed)
     for entry in changed:
         (intake.corrected if entry.sha256 in known else intake.new).append(entry.file_id)

@@ -52,11 +52,17 @@ def load(con: duckdb.DuckDBPyConnection, home: Home, workers: int | None, report
 
 
 def rejections(con: duckdb.DuckDBPyConnection) -> dict[str, str]:
-    return dict(con.execute(f"SELECT doc_id, error FROM {File.table} WHERE error NOT NULL AND recorded_to IS NULL").fetchall())
+    return dict(
+        con.execute(f"SELECT doc_id, error FROM {File.table} WHERE error NOT NULL AND recorded_to IS NULL").fetchall()
+    )
 
 
 def _pending(con: duckdb.DuckDBPyConnection, home: Home) -> list[list[Entry]]:
-    parsed = set(con.execute(f"SELECT sha256, retrieved_at, parser_version FROM {File.table} WHERE recorded_to IS NULL").fetchall())
+    parsed = set(
+        con.execute(
+            f"SELECT sha256, retrieved_at, parser_version FROM {File.table} WHERE recorded_to IS NULL"
+        ).fetchall()
+    )
     stored = {path.stem for path in home.texts.iterdir()}
     documents = con.execute("SELECT doc_id, text_id FROM silver.documents WHERE recorded_to IS NULL").fetchall()
     lost = {doc_id[:FILE_ID_LENGTH] for doc_id, text_id in documents if text_id not in stored}
@@ -92,7 +98,9 @@ def parse_file(home: Home, entries: list[Entry]) -> Parsed:
     drafts, errors = [], []
     for entry in reversed(entries):
         try:
-            drafts = registry.parse(parser, Source(content, entry.file_id, entry.metadata, new_york_date(first.retrieved_at)))
+            drafts = registry.parse(
+                parser, Source(content, entry.file_id, entry.metadata, new_york_date(first.retrieved_at))
+            )
             break
         except Unreadable as error:
             errors.append(str(error))

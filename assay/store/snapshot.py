@@ -35,7 +35,9 @@ class Snapshot:
         self.home = home
         # Attached, because `duckdb.connect(path)` would keep serving a snapshot that has since been replaced.
         self.con = duckdb.connect(config=ENGINE)
-        self.con.execute(f"ATTACH {quoted(home.snapshot)} AS {home.warehouse.stem} (READ_ONLY); USE {home.warehouse.stem}")
+        self.con.execute(
+            f"ATTACH {quoted(home.snapshot)} AS {home.warehouse.stem} (READ_ONLY); USE {home.warehouse.stem}"
+        )
 
         # The store held nothing new until it published, so a moment stands for the last snapshot before it.
         [held] = self.rows(

@@ -73,7 +73,9 @@ def _adopt_snapshots(con: duckdb.DuckDBPyConnection, home: Home) -> None:
 
 
 def _unpublished(con: duckdb.DuckDBPyConnection, home: Home, code_hash: str) -> bool:
-    last = con.execute("SELECT published_at, code_hash, settings_hash FROM store.snapshots ORDER BY 1 DESC LIMIT 1").fetchone()
+    last = con.execute(
+        "SELECT published_at, code_hash, settings_hash FROM store.snapshots ORDER BY 1 DESC LIMIT 1"
+    ).fetchone()
     if not last or last[1:] != (code_hash, home.settings_hash):
         return True
     written = " OR ".join(f"EXISTS (FROM {table} WHERE recorded_from > $1 OR recorded_to > $1)" for table in TABLES)

@@ -40,12 +40,16 @@ def bronze(config: Offer, store: Store, reporter: dg.ResourceParam[Reporter]) ->
     """Raw bytes by SHA-256, with a ledger of source URL, retrieval time and parser version."""
     given = Metadata.model_validate(config.metadata)
     offered = list(intake.arrivals(store.home, map(Path, config.paths), map(Path, config.catalogs), given))
-    outcome = intake.admit(store.home, reporter.track("Storing", offered, len(offered)), demo=bool(store.settings.demo_clock))
+    outcome = intake.admit(
+        store.home, reporter.track("Storing", offered, len(offered)), demo=bool(store.settings.demo_clock)
+    )
     ledger = [entries[-1] for entries in raw.ledger(store.home).values()]
     return dg.MaterializeResult(
         metadata={
             "dagster/row_count": len(ledger),
-            "dagster/column_schema": dg.TableSchema([dg.TableColumn(name, description=doc) for name, doc in _LEDGER.items()]),
+            "dagster/column_schema": dg.TableSchema(
+                [dg.TableColumn(name, description=doc) for name, doc in _LEDGER.items()]
+            ),
             "preview": preview(list(_LEDGER), ([getattr(entry, name) for name in _LEDGER] for entry in ledger[-5:])),
             "intake": dg.MetadataValue.json(asdict(outcome)),
         }
@@ -56,13 +60,19 @@ def bronze(config: Offer, store: Store, reporter: dg.ResourceParam[Reporter]) ->
 def filings(store: Store, reporter: dg.ResourceParam[Reporter]) -> Iterator[dg.MaterializeResult[None]]:
     with store.connect() as con:
         notes = loading.load(con, store.home, store.settings.workers, reporter)
-        outcome = {"parsed": len(notes), "notes": {k: v for k, v in notes.items() if v}, "rejected": loading.rejections(con)}
+        outcome = {
+            "parsed": len(notes),
+            "notes": {k: v for k, v in notes.items() if v},
+            "rejected": loading.rejections(con),
+        }
         for table in PARSED:
             yield table_result(con, table, **(outcome if table is File.table else {}))
 
 
 @dg.multi_asset(
-    specs=[table_spec(record.table, "identity", [Identity.table.name, Holding.table.name]) for record in (Company, Alias)]
+    specs=[
+        table_spec(record.table, "identity", [Identity.table.name, Holding.table.name]) for record in (Company, Alias)
+    ]
 )
 def identity(store: Store, reporter: dg.ResourceParam[Reporter]) -> Iterator[dg.MaterializeResult[None]]:
     reporter.progress("Matching companies")

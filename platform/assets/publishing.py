@@ -23,7 +23,9 @@ _COLUMNS = {
 
 
 def snapshot(project: DbtProject) -> dg.AssetsDefinition:
-    gold = [dg.AssetKey(["gold", node["name"]]) for node in project.manifest["nodes"].values() if node["schema"] == "gold"]
+    gold = [
+        dg.AssetKey(["gold", node["name"]]) for node in project.manifest["nodes"].values() if node["schema"] == "gold"
+    ]
 
     # The checks run inside this step, so that materializing it alone from the UI cannot skip them.
     @dg.asset(deps=gold, group_name="published", kinds={"duckdb"}, check_specs=[citations.SPEC])

@@ -15,6 +15,7 @@ def check(con: duckdb.DuckDBPyConnection, home: Home) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(
         check_name=SPEC.name,
         passed=not faults,
-        description=f"{len(faults)} of {count} new numbers are not in their sources" + "".join(f". {f}" for f in faults[:3]),
+        description=f"{len(faults)} of {count} new numbers are not in their sources"
+        + "".join(f". {f}" for f in faults[:3]),
         metadata={"checked": count, "faults": faults[:100]},
     )
