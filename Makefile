@@ -1,0 +1,32 @@
+PYTHON ?= python3.11
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run test test-slow lint bench pin
+
+run: $(INSTALLED)  ## Run the demo through the pipeline and print the screen
+	$(BIN)/assay demo --home .assay-demo
+
+test: $(INSTALLED)  ## The quick suite. Tests on real documents need ASSAY_SHARED
+	$(BIN)/pytest
+
+test-slow: $(INSTALLED)  ## Installs from a wheel and from git, and the Dagster servers
+	$(BIN)/pytest -m slow
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy assay benchmarks
+	$(BIN)/mypy platform
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED)  ## The figures in docs/figures.md. Needs ASSAY_SHARED
+	$(BIN)/python -m benchmarks
+
+pin: $(INSTALLED)  ## Rewrite constraints.txt from what is installed
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
