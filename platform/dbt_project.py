@@ -1,4 +1,4 @@
-"""The dbt project, as one store runs it: a copy inside the store, with its sources written from the table declarations."""
+"""The dbt project as a store runs it: a copy inside the store, with sources written from the table declarations."""
 
 import hashlib
 import json
@@ -11,13 +11,14 @@ from typing import Any, Self
 
 import yaml
 from dagster_dbt import DbtCliResource
-from filelock import FileLock
 
 import assay
 from assay.model.derived import TABLES
 from assay.model.table import SYSTEM_TIME
 from assay.platform import DBT_PROJECT
 from assay.store.home import Home
+
+from .resources import Store
 
 
 def _hash_of(root: Path, *patterns: str) -> str:
@@ -60,20 +61,32 @@ class DbtProject:
     def of(cls, home: Home) -> Self:
         home.create()
         project = cls(home.cache / "dbt" / project_hash())
-        with FileLock(home.cache / "dbt.lock"):
-            if not (project.folder / "manifest.json").exists():
-                shutil.copytree(DBT_PROJECT, project.folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-                (project.folder / "models" / "sources.yml").write_text(_sources())
-                project.run("parse")
-                (project.folder / "target" / "manifest.json").replace(project.folder / "manifest.json")
+        if not project._manifest.exists():
+            # The graph needs dbt's manifest. A run writes one too, and a separate parse would double the wait.
+            with Store.at(home).writing() as store:
+                project.create_views(store)
         return project
+
+    @property
+    def _manifest(self) -> Path:
+        return self.folder / "manifest.json"
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
-        return dict(json.loads((self.folder / "manifest.json").read_bytes()))
+        return dict(json.loads(self._manifest.read_bytes()))
 
-    def run(self, command: str) -> None:
+    def create_views(self, store: Store) -> None:
+        """A view follows its tables by itself, so dbt, which takes seconds to start, runs only when a model changes."""
+        created = store.con.execute("SELECT fingerprint FROM store.computed WHERE name = 'dbt'").fetchall()
+        if created == [(self.folder.name,)] and self._manifest.exists():
+            return
+        store.con.execute("DELETE FROM store.computed WHERE name = 'dbt'")
+        shutil.copytree(DBT_PROJECT, self.folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        (self.folder / "models" / "sources.yml").write_text(_sources())
         # The environment need not be activated, so PATH may lack it.
         executable = shutil.which("dbt", path=Path(sys.executable).parent) or "dbt"
         dbt = DbtCliResource(project_dir=str(self.folder), profiles_dir=str(self.folder), dbt_executable=executable)
-        dbt.cli(["--quiet", command], target_path=Path("target")).wait()
+        with store.lent():
+            dbt.cli(["--quiet", "run"], target_path=Path("target")).wait()
+        (self.folder / "target" / "manifest.json").replace(self._manifest)
+        store.con.execute("INSERT INTO store.computed VALUES ('dbt', '', ?)", [self.folder.name])

@@ -11,21 +11,12 @@ import dagster as dg
 from assay.model.metadata import Metadata
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
-from assay.store.home import Home, write_file
+from assay.store.home import Home
 from assay.store.intake import Intake
 
 from .assets.loading import Offer
 from .graph import JOB, build_definitions
-
-_INSTANCE = """\
-telemetry:
-  enabled: false
-nux:
-  enabled: false
-concurrency:
-  runs:
-    max_concurrent_runs: 1
-"""
+from .instance import open_instance
 
 
 @dataclass(frozen=True)
@@ -39,13 +30,6 @@ class Outcome:
     published: bool
 
 
-def _prepare_instance(home: Home) -> None:
-    home.create()
-    Settings.read(home.settings)
-    if not (config := home.dagster / "dagster.yaml").exists():
-        write_file(config, _INSTANCE.encode())
-
-
 def run(
     home: Home,
     paths: list[Path] | None = None,
@@ -53,15 +37,16 @@ def run(
     metadata: Metadata | None = None,
     reporter: Reporter | None = None,
 ) -> Outcome:
-    _prepare_instance(home)
+    Settings.read(home.settings)
     offer = Offer(
         paths=[str(path.absolute()) for path in paths or []],
         catalogs=[str(path.absolute()) for path in catalogs or []],
         metadata=(metadata or Metadata()).model_dump(mode="json", exclude_none=True),
     )
+    (reporter := reporter or Reporter()).progress("Loading the asset graph")
     config = dg.RunConfig(ops={"bronze": offer}, loggers={"console": {"config": {"log_level": "CRITICAL"}}})
     job = build_definitions(home, reporter).resolve_job_def(JOB)
-    with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
+    with open_instance(home) as instance:
         result = job.execute_in_process(config, instance=instance)
     said: dict[str, dict[str, Any]] = {
         event.asset_key.to_user_string(): {name: entry.value for name, entry in event.materialization.metadata.items()}
@@ -89,8 +74,8 @@ def run(
 
 def serve(home: Home, port: int) -> NoReturn:
     """Become Dagster's UI and daemon, so that signals reach them directly."""
-    _prepare_instance(home)
     build_definitions(home)
+    open_instance(home).dispose()
     os.chdir(home.dagster)
     command = [
         sys.executable,

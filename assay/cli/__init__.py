@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 import duckdb
 import typer
@@ -20,10 +21,13 @@ def _assay(home: HomeOption = None) -> None:
         os.environ["ASSAY_HOME"] = str(home)
 
 
-for name, command in {"demo": load.demo, "import": load.import_, "refresh": load.refresh, "up": load.up}.items():
-    app.command(name, rich_help_panel="Load")(command)
-for verb in (read.screen, read.facts, read.explain, read.page, read.sql):
-    app.command(rich_help_panel="Read")(verb)
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Load": [load.demo, load.import_, load.refresh, load.up],
+    "Read": [read.screen, read.facts, read.explain, read.page, read.sql],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
 
 
 def main() -> None:

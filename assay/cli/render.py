@@ -14,22 +14,23 @@ from assay.store.snapshot import Row
 _NUMERIC = ["Liquidity $M", "Burn $M", "Runway y", "TTM runway", "Cap $M", "Burn/cap", "Acquired (synthetic)"]
 
 
+_LEGEND = """
+? unknown    * the latest quarter x 4 and the last four quarters (TTM) disagree
+≥ a lower bound, because the source has no securities figure. It can clear a company, or make it `possible`.
+A `background` verdict rests on a dataset row. A facts table may lack long-term securities; a filing settles it."""
+
+
 def screen(rows: list[Row], as_of: date, *, show_unknown: bool) -> None:
     shown = [row for row in rows if show_unknown or row["verdict"] != "unknown"]
     counts = Counter(row["verdict"] for row in rows)
-    print(
-        f"Danger Zone screen as of {as_of}: {', '.join(f'{counts[v]} {v}' for v in VERDICTS if counts[v]) or 'no company'}\n"
-    )
+    summary = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+    print(f"Danger Zone screen as of {as_of}: {summary or 'no company'}\n")
     if shown:
         headers = ["Ticker", "Company", "Verdict", *_NUMERIC[:-1], "Specialists", _NUMERIC[-1], "Class", "Notes"]
         print_table(headers, map(_screen_line, shown), _NUMERIC)
-        print(
-            "\n? unknown   ≥ a lower bound: the source has no securities figure   * the quarter x 4 and TTM burn disagree"
-        )
+        print(_LEGEND)
     if hidden := len(rows) - len(shown):
-        print(
-            f"{hidden} with an unknown verdict {'is' if hidden == 1 else 'are'} not shown: --all lists each with its reason."
-        )
+        print(f"Not shown: {hidden} unknown. --all lists each with its reason.")
         if not shown and (dates := [row["balance_sheet_date"] for row in rows if row["balance_sheet_date"]]):
             print(f"The latest balance sheet on hand is of {max(dates)}. --as-of screens an earlier day.")
 
@@ -94,9 +95,8 @@ def explanation(tree: Row) -> None:
 def _operand(node: Row, indent: str, explained: set[str]) -> None:
     if "locator" in node:
         sign = "less " if node["sign"] < 0 else ""
-        print(
-            f"{indent}{sign}{node['value']:,.15g} {node['unit']}: {node['name']}, {_period(node)} [{node['claim_class']}]"
-        )
+        amount = f"{sign}{node['value']:,.15g} {node['unit']}"
+        print(f"{indent}{amount}: {node['name']}, {_period(node)} [{node['claim_class']}]")
         print(f"{indent}  {node['citation']}  {node['locator']}")
         print(f"{indent}  > {node['line']}")
     elif node["name"] in explained:
@@ -124,18 +124,16 @@ def _value(node: Row) -> str:
     return f"at least {number}" if node.get("lower_bound") else number
 
 
+_DATING = {"signature": " (by its signature)", "imported": " (undated, so counted from its import)"}
+
+
 def page(found: Row) -> None:
-    dating = {"signature": " (by its signature)", "imported": " (undated, so counted from its import)"}.get(
-        found["date_basis"], ""
-    )
     print(f"{found['citation']}  {found['locator']}")
-    print(
-        " ".join(
-            filter(None, [f"Published {found['published_at']}{dating}." if found["page_no"] else None, found["url"]])
-        ),
-        end="\n\n",
-    )
-    for is_table, lines in groupby(found["text"].split("\n"), key=lambda line: bool(row_cells(line))):
+    if found["page_no"]:
+        print(f"Published {found['published_at']}{_DATING.get(found['date_basis'], '')}")
+    print(f"{found['url']}\n" if found["url"] else "")
+    for is_table, group in groupby(found["text"].split("\n"), key=lambda line: bool(row_cells(line))):
+        lines = list(group)
         print(_aligned([row_cells(line) for line in lines]) if is_table else "\n".join(lines))
 
 

@@ -18,7 +18,9 @@ def companyfacts(company: Company) -> DemoFile:
         filing = {"accn": company.accession(quarter.filed), "fy": quarter.end.year, "fp": f"Q{quarter.end.month // 3}"}
         for line in balance_sheet(quarter) + operations(company, quarter) + cash_flows(company, quarter):
             period = {"start": line.start, "end": line.end} if line.start else {"end": line.end}
-            rows[line.concept].append({**period, "val": line.thousands * 1000, **filing, "form": quarter.form, "filed": quarter.filed})
+            rows[line.concept].append(
+                {**period, "val": line.thousands * 1000, **filing, "form": quarter.form, "filed": quarter.filed}
+            )
     facts = {"us-gaap": {concept: {"units": {"USD": values}} for concept, values in rows.items()}}
     body = {"note": SYNTHETIC_MARK, "cik": int(company.cik), "entityName": company.name, "facts": facts}
     return DemoFile(f"companyfacts/CIK{company.cik}.json", json.dumps(body, default=str), Metadata())
@@ -48,7 +50,11 @@ def market_files(companies: list[Company]) -> Iterator[DemoFile]:
         yield DemoFile(f"screener/nasdaq_{day}.json", screener, Metadata(published=day))
 
     friday = TODAY - timedelta(days=3)
-    prices = [SYNTHETIC_MARK, "date,ticker,close", *(f"{friday},{company.ticker},{_price(company, -1):.2f}" for company in companies)]
+    prices = [
+        SYNTHETIC_MARK,
+        "date,ticker,close",
+        *(f"{friday},{company.ticker},{_price(company, -1):.2f}" for company in companies),
+    ]
     yield DemoFile("prices.csv", "\n".join(prices) + "\n", Metadata())
 
 
@@ -57,7 +63,11 @@ def holdings_reports(companies: list[Company]) -> Iterator[DemoFile]:
         for cik, name in FUNDS.items():
             rows = [_holding(company, quarter) for company in companies if cik in company.holders]
             # An option makes no owner.
-            rows.append(_holding(next(company for company in companies if not company.holders), quarter, "<putCall>Put</putCall>"))
+            rows.append(
+                _holding(
+                    next(company for company in companies if not company.holders), quarter, "<putCall>Put</putCall>"
+                )
+            )
             yield _submission(cik, name, QUARTER_ENDS[quarter], "\n".join(rows))
 
 
@@ -65,8 +75,10 @@ def _holding(company: Company, quarter: int, option: str = "") -> str:
     shares = company.shares // 25
     return (
         f"<infoTable><nameOfIssuer>{company.name.upper().replace(',', '').rstrip('.')}</nameOfIssuer>"
-        f"<titleOfClass>COM</titleOfClass><cusip>{company.cusip}</cusip><value>{round(shares * _price(company, quarter))}</value>"
-        f"<shrsOrPrnAmt><sshPrnamt>{shares}</sshPrnamt><sshPrnamtType>SH</sshPrnamtType></shrsOrPrnAmt>{option}</infoTable>"
+        f"<titleOfClass>COM</titleOfClass><cusip>{company.cusip}</cusip>"
+        f"<value>{round(shares * _price(company, quarter))}</value>"
+        f"<shrsOrPrnAmt><sshPrnamt>{shares}</sshPrnamt><sshPrnamtType>SH</sshPrnamtType></shrsOrPrnAmt>"
+        f"{option}</infoTable>"
     )
 
 

@@ -57,7 +57,8 @@ class _Report:
         namespaces = " ".join(f'{name}="{uri}"' for name, uri in _NAMESPACES.items())
         text = (
             f'<?xml version="1.0" encoding="utf-8"?>\n<!-- {SYNTHETIC_MARK} -->\n<html {namespaces}>\n'
-            f"<head><title>{company.ticker} {self.form}</title></head>\n<body>\n{self._header()}\n{body}\n</body></html>\n"
+            f"<head><title>{company.ticker} {self.form}</title></head>\n"
+            f"<body>\n{self._header()}\n{body}\n</body></html>\n"
         )
         name = f"filings/{company.ticker}_{self.form.replace('/', '')}_{quarter.end}.htm"
         return DemoFile(name, text, Metadata(published=self.filed, accession=company.accession(self.filed)))
@@ -85,7 +86,8 @@ class _Report:
             days = {"startDate": start, "endDate": end} if start else {"instant": end}
             period = "".join(f"<xbrli:{tag}>{day}</xbrli:{tag}>" for tag, day in days.items())
             resources.append(
-                f'<xbrli:context id="{name}"><xbrli:entity>{entity}</xbrli:entity><xbrli:period>{period}</xbrli:period></xbrli:context>'
+                f'<xbrli:context id="{name}"><xbrli:entity>{entity}</xbrli:entity>'
+                f"<xbrli:period>{period}</xbrli:period></xbrli:context>"
             )
         return (
             f'<div style="display:none"><ix:header><ix:hidden>{hidden}</ix:hidden>'
@@ -98,7 +100,8 @@ class _Report:
         return f"""<h1>FORM {self._dei("DocumentType", self.form)}</h1>
 <p>For the {period} ended {self._dei("DocumentPeriodEndDate", _spoken(self.quarter.end))}</p>
 <h2>{self._dei("EntityRegistrantName", company.name)}</h2>
-<p>Trading symbol: {self._dei("TradingSymbol", company.ticker)}. This company and all of its figures are fictional.</p>
+<p>Trading symbol: {self._dei("TradingSymbol", company.ticker)}.</p>
+<p>This company and all of its figures are fictional.</p>
 <p>On {_spoken(counted)} there were <ix:nonFraction name="dei:EntityCommonStockSharesOutstanding" unitRef="shares"
  contextRef="{self._context(None, counted)}" decimals="INF" format="ixt:num-dot-decimal">{company.shares:,}</ix:nonFraction>
  shares of common stock outstanding.</p>"""
@@ -110,18 +113,21 @@ class _Report:
             + (" and one contingent value right (CVR) for each share." if company.has_cvr else " for each share."),
             "The partner may withdraw if we suffer a Material Adverse Effect." * company.has_mae,
         ]
-        correction = "We are restating our statements of cash flows for 2025, which had shown payments for trials as investing activities."
+        correction = "We are restating our cash flows for 2025, which showed payments for trials as investments."
         return [
             "<h2>Item 1A. Risk Factors</h2>\n<p>Our candidates may fail in clinical trials, and we may need to raise more "
             f"capital to finish them.</p>\n<p>{' '.join(terms).strip()}</p>",
             f"<h2>Item {7 if quarter.form == '10-K' else 2}. Management's Discussion and Analysis</h2>\n"
-            f"<p>On {_spoken(quarter.end)} we had ${(quarter.cash + quarter.securities) / 1000:,.1f} million in cash, "
-            f"cash equivalents and marketable securities.</p>\n<p>{correction * self.amended}</p>",
+            f"<p>On {_spoken(quarter.end)} we had ${(quarter.cash + quarter.securities) / 1000:,.1f} million "
+            f"in cash, cash equivalents and marketable securities.</p>\n<p>{correction * self.amended}</p>",
         ]
 
     def _statement(self, title: str, lines: list[Line]) -> str:
         periods = list(dict.fromkeys((line.start, line.end) for line in lines))
-        heads = (f"{end.month - start.month + 1} months ended {_spoken(end)}" if start else _spoken(end) for start, end in periods)
+        heads = (
+            f"{end.month - start.month + 1} months ended {_spoken(end)}" if start else _spoken(end)
+            for start, end in periods
+        )
         rows = ["<td></td>" + "".join(f'<td colspan="3"><b>{head}</b></td>' for head in heads)]
         for label in dict.fromkeys(line.label for line in lines):
             rows.append(f"<td>{label}</td>" + "".join(self._amount(line) for line in lines if line.label == label))
@@ -131,8 +137,8 @@ class _Report:
     def _amount(self, line: Line) -> str:
         opening, sign, closing = ("(", ' sign="-"', ")") if line.thousands < 0 else ("", "", "")
         return (
-            f'<td>$</td><td>{opening}<ix:nonFraction name="us-gaap:{line.concept}" unitRef="usd" decimals="-3" scale="3"'
-            f' contextRef="{self._context(line.start, line.end)}" format="ixt:num-dot-decimal"{sign}>'
+            f'<td>$</td><td>{opening}<ix:nonFraction name="us-gaap:{line.concept}" unitRef="usd" decimals="-3"'
+            f' scale="3" contextRef="{self._context(line.start, line.end)}" format="ixt:num-dot-decimal"{sign}>'
             f"{abs(line.thousands):,}</ix:nonFraction></td><td>{closing}</td>"
         )
 

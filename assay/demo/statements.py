@@ -54,5 +54,9 @@ def cash_flows(company: Company, quarter: Quarter, *, amended: bool = False) -> 
         if company.restates and not amended and date(2025, 1, 1) < through.end <= AMENDED_QUARTER:
             flow += abs(flow) // 4
         concept = "NetCashProvidedByUsedInOperatingActivities"
-        lines.append(Line("Net cash from (used in) operating activities", concept, date(through.end.year, 1, 1), through.end, flow))
+        lines.append(
+            Line(
+                "Net cash from (used in) operating activities", concept, date(through.end.year, 1, 1), through.end, flow
+            )
+        )
     return lines

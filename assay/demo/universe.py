@@ -11,11 +11,19 @@ from assay.model.metadata import Metadata
 
 SEED = 42
 TODAY = date(2026, 1, 5)
-QUARTER_ENDS = [date(year, month, day) for year in (2024, 2025) for month, day in ((3, 31), (6, 30), (9, 30), (12, 31))][:-1]
+QUARTER_ENDS = [
+    date(year, month, day) for year in (2024, 2025) for month, day in ((3, 31), (6, 30), (9, 30), (12, 31))
+][:-1]
 
 _COMPANIES = 50
 _STEMS = ["Alder", "Brin", "Calyx", "Dorran", "Elvo", "Fenn", "Galda", "Halcy", "Istra", "Jovel"]
-_ENDINGS = [("ica", "Therapeutics"), ("ovia", "Biosciences"), ("entis", "Pharma"), ("amar", "Oncology"), ("ulex", "Bio")]
+_ENDINGS = [
+    ("ica", "Therapeutics"),
+    ("ovia", "Biosciences"),
+    ("entis", "Pharma"),
+    ("amar", "Oncology"),
+    ("ulex", "Bio"),
+]
 _FUND_NAMES = ["Quillon", "Rushmere", "Sallow", "Tarnhill", "Umbrel", "Vantrel", "Wrenfield", "Yarrowby"]
 # The SEC has given out no CIK this high.
 FUNDS = {f"{9_900_000_001 + n}": f"{name} Capital" for n, name in enumerate(_FUND_NAMES)}
@@ -101,12 +109,16 @@ def _quarters(random: np.random.Generator, liquidity: float, profitable: bool) -
     partnered = random.choice([0.0, random.uniform(0.05, 0.4)])
     quarters = []
     for end in reversed(QUARTER_ENDS):
-        flow = round(min(burn, liquidity / 12) * random.uniform(0.5, 1) if profitable else -burn * random.uniform(0.85, 1.15))
+        flow = round(
+            min(burn, liquidity / 12) * random.uniform(0.5, 1) if profitable else -burn * random.uniform(0.85, 1.15)
+        )
         revenue = round(burn * (3 if profitable else partnered) * random.uniform(0.9, 1.1))
         securities = round(liquidity * invested)
         filed = end + timedelta(days=int(random.integers(35, 44)) + 25 * (end.month == 12))
         filed -= timedelta(days=max(0, filed.weekday() - 4))
         research = round(0.7 * (revenue - flow))
-        quarters.append(Quarter(end, filed, round(liquidity) - securities, securities, revenue, research, flow, round(cap)))
+        quarters.append(
+            Quarter(end, filed, round(liquidity) - securities, securities, revenue, research, flow, round(cap))
+        )
         liquidity, burn, cap = round(liquidity) - flow, burn * 0.96, cap * random.lognormal(0.04, 0.18)
     return quarters[::-1]

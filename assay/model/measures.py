@@ -3,7 +3,7 @@
 import re
 import zlib
 
-# Concepts ranked from here on are a near quantity (cash with restricted cash), used only when no report has the real one.
+# The rank of a near quantity (cash with restricted cash), which is used only when no report has the real one.
 STAND_IN = 100
 
 _SECURITIES = [

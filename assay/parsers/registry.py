@@ -55,7 +55,7 @@ def parse(parser: Parser, source: Source) -> list[Draft]:
 
 @contextmanager
 def _malformed(what: str) -> Iterator[None]:
-    """Parsers read as if the format's specification held. Where a file breaks it, that file is at fault, not the run."""
+    """Parsers trust the format's specification. Where a file breaks it, that file is at fault, not the run."""
     try:
         yield
     except KeyError as error:

@@ -1,4 +1,4 @@
-"""How a number came about: its formula, each operand, and for each number read from a document, the line that holds it."""
+"""How a number came about: its formula, its operands, and the lines of the documents that they were read from."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -130,13 +130,13 @@ class _Explainer:
 
     def burn_disagrees(self) -> Row:
         flow = self.total("operating_cash_flow", "quarter_terms", "the latest quarter")
-        formula = "-operating_cash_flow x 4 and ttm_burn differ by more than a factor of burn_disagreement, or in their verdict"
+        formula = "-operating_cash_flow x 4 and ttm_burn differ in verdict, or by more than burn_disagreement times"
         return self.node("burn_disagrees", formula, flow, self.ttm_burn(), self.setting("burn_disagreement"))
 
     def specialist_count(self) -> Row:
         formula = (
             "specialists holding common shares in their latest public 13F "
-            f"(the store has one for {self.row['specialists_reporting']} of the {len(self.settings['specialists'])} on the roster)"
+            f"(on hand for {self.row['specialists_reporting']} of the roster's {len(self.settings['specialists'])})"
         )
         return self.node("specialist_count", formula, *self.figures(self.row["holder_terms"]))
 

@@ -6,6 +6,7 @@ population of its own, so no document in a store, earlier or later, changes the 
 
 import hashlib
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
@@ -14,13 +15,14 @@ import torch
 from torch import nn
 
 from assay.signals.timelines import as_intervals
+from assay.store.home import replacing
 
 SEED = 42
 PRIORS_BY_TIER = (0.05, 0.15, 0.35)
 FEATURES = ["cash_runway_years", "burn_to_cap_ratio", "below_cash", "specialist_count", "market_cap"]
 
-_POPULATION = 8000
-_EPOCHS = 150
+_POPULATION = 6000
+_EPOCHS = 100
 # The cap on runway, which also stands for a company that generates cash.
 _ENDLESS_YEARS = 10.0
 
@@ -52,7 +54,8 @@ def _training_data(core_plus_holders: int) -> tuple[Matrix, Matrix]:
 
 
 class Model:
-    def __init__(self, core_plus_holders: int) -> None:
+    def __init__(self, core_plus_holders: int, weights: Path | None = None) -> None:
+        """Train the network, or load what the same training left in `weights`."""
         features, labels = _training_data(core_plus_holders)
         self._mean, self._spread = features.mean(axis=0), features.std(axis=0)
         # Sums split over threads differ in their last bits.
@@ -63,17 +66,24 @@ class Model:
             *(nn.Linear(32, 16), nn.ReLU(), nn.Dropout(0.3)),
             *(nn.Linear(16, 1), nn.Sigmoid()),
         ).double()
+        if weights and weights.exists():
+            self.network.load_state_dict(torch.load(weights))
+        else:
+            self._train(self._scaled(features), torch.from_numpy(labels))
+            if weights:
+                with replacing(weights) as partial:
+                    torch.save(self.network.state_dict(), partial)
+        self.network.eval()
+        parameters = b"".join(parameter.detach().numpy().tobytes() for parameter in self.network.parameters())
+        self.hash = hashlib.sha256(parameters).hexdigest()
+        self.training_data_hash = hashlib.sha256(features.tobytes() + labels.tobytes()).hexdigest()
+
+    def _train(self, inputs: torch.Tensor, targets: torch.Tensor) -> None:
         optimiser = torch.optim.Adam(self.network.parameters(), lr=0.01, weight_decay=1e-4)
-        inputs, targets = self._scaled(features), torch.from_numpy(labels)
         for _ in range(_EPOCHS):
             optimiser.zero_grad()
             torch.autograd.backward(nn.functional.binary_cross_entropy(self.network(inputs).squeeze(1), targets))
             optimiser.step()
-        self.network.eval()
-        self.training_data_hash = hashlib.sha256(features.tobytes() + labels.tobytes()).hexdigest()
-        self.hash = hashlib.sha256(
-            b"".join(p.detach().numpy().tobytes() for p in self.network.parameters())
-        ).hexdigest()
 
     def _scaled(self, features: Matrix) -> torch.Tensor:
         return torch.from_numpy((features - self._mean) / self._spread)
@@ -87,8 +97,7 @@ class Model:
 trained = cache(Model)
 
 
-def scores(metrics: pd.DataFrame, core_plus_holders: int) -> pd.DataFrame:
-    model = trained(core_plus_holders)
+def scores(metrics: pd.DataFrame, model: Model) -> pd.DataFrame:
     complete = metrics[FEATURES[1:]].notna().all(axis=1)
     probability = pd.Series(model.predict(metrics[complete]), index=metrics.index[complete])
     steps = pd.DataFrame({"company_key": metrics.company_key, "day": metrics.valid_from, "probability": probability})

@@ -1,5 +1,7 @@
 """Each derived table: what it reads, and the function that computes it."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from assay.model.derived import Fact, Metrics, Portfolio, Quarter, Score
@@ -11,7 +13,8 @@ from assay.signals.timelines import as_intervals
 from assay.store.derivation import Derivation
 
 
-def derivations(settings: Settings, code_hash: str) -> dict[str, Derivation]:
+def derivations(settings: Settings, code_hash: str, models: Path | None = None) -> dict[str, Derivation]:
+    """`models` is a folder in which to keep trained weights from run to run."""
     recipe = code_hash + settings.model_dump_json(exclude={"workers"})
 
     def metrics(
@@ -23,7 +26,8 @@ def derivations(settings: Settings, code_hash: str) -> dict[str, Derivation]:
         # PyTorch takes three seconds to import, which a run with nothing to score does not pay.
         from assay.signals import acquisition
 
-        return acquisition.scores(metrics, settings.core_plus_holders)
+        weights = models and models / f"acquisition-{code_hash}-{settings.core_plus_holders}.pt"
+        return acquisition.scores(metrics, acquisition.trained(settings.core_plus_holders, weights))
 
     steps = [
         Derivation(Fact.table, ["staging.stg_facts"], pd.DataFrame, code_hash, watched=["staging.stg_figures"]),

@@ -63,7 +63,7 @@ def semper_maior(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
             "clear",
         ),
         danger_zone=danger,
-        reason=["; ".join(filter(None, parts)) or None for parts in zip(*reasons, strict=True)],
+        reason=np.array(["; ".join(filter(None, parts)) or None for parts in zip(*reasons, strict=True)], object),
         liquidity=liquidity,
         liquidity_lower_bound=lower_bound,
         balance_sheet_date=known.balance_sheet_date,

@@ -1,6 +1,5 @@
 """Frames whose rows hold for a stretch of valid time, and steps: frames that say what holds from each `day` on."""
 
-import numpy as np
 import pandas as pd
 
 STEP = ["company_key", "day"]
@@ -29,6 +28,6 @@ def latest(days: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
 def as_intervals(steps: pd.DataFrame) -> pd.DataFrame:
     """Steps as half-open intervals. A step that changes nothing is dropped."""
     steps = steps.sort_values(STEP, ignore_index=True)
-    state = pd.util.hash_pandas_object(steps.drop(columns="day"), index=False).to_numpy()
-    changes = steps[np.diff(state, prepend=state[:1] + np.uint64(1)) != 0].rename(columns={"day": "valid_from"})
+    state = pd.util.hash_pandas_object(steps.drop(columns="day"), index=False).astype("UInt64")
+    changes = steps[state.ne(state.shift()).fillna(True)].rename(columns={"day": "valid_from"})
     return changes.assign(valid_to=changes.groupby("company_key").valid_from.shift(-1))

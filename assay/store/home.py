@@ -73,6 +73,10 @@ class Home:
         return self.root / "cache"
 
     @property
+    def models(self) -> Path:
+        return self.root / "models"
+
+    @property
     def lock(self) -> Path:
         return self.root / "writer.lock"
 

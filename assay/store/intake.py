@@ -132,7 +132,7 @@ def _refusal(name: str, error: Unreadable) -> Arrival:
 
 
 def admit(home: Home, offered: Iterable[Arrival], *, demo: bool = False) -> Intake:
-    """Keep every recognised file in bronze. Bytes that are already there, with nothing new said of them, change nothing."""
+    """Keep every recognised file in bronze. Known bytes, with nothing new said of them, change nothing."""
     intake = Intake()
     known = {sha256: entries[-1] for sha256, entries in bronze.ledger(home).items()}
     entries: dict[str, Entry] = {}

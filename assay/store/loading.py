@@ -104,7 +104,7 @@ def parse_file(home: Home, entries: list[Entry]) -> Parsed:
             break
         except Unreadable as error:
             errors.append(str(error))
-    rows = defaultdict(list)
+    rows: defaultdict[str, list[tuple[object, ...]]] = defaultdict(list)
     for draft in drafts:
         draft.close(texts.put(home, draft.doc_id, draft.passages))
         for name, records in draft.rows.items():

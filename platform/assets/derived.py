@@ -25,8 +25,7 @@ def _asset(step: Derivation) -> dg.AssetsDefinition:
     @dg.multi_asset(name=name, specs=[table_spec(step.table, _GROUPS[name], deps)])
     def derive(store: Store, reporter: dg.ResourceParam[Reporter]) -> dg.MaterializeResult[None]:
         reporter.progress(f"Computing {name}")
-        with store.connect() as con:
-            recomputed = derivations(store.settings, code_hash())[name].update(con)
-            return table_result(con, step.table, recomputed=recomputed)
+        recomputed = derivations(store.settings, code_hash(), store.home.models)[name].update(store.con)
+        return table_result(store.con, step.table, recomputed=recomputed)
 
     return derive

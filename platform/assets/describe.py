@@ -29,14 +29,15 @@ def table_result(con: duckdb.DuckDBPyConnection, table: Table, **metadata: Any) 
 
 
 def describe(con: duckdb.DuckDBPyConnection, relation: str, docs: Mapping[str, str]) -> dict[str, Any]:
-    [(count,)] = con.execute(f"SELECT count(*) FROM {standing(relation)}").fetchall()
     result = con.execute(f"FROM {standing(relation)} LIMIT {_PREVIEW_ROWS}")
     columns = [dg.TableColumn(name, str(kind), docs.get(name)) for name, kind, *_ in result.description or ()]
+    rows = result.fetchall()
+    [(count,)] = con.execute(f"SELECT count(*) FROM {standing(relation)}").fetchall()
     return {
         "dagster/table_name": relation,
         "dagster/row_count": count,
         "dagster/column_schema": dg.TableSchema(columns),
-        "preview": preview([column.name for column in columns], result.fetchall()),
+        "preview": preview([column.name for column in columns], rows),
     }
 
 

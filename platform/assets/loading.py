@@ -58,15 +58,14 @@ def bronze(config: Offer, store: Store, reporter: dg.ResourceParam[Reporter]) ->
 
 @dg.multi_asset(specs=[table_spec(table, "filings", ["bronze"]) for table in PARSED])
 def filings(store: Store, reporter: dg.ResourceParam[Reporter]) -> Iterator[dg.MaterializeResult[None]]:
-    with store.connect() as con:
-        notes = loading.load(con, store.home, store.settings.workers, reporter)
-        outcome = {
-            "parsed": len(notes),
-            "notes": {k: v for k, v in notes.items() if v},
-            "rejected": loading.rejections(con),
-        }
-        for table in PARSED:
-            yield table_result(con, table, **(outcome if table is File.table else {}))
+    notes = loading.load(store.con, store.home, store.settings.workers, reporter)
+    outcome = {
+        "parsed": len(notes),
+        "notes": {k: v for k, v in notes.items() if v},
+        "rejected": loading.rejections(store.con),
+    }
+    for table in PARSED:
+        yield table_result(store.con, table, **(outcome if table is File.table else {}))
 
 
 @dg.multi_asset(
@@ -76,7 +75,6 @@ def filings(store: Store, reporter: dg.ResourceParam[Reporter]) -> Iterator[dg.M
 )
 def identity(store: Store, reporter: dg.ResourceParam[Reporter]) -> Iterator[dg.MaterializeResult[None]]:
     reporter.progress("Matching companies")
-    with store.connect() as con:
-        registry.update(con)
-        yield table_result(con, Company.table)
-        yield table_result(con, Alias.table)
+    registry.update(store.con)
+    yield table_result(store.con, Company.table)
+    yield table_result(store.con, Alias.table)

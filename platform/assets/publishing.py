@@ -34,11 +34,10 @@ def snapshot(project: DbtProject) -> dg.AssetsDefinition:
     ) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]:
         """The copy of the warehouse that readers see. It is replaced whole, and only after the checks have passed."""
         reporter.progress("Checking and publishing")
-        with store.connect() as con:
-            yield (check := citations.check(con, store.home))
-            if not check.passed:
-                raise Unverified(f"nothing was published: {check.description}")
-            changed = warehouse.publish(con, store.home, store.settings, context.run.run_id, code_hash())
-            yield dg.MaterializeResult(metadata=describe(con, "store.snapshots", _COLUMNS) | {"changed": changed})
+        yield (check := citations.check(store.con, store.home))
+        if not check.passed:
+            raise Unverified(f"nothing was published: {check.description}")
+        changed = warehouse.publish(store.con, store.home, store.settings, context.run.run_id, code_hash())
+        yield dg.MaterializeResult(metadata=describe(store.con, "store.snapshots", _COLUMNS) | {"changed": changed})
 
     return snapshot

@@ -1,14 +1,13 @@
 """The dbt models as assets."""
 
 from collections.abc import Iterator, Mapping
+from graphlib import TopologicalSorter
 from typing import Any
 
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, build_dbt_asset_specs
 
-from assay.model.progress import Reporter
-
-from ..dbt_project import DbtProject, project_hash
+from ..dbt_project import DbtProject
 from ..resources import Store
 from .describe import COLUMN_DOCS, describe
 
@@ -21,31 +20,23 @@ class _Translator(DagsterDbtTranslator):
 
 
 def dbt_models(project: DbtProject) -> list[dg.AssetsDefinition]:
-    """One step for each model, because stored tables lie between the staging views as well as after them."""
+    """Gold is one step. Each staging view is its own, because stored tables lie between them."""
     translator = _Translator(DagsterDbtTranslatorSettings(enable_asset_checks=False))
+    specs = build_dbt_asset_specs(manifest=project.manifest, dagster_dbt_translator=translator)
+    staging = [_step(project, spec.key.path[-1], [spec]) for spec in specs if spec.group_name != "gold"]
+    return [*staging, _step(project, "gold", [spec for spec in specs if spec.group_name == "gold"])]
+
+
+def _step(project: DbtProject, name: str, specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
     nodes = project.manifest["nodes"].values()
     docs = COLUMN_DOCS | {name: column["description"] for node in nodes for name, column in node["columns"].items()}
-    specs = build_dbt_asset_specs(manifest=project.manifest, dagster_dbt_translator=translator)
-    return [_model(project, spec, docs) for spec in specs]
+    keys = list(TopologicalSorter({spec.key: [dep.asset_key for dep in spec.deps] for spec in specs}).static_order())
 
+    @dg.multi_asset(name=name, specs=specs, can_subset=True)
+    def views(context: dg.AssetExecutionContext, store: Store) -> Iterator[dg.MaterializeResult[None]]:
+        project.create_views(store)
+        store.con.execute("SET VARIABLE as_of = ?", [store.settings.demo_clock])
+        for key in filter(context.selected_asset_keys.__contains__, keys):
+            yield dg.MaterializeResult(asset_key=key, metadata=describe(store.con, ".".join(key.path), docs))
 
-def _model(project: DbtProject, spec: dg.AssetSpec, docs: Mapping[str, str]) -> dg.AssetsDefinition:
-    @dg.multi_asset(name=spec.key.to_python_identifier(), specs=[spec])
-    def model(store: Store, reporter: dg.ResourceParam[Reporter]) -> Iterator[dg.MaterializeResult[None]]:
-        reporter.progress("Building views")
-        _create_views(project, store)
-        with store.connect() as con:
-            yield dg.MaterializeResult(metadata=describe(con, ".".join(spec.key.path), docs))
-
-    return model
-
-
-def _create_views(project: DbtProject, store: Store) -> None:
-    """A view follows its tables by itself, so dbt, which takes seconds to start, runs only when a model has changed."""
-    with store.connect() as con:
-        if con.execute("FROM store.computed WHERE name = 'dbt' AND fingerprint = ?", [project_hash()]).fetchall():
-            return
-        con.execute("DELETE FROM store.computed WHERE name = 'dbt'")
-    project.run("run")
-    with store.connect() as con:
-        con.execute("INSERT INTO store.computed VALUES ('dbt', '', ?)", [project_hash()])
+    return views

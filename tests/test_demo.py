@@ -1,0 +1,73 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+import assay
+from assay.demo import demo_files, write_demo
+from assay.demo.universe import TODAY, universe
+from assay.model.metadata import Metadata
+from assay.store import intake
+from assay.store.home import Home
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    # Spaces, quotes and brackets must not trouble dbt or DuckDB's file patterns.
+    root = tmp_path_factory.mktemp("demo") / "an analyst's [store]"
+    done = subprocess.run([sys.executable, "-m", "assay", "demo", "--home", root, "--json"], capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return root, json.loads(done.stdout)
+
+
+def test_the_universe_follows_its_priors():
+    companies = universe()
+    liquidity = [company.quarters[-1].cash + company.quarters[-1].securities for company in companies]
+    assert len({company.ticker for company in companies}) == 50
+    assert 20_000 <= min(liquidity) < max(liquidity) <= 800_000
+    assert sum(not company.holders for company in companies) == 20
+    assert sum(company.has_cvr for company in companies) == 14
+    assert sum(company.has_mae for company in companies) == 31
+
+
+def test_the_files_are_the_same_every_time():
+    assert list(demo_files()) == list(demo_files())
+
+
+def test_the_pipeline_recovers_what_is_true_of_each_company(demo):
+    screened = {row["ticker"]: row for row in demo[1]}
+    for company in universe():
+        row, latest = screened[company.ticker], company.quarters[-1]
+        assert row["liquidity"] == (latest.cash + latest.securities) * 1000
+        assert row["annual_burn"] == max(0, -latest.operating_cash_flow * 4000)
+        assert row["market_cap"] == pytest.approx(latest.market_cap * 1000, rel=0.02)
+        assert row["specialist_count"] == len(company.holders)
+        assert (row["claim_class"], row["score_basis"]) == ("synthetic", "synthetic")
+    assert Counter(row["verdict"] for row in demo[1]) == {"danger": 12, "clear": 35, "generates cash": 3}
+
+
+def test_the_clock_is_pinned_and_restatements_show(demo):
+    with assay.open(demo[0]) as reader:
+        assert reader.as_of == TODAY
+        restating = [company.ticker for company in universe() if reader.facts(company.ticker, restated=True)]
+        assert restating == [company.ticker for company in universe() if company.restates] != []
+        [cash, *_] = reader.explain(restating[0], "liquidity")["operands"]
+        assert reader.page(cash["locator"])["printed_page"] == "F-1"
+
+
+def test_no_demo_file_enters_a_real_store(demo, tmp_path):
+    home = Home(tmp_path)
+    outcome = intake.admit(home, intake.arrivals(home, [], [demo[0] / "demo-files" / "catalog.csv"], Metadata()))
+    assert not outcome.admitted
+    assert {cause for _, cause in outcome.rejected} == {
+        "it is one of the demo's fictional files, which never enter a real store"
+    }
+
+
+def test_the_demo_refuses_a_real_store(tmp_path):
+    (tmp_path / "assay.toml").write_text("runway_years = 3\n")
+    with pytest.raises(assay.AssayError, match="is a real store"):
+        write_demo(Home(tmp_path))
+    assert [path.name for path in tmp_path.iterdir()] == ["assay.toml"]

@@ -1,0 +1,68 @@
+import subprocess
+import sys
+
+import dagster as dg
+import pytest
+
+from assay.platform.graph import build_definitions
+from assay.platform.instance import open_instance
+
+
+@pytest.fixture(scope="module")
+def graph(empty_home):
+    return build_definitions(empty_home).resolve_asset_graph()
+
+
+def upstream(graph, key):
+    parents = graph.get(key).parent_keys
+    return parents.union(*(upstream(graph, parent) for parent in parents))
+
+
+def test_the_graph_reads_from_filings_to_scores(graph):
+    chain = [
+        "bronze",
+        "figures",
+        "staging/stg_facts",
+        "facts",
+        "quarters",
+        "metrics",
+        "scores",
+        "gold/scores",
+        "snapshot",
+    ]
+    keys = [dg.AssetKey.from_user_string(name) for name in chain]
+    for place, key in enumerate(keys):
+        assert set(keys[:place]) <= upstream(graph, key)
+
+
+def test_nothing_is_published_before_every_other_asset_is_built(graph):
+    assert upstream(graph, dg.AssetKey("snapshot")) == graph.get_all_asset_keys() - {dg.AssetKey("snapshot")}
+
+
+def test_a_run_leaves_each_asset_a_description_count_schema_and_preview(graph, empty_home):
+    with open_instance(empty_home) as instance:
+        assert instance.get_runs()[0].is_success
+        for key in graph.get_all_asset_keys():
+            metadata = instance.get_latest_materialization_event(key).asset_materialization.metadata
+            assert graph.get(key).description, key
+            assert {"dagster/row_count", "preview"} <= metadata.keys(), key
+            assert not [c.name for c in metadata["dagster/column_schema"].value.columns if not c.description], key
+
+
+def test_a_killed_run_gives_up_its_place_in_the_queue(home):
+    script = f"""
+import os, signal
+from assay.model.progress import Reporter
+from assay.platform.runs import run
+from assay.store.home import Home
+
+class Fatal(Reporter):
+    def progress(self, stage, done=0, total=None):
+        if stage == "Computing facts":
+            os.kill(os.getpid(), signal.SIGKILL)
+
+run(Home.at({str(home.root)!r}), reporter=Fatal())
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -9
+    with open_instance(home) as instance:
+        assert instance.get_runs()[0].status == dg.DagsterRunStatus.FAILURE
