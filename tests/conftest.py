@@ -1,0 +1,84 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from assay.store.home import Home
+
+CORPUS_SPECIALISTS = [1263508, 1346824, 1224962, 1056807]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_store(tmp_path_factory):
+    """A command that is given no --home must never find a person's own store."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASSAY_HOME", str(tmp_path_factory.mktemp("unused")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def empty_home(tmp_path_factory):
+    """A store after one run of the pipeline on nothing. It is shared, so write only to copies of it."""
+    from assay.platform.runs import run
+
+    run(home := Home(tmp_path_factory.mktemp("empty")))
+    return home
+
+
+@pytest.fixture(scope="session")
+def new_home(empty_home, tmp_path_factory):
+    """Makes a copy of a store, by default the empty one, which saves dbt's seconds."""
+
+    def copy(original=empty_home):
+        return Home(shutil.copytree(original.root, tmp_path_factory.mktemp("copy") / "store"))
+
+    return copy
+
+
+@pytest.fixture
+def home(new_home):
+    return new_home()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not os.environ.get("ASSAY_SHARED"):
+        pytest.skip("ASSAY_SHARED does not name the folder with the real corpus and its keys")
+    return Path(os.environ["ASSAY_SHARED"])
+
+
+@pytest.fixture(scope="session")
+def corpus_home(shared, new_home):
+    from assay.platform.runs import run
+
+    home = new_home()
+    home.settings.write_text(f"specialists = {CORPUS_SPECIALISTS}\n")
+    outcome = run(home, catalogs=[shared / "corpus" / "catalogs" / f"{name}.csv" for name in ("screen", "filings")])
+    assert outcome.rejected == []
+    return home
+
+
+class Finished(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs the `assay` command in this process."""
+    from assay.cli import main
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["assay", *map(str, arguments)])
+        # `assay --home` sets the variable, and this restores it afterwards.
+        monkeypatch.setenv("ASSAY_HOME", os.environ["ASSAY_HOME"])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Finished(stopped.value.code, *capsys.readouterr())
+
+    return call
