@@ -103,7 +103,8 @@ class _Report:
 <p>Trading symbol: {self._dei("TradingSymbol", company.ticker)}.</p>
 <p>This company and all of its figures are fictional.</p>
 <p>On {_spoken(counted)} there were <ix:nonFraction name="dei:EntityCommonStockSharesOutstanding" unitRef="shares"
- contextRef="{self._context(None, counted)}" decimals="INF" format="ixt:num-dot-decimal">{company.shares:,}</ix:nonFraction>
+ contextRef="{self._context(None, counted)}" decimals="INF"
+ format="ixt:num-dot-decimal">{company.shares:,}</ix:nonFraction>
  shares of common stock outstanding.</p>"""
 
     def _discussion(self) -> list[str]:
@@ -115,7 +116,7 @@ class _Report:
         ]
         correction = "We are restating our cash flows for 2025, which showed payments for trials as investments."
         return [
-            "<h2>Item 1A. Risk Factors</h2>\n<p>Our candidates may fail in clinical trials, and we may need to raise more "
+            "<h2>Item 1A. Risk Factors</h2>\n<p>Our candidates may fail in clinical trials, and we may need more "
             f"capital to finish them.</p>\n<p>{' '.join(terms).strip()}</p>",
             f"<h2>Item {7 if quarter.form == '10-K' else 2}. Management's Discussion and Analysis</h2>\n"
             f"<p>On {_spoken(quarter.end)} we had ${(quarter.cash + quarter.securities) / 1000:,.1f} million "

@@ -1,5 +1,6 @@
 """Every format that Assay reads. A file's format is told from its content, never from its name."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -49,8 +50,13 @@ def recognise(content: Content) -> Parser:
 
 
 def parse(parser: Parser, source: Source) -> list[Draft]:
-    with _malformed(f"{parser.name} file"):
-        return list(parser.parse(source))
+    # A parse makes many small objects and no cycles, so the collector would only scan them again and again.
+    gc.disable()
+    try:
+        with _malformed(f"{parser.name} file"):
+            return list(parser.parse(source))
+    finally:
+        gc.enable()
 
 
 @contextmanager

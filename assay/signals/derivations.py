@@ -39,7 +39,11 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
             watched=["staging.stg_figures", "silver.facts"],
         ),
         Derivation(
-            Portfolio.table, ["silver.holdings_reports"], lambda filed: portfolios(filed, settings.specialists), recipe
+            Portfolio.table,
+            ["silver.holdings_reports"],
+            lambda filed: portfolios(filed, settings.specialists),
+            recipe,
+            by=None,
         ),
         Derivation(
             Metrics.table,
@@ -49,4 +53,4 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
         ),
         Derivation(Score.table, ["silver.metrics"], scores, recipe),
     ]
-    return {step.table.name: step for step in steps}
+    return {step.name: step for step in steps}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import duckdb
 import pyarrow as pa
@@ -13,13 +13,6 @@ from assay.model.time import now
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-class Scope(NamedTuple):
-    """The part of a table that a write speaks for: the rows in which `expression` is one of `values`."""
-
-    expression: str
-    values: list[str]
 
 
 @contextmanager
@@ -40,19 +33,21 @@ def write_history(
     table: Table,
     rows: "pa.Table | pd.DataFrame",
     moment: datetime,
-    scope: Scope | None = None,
+    scope: dict[str, list[str]] | None = None,
 ) -> None:
     """Make `rows` what the store believes within `scope`, from `moment` on.
 
+    The scope is the rows in which each of its expressions has one of its values, and by default the whole table.
     Rows that are no longer among them are closed, new ones are added, and the rest stay as they are.
     """
     if not isinstance(rows, pa.Table):
         rows = pa.Table.from_pandas(rows[table.arrow_schema.names], preserve_index=False)
     con.register("incoming", rows.select(table.arrow_schema.names).cast(table.arrow_schema))
-    standing = "recorded_to IS NULL" + (
-        f" AND {scope.expression} IN (SELECT unnest($values::VARCHAR[]))" if scope else ""
+    within = {f"values_{n}": part for n, part in enumerate((scope or {}).items())}
+    standing = " AND ".join(
+        ["recorded_to IS NULL", *(f"{key} IN (SELECT unnest(${name}::VARCHAR[]))" for name, (key, _) in within.items())]
     )
-    parameters = {"moment": moment} | ({"values": scope.values} if scope else {})
+    parameters = {"moment": moment} | {name: values for name, (_, values) in within.items()}
     same = " AND ".join(
         f'incoming."{column.name}" IS NOT DISTINCT FROM held."{column.name}"' for column in table.columns
     )

@@ -73,6 +73,18 @@ class Home:
         return self.root / "cache"
 
     @property
+    def logs(self) -> Path:
+        return self.root / "logs"
+
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
+
+    @property
+    def digests(self) -> Path:
+        return self.root / "digests"
+
+    @property
     def models(self) -> Path:
         return self.root / "models"
 

@@ -9,6 +9,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
+from filelock import FileLock
+
 from assay.model.errors import Unreadable
 from assay.model.locator import FILE_ID_LENGTH
 from assay.model.metadata import Entry, Metadata
@@ -133,6 +135,13 @@ def _refusal(name: str, error: Unreadable) -> Arrival:
 
 def admit(home: Home, offered: Iterable[Arrival], *, demo: bool = False) -> Intake:
     """Keep every recognised file in bronze. Known bytes, with nothing new said of them, change nothing."""
+    home.create()
+    # Not the writer's lock: files can arrive while a run is busy with earlier ones.
+    with FileLock(home.bronze / "ledger.lock"):
+        return _admit(home, offered, demo)
+
+
+def _admit(home: Home, offered: Iterable[Arrival], demo: bool) -> Intake:
     intake = Intake()
     known = {sha256: entries[-1] for sha256, entries in bronze.ledger(home).items()}
     entries: dict[str, Entry] = {}

@@ -20,7 +20,7 @@ from assay.parsers import registry
 from assay.parsers.content import Content
 from assay.parsers.draft import Source
 from assay.store import bronze, texts
-from assay.store.history import Scope, transaction, write_history
+from assay.store.history import transaction, write_history
 from assay.store.home import Home
 
 _BATCH_BYTES = 64 * 2**20
@@ -125,7 +125,7 @@ def parse_file(home: Home, entries: list[Entry]) -> Parsed:
 
 
 def _write(con: duckdb.DuckDBPyConnection, batch: list[Parsed]) -> None:
-    scope = Scope(f"left(doc_id, {FILE_ID_LENGTH})", [parsed.file_id for parsed in batch])
+    scope = {f"left(doc_id, {FILE_ID_LENGTH})": [parsed.file_id for parsed in batch]}
     with transaction(con) as moment:
         for table in PARSED:
             write_history(con, table, pa.concat_tables(parsed.tables[table.name] for parsed in batch), moment, scope)

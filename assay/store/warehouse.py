@@ -19,7 +19,7 @@ _BOOKKEEPING = """
         published_at TIMESTAMPTZ NOT NULL, run_id VARCHAR NOT NULL, code_hash VARCHAR NOT NULL,
         settings JSON NOT NULL, settings_hash VARCHAR NOT NULL
     );
-    CREATE TABLE IF NOT EXISTS store.computed (name VARCHAR, company_key VARCHAR, fingerprint VARCHAR);
+    CREATE TABLE IF NOT EXISTS store.computed (name VARCHAR, key VARCHAR, fingerprint VARCHAR);
 """
 
 
@@ -36,7 +36,7 @@ def prepare(con: duckdb.DuckDBPyConnection, home: Home) -> None:
     _adopt_snapshots(con, home)
     # A view over the text files cannot be made while there are none.
     texts.put(home, "", [])
-    for folder in (home.texts, home.snapshot.parent, home.bronze / "ledger"):
+    for folder in (home.texts, home.snapshot.parent):
         for partial in folder.glob(".partial-*"):
             shutil.rmtree(partial)
 

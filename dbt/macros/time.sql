@@ -5,7 +5,7 @@
 
 {# The same, for the companies that are being recomputed. #}
 {% macro in_scope(company_key) -%}
-    (getvariable('companies') is null or {{ company_key }} in (select unnest(getvariable('companies')::varchar[])))
+    (getvariable('recomputing') is null or {{ company_key }} in (select unnest(getvariable('recomputing')::varchar[])))
 {%- endmacro %}
 
 {% macro as_of() -%} coalesce(getvariable('as_of')::date, current_date) {%- endmacro %}

@@ -142,7 +142,12 @@ class _Walk:
         walker = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
         for event, element in walker:
             if event == "start":
-                tag, css = element.tag, element.get("style")
+                tag = element.tag
+                if tag == "td" and not len(element) and not element.text:
+                    # A third of a filing's elements are empty spacer cells, whose style cannot matter.
+                    open_elements.append((tag, plain, bold))
+                    continue
+                css = element.get("style")
                 style = _style(css) if css else plain
                 if style.hidden or tag in _UNPRINTED_TAGS:
                     open_elements.append(("", plain, bold))
@@ -222,7 +227,7 @@ class _Walk:
             self._words.append(" ")
         else:
             text, bold = self._take_words() if self._words else ("", True)
-            self._rows[-1].append(Cell(text, bold, element.get("colspan"), element.get("rowspan")))
+            self._rows[-1].append((text, bold, element.get("colspan"), element.get("rowspan")))
 
     def _end_rows(self) -> None:
         if self._rows:

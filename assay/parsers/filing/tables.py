@@ -6,6 +6,7 @@ cell again, and columns line up under their headers.
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _OPENERS = frozenset({"$", "(", "$(", "$ (", "US$", "€", "£", "¥"})
@@ -13,11 +14,8 @@ _CLOSERS = frozenset({")", "%", ")%", "%)", ") %"})
 _WIDEST_SPAN = 200
 
 
-class Cell(NamedTuple):
-    text: str
-    bold: bool
-    colspan: str | None
-    rowspan: str | None
+# Its text, whether that is bold, its colspan and its rowspan. A plain tuple, because a report has tens of thousands.
+Cell = tuple[str, bool, str | None, str | None]
 
 
 class _Placed(NamedTuple):
@@ -43,6 +41,7 @@ def table_lines(rows: list[list[Cell]]) -> Iterator[tuple[str, bool]]:
         yield f"| {' | '.join(texts)} |", False
 
 
+@lru_cache(maxsize=256)
 def _span(attribute: str | None) -> int:
     return min(int(attribute), _WIDEST_SPAN) or 1 if attribute and attribute.isdecimal() else 1
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from dateutil import parser as dates
@@ -42,6 +43,7 @@ class Number(NamedTuple):
     decimals: int | None
 
 
+@lru_cache(maxsize=1024)
 def _local(name: str) -> str:
     """A name without its prefix or namespace, in the lower case that the HTML parser gives it."""
     return name.rpartition("}")[2].rpartition(":")[2].lower()
@@ -52,7 +54,8 @@ def _attributes(element: etree._Element) -> dict[str, str]:
 
 
 def _text(element: etree._Element) -> str:
-    return one_line("".join(element.itertext()).replace("\u200b", ""))
+    text = "".join(element.itertext()) if len(element) else element.text or ""
+    return one_line(text.replace("\u200b", ""))
 
 
 @dataclass
