@@ -92,7 +92,9 @@ class Registry:
             self._link(name_alias(claim.name), key, "stated", secondary and not claim.ticker)
         stated = {"cik": claim.cik}
         if not secondary:
-            stated |= {"ticker": claim.ticker, "name": claim.name and short_name(claim.name), "sic": claim.sic}
+            stated |= {"name": claim.name and short_name(claim.name), "sic": claim.sic}
+            if key in self.aliases.get(f"ticker:{claim.ticker}", ()):
+                stated["ticker"] = claim.ticker
         self._profiles[key] = {name: value for name, value in stated.items() if value} | self._profiles[key]
 
     def _match(self, security: Security) -> None:

@@ -16,10 +16,8 @@ def portfolios(reports: pd.DataFrame, specialists: Collection[str]) -> pd.DataFr
 
 
 def _intervals(filed: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    tables = [
-        table._replace(amendment=_amendment(table, filed))  # type: ignore[operator]
-        for table in filed[filed.has_table].sort_values(["valid_from", "accession", "doc_id"]).itertuples()
-    ]
+    ordered: list[Any] = list(filed[filed.has_table].sort_values(["valid_from", "accession", "doc_id"]).itertuples())
+    tables = [table._replace(amendment=_amendment(table, filed)) for table in ordered]
     # On one day an original comes before its amendments, whatever their accession numbers.
     tables.sort(key=lambda table: (table.valid_from, table.amendment != "original"))
     portfolio: list[Any] = []

@@ -53,10 +53,9 @@ class Snapshot:
         self.con.execute("SET VARIABLE known_at = ?::TIMESTAMPTZ", [held["moment"]])
         self.con.execute("SET VARIABLE as_of = ?", [self.as_of])
         point_at_texts(self.con, home)
-        self.con.execute(f"""
-            SET TimeZone = 'UTC'; SET allowed_directories = [{quoted(home.texts)}];
-            SET enable_external_access = false; SET lock_configuration = true
-        """)
+        # Both a pattern and the files that it finds must be allowed.
+        self.con.execute("SET allowed_directories = ?", [[str(home.texts), glob_escaped(home.texts)]])
+        self.con.execute("SET TimeZone = 'UTC'; SET enable_external_access = false; SET lock_configuration = true")
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         result = self.con.execute(sql, list(parameters))

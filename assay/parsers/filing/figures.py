@@ -95,18 +95,23 @@ def add_figures(draft: Draft, numbers: list[Printed]) -> None:
 
 
 def _asset_rows(numbers: list[Printed]) -> dict[int, str]:
-    """The row label of each asset on the balance sheet, which is the first page to list cash and then total assets."""
+    """The row label of each asset on the balance sheet: the first rows of one page to list cash, then total assets."""
     balances = (
-        (index, found, label)
+        (index, found, label, item_of_concept(found.number.concept)[0])
         for index, found in enumerate(numbers)
         if not found.number.context.start and not found.number.context.dimensions and (label := found.row_label)
     )
     for _, on_page in groupby(balances, key=lambda balance: balance[1].passage.part):
-        rows = [(index, label, item_of_concept(found.number.concept)[0]) for index, found, label in on_page]
-        totals = [index for index, _, item in rows if item == "total_assets"]
-        assets = [row for row in rows if totals and row[0] <= totals[-1]]
-        if any(item_of_asset_row(label, item) in ("cash", "cash_and_securities") for _, label, item in assets):
-            return {index: label for index, label, _ in assets}
+        assets: dict[int, str] = {}
+        has_cash = False
+        for is_total, rows in groupby(on_page, key=lambda balance: balance[3] == "total_assets"):
+            for index, _, label, item in rows:
+                assets[index] = label
+                has_cash |= item_of_asset_row(label, item) in ("cash", "cash_and_securities")
+            if is_total and has_cash:
+                return assets
+            if is_total:
+                assets = {}
     return {}
 
 

@@ -1,6 +1,6 @@
 select
     aliases.company_key,
-    figures.* exclude (subject, valid_to, position, printed, notation, scale),
+    figures.* exclude (subject, valid_to, printed, notation, scale),
     -- A dataset holds many reports.
     concat_ws('/', doc_id, valid_from, accession, form) as report_id,
     split_part(figure_id, ':', 2)::int as figure_no

@@ -13,7 +13,10 @@ addends as (
     qualify row_number() over (
         partition by
             company_key, report_id, item, unit, period_start, period_end, dimensions,
-            case when item = 'listed_securities' or (item = 'shares_outstanding' and source <> 'filing') then value end
+            case
+                when item = 'listed_securities' then position
+                when item = 'shares_outstanding' and source <> 'filing' then value
+            end
         order by decimals desc nulls first, claim_class = 'background', figure_no
     ) = 1
 )
