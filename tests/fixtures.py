@@ -227,13 +227,9 @@ def facts_table(ticker, *facts):
     return file("\n".join(["ticker,cik,measure,unit,start,end,value,filed,form,accession", *lines]))
 
 
-def quotes(*rows):
-    """Each row is a ticker, a day, and a dict with any of close, market_cap (in millions) and split."""
-    lines = [
-        f"{ticker},{day},{given.get('close', '')},{round(given.get('market_cap', 0) * M) or ''},{given.get('split', '')}"
-        for ticker, day, given in rows
-    ]
-    return file("\n".join(["ticker,date,close,market_cap,split", *lines]))
+def quote(ticker, day, cap=None, close="", split=""):
+    """The cap is in millions."""
+    return file(f"ticker,date,close,market_cap,split\n{ticker},{day},{close},{round(cap * M) if cap else ''},{split}")
 
 
 def holding(ticker, shares=1000, value=20_000, title="COM", kind="SH", put_call=None, issuer=None):
