@@ -19,7 +19,7 @@ LAYOUT = Layout(
         "company": ["company name"],
         "form": ["form type"],
         "period": ["period end"],
-        "published": ["filed", "filing date", "published at"],
+        "published": ["filed", "filing date", "date filed", "published at", "publication date"],
         "accession": ["accession number"],
         "url": ["source url"],
     },
@@ -33,7 +33,10 @@ def read_catalog(content: Content) -> Iterator[tuple[str, Metadata] | Unreadable
     sheets = LAYOUT.sheets(content)
     if not sheets:
         raise Unreadable("a catalog needs a header with the column `path`")
-    for row in (row for sheet in sheets for row in sheet.rows()):
+    rows = [row for sheet in sheets for row in sheet.rows()]
+    if not rows:
+        raise Unreadable("the catalog lists no file")
+    for row in rows:
         try:
             with row.checked():
                 cells = {name: row.text(name) for name in Metadata.model_fields}
@@ -49,7 +52,7 @@ def typed_metadata(*, day_first: bool | None = None, **typed: str | None) -> Met
     fields = {name: text for name, text in typed.items() if text}
     for name in LAYOUT.dates:
         if (text := fields.get(name)) and not (name == "period" and FISCAL_PERIOD.fullmatch(text)):
-            order = day_comes_first([(1, text)], None) if day_first is None else day_first
+            order = day_comes_first({text: 1}, None) if day_first is None else day_first
             fields[name] = str(_new_york_day(text) or read_date(text, order))
     return Metadata.model_validate(fields)
 

@@ -1,13 +1,15 @@
 """A user's table of reported values: one row for each company, measure, period and filing."""
 
-import re
 from datetime import date
+from functools import lru_cache
+from statistics import median
 
 from assay.model import measures
 from assay.model.identifiers import as_accession, best_alias
 from assay.model.parsed import Figure, Identity
 from assay.parsers.draft import Draft
 from assay.parsers.sheet import Layout, Row, Sheet
+from assay.parsers.sheet.spelling import read_currency
 
 LAYOUT = Layout(
     "facts",
@@ -30,18 +32,22 @@ LAYOUT = Layout(
     numbers=("value",),
 )
 
+# A long table repeats a few measures and filings.
+_item = lru_cache(1024)(measures.item_of_table_name)
+_accession = lru_cache(1024)(as_accession)
+
 
 def _read(draft: Draft, sheet: Sheet) -> None:
     companies: dict[tuple[str | None, ...], date] = {}
-    stated: dict[tuple[object, ...], Row] = {}
-    unused = set()
+    unused, sizes, empty = set(), [], []
     for row in sheet.rows():
+        if not row.text("value"):
+            empty.append(row.line)
+            continue
         with row.checked():
-            if row.text("value") is None:
-                continue
             cik, ticker = row.company(draft)
-            measure, end = row.need("measure"), row.date("end")
-            item, preference = measures.item_of_table_name(measure)
+            measure, end, value = row.need("measure"), row.date("end"), row.number("value")
+            item, preference = _item(measure)
             start = row.date("start") if row.text("start") else None
             if item in measures.FLOWS and not start:
                 raise ValueError(f"{measure} needs a start date, which tells a quarter from a year to date")
@@ -50,40 +56,42 @@ def _read(draft: Draft, sheet: Sheet) -> None:
                 raise ValueError(f"the period ends on {end}, after it was filed on {filed}")
             fields = {
                 "subject": best_alias(cik, ticker),
-                "concept": measure,
+                "item": item,
+                "preference": preference,
                 "unit": _unit(row, item),
                 "period_start": start if item in measures.FLOWS or not item else None,
                 "period_end": end,
                 "form": (row.text("form") or "").upper() or None,
-                "accession": as_accession(row.text("accession") or "") or None,
+                "accession": _accession(row.text("accession") or "") or None,
                 "valid_from": filed,
             }
-            row.cite(draft, Figure, "value", item=item, preference=preference, source="table", **fields)
-            earlier = stated.setdefault(tuple(fields.values()), row)
-            # Several share counts in one filing are its classes.
-            if earlier is not row and item != "shares_outstanding" and earlier.number("value") != row.number("value"):
-                raise ValueError(f"line {earlier.line} gives another value for the same measure, period and filing")
-            company = (cik, ticker, row.text("company"))
-            companies[company] = max(filed, companies.get(company, filed))
-            if not item:
-                unused.add(measure)
+            # Different share counts in one filing are its classes.
+            key = (*fields.values(), measure.casefold(), value if item == "shares_outstanding" else None)
+            if not row.repeats("value", key, "measure, period and filing"):
+                row.cite(draft, Figure, "value", concept=measure, source="table", **fields)
+        company = (cik, ticker, row.text("company"))
+        companies[company] = max(filed, companies.get(company, filed))
+        if not item:
+            unused.add(measure)
+        elif value and item != "shares_outstanding":
+            sizes.append(abs(value))
     for (cik, ticker, name), latest in companies.items():
         draft.add(Identity, cik=cik, ticker=ticker, name=name, stated_on=latest if draft.stated_on else None)
+    sheet.note_skipped(draft, empty)
     if unused:
         draft.notes.append(f"has measures that are stored but feed no metric: {', '.join(sorted(unused)[:10])}")
+    # Only a note, as a shell company's figures really are this small.
+    if sizes and (middle := median(sizes)) < 1e6:
+        draft.notes.append(f"has small values (median {middle:,.0f}), read as whole dollars, not thousands or millions")
 
 
 def _unit(row: Row, item: str | None) -> str:
-    if row.text("scale") not in (None, "1"):
-        raise ValueError("it has a scale, but values must be in whole dollars and shares")
+    if (scale := row.text("scale")) not in (None, "1"):
+        raise ValueError(f"its scale is {scale!r}, but values must be in whole dollars and shares")
     unit = (row.text("unit") or "USD").upper()
     if item == "shares_outstanding" and unit in ("USD", "SHARES"):
         return "shares"
-    if unit in ("$", "US$", "DOLLARS"):
-        return "USD"
-    if item and not re.fullmatch(r"[A-Z]{3}", unit):
-        raise ValueError(f"the unit {row.text('unit')!r} is not a currency code, and values must be in whole units")
-    return unit
+    return read_currency(row.text("unit")) if item else unit
 
 
 PARSER = LAYOUT.parser(f"1.{measures.VERSION}", _read)

@@ -1,12 +1,16 @@
 """Daily prices and market caps, in the layouts of the common publishers."""
 
 import re
+from dataclasses import replace
 from datetime import date
 
+from assay.model.errors import Unreadable
 from assay.model.identifiers import best_alias
 from assay.model.parsed import Identity, Quote
+from assay.parsers.content import Content
 from assay.parsers.draft import Draft
 from assay.parsers.sheet import Layout, Row, Sheet
+from assay.parsers.sheet.spelling import read_currency
 
 LAYOUT = Layout(
     "quotes",
@@ -16,7 +20,10 @@ LAYOUT = Layout(
         "cik": [],
         "name": ["company", "company name"],
         # Never the adjusted close: dividends and later splits make it useless for a market cap.
-        "close": ["close/last", "closing price", "close price", "last sale", "last", "price"],
+        "close": [
+            *("unadjusted close", "close unadj", "raw close"),
+            *("close", "close/last", "closing price", "close price", "last sale", "last price", "last", "price"),
+        ],
         "market_cap": ["market capitalization", "market capitalisation", "mkt cap"],
         "split": ["split factor"],
         "currency": [],
@@ -26,46 +33,76 @@ LAYOUT = Layout(
     numbers=("close", "market_cap", "split"),
     month_first_if="Close/Last",
 )
+_ADJUSTED = Layout(
+    "adjusted prices",
+    columns={"date": LAYOUT.columns["date"], "adj close": ["adjusted close"]},
+    needs=[{"date", "adj close"}],
+)
+
+# What the services send in place of prices, mostly with status 200, so that a download saves it.
+_REFUSALS = {
+    r"^Get your apikey": "Stooq's request for an API key. Download it again with a key",
+    r"^Exceeded the daily hits limit": "Stooq's notice of its daily limit. Download it again tomorrow",
+    r"^No data\s*$": "Stooq's answer that it has no data. Check the symbol and the dates",
+    r"^.{0,40}run over your": "Tiingo's notice of its request limit. Download it again later",
+    r"^.{0,40}Ticker \S+ not found": "Tiingo's answer that it does not know the ticker",
+    r"^\[\s*\]\s*$": "an empty list. Check the symbol and the dates",
+    r"^(?:Edge: )?Too Many Requests": "a notice of too many requests. Download it again later",
+    r'^\{\s*"(?:chart|finance)":\s*\{\s*"result":\s*null': "Yahoo's error reply. The symbol may be delisted",
+}
 
 # Screeners list these under the company's name, some with a cap made from the company's share count.
 _NOT_COMMON = re.compile(
     r"\b(?:warrants?|rights|units?$|units? ,?each|preferred|preference|notes? due|debentures)\b|\bright$|%", re.I
 )
 _DEPOSITARY = re.compile(r"american deposit[ao]ry", re.I)
+_SMALLEST_CAP = 100_000
+
+
+def _recognises(content: Content) -> bool:
+    for pattern, cause in _REFUSALS.items():
+        if re.match(pattern, content.head, re.I | re.S):
+            raise Unreadable(f"it holds no prices, but {cause}")
+    if LAYOUT.sheets(content):
+        return True
+    if _ADJUSTED.sheets(content):
+        raise Unreadable("its only close is adjusted, which misstates market caps. Export the unadjusted close too")
+    return False
 
 
 def _read(draft: Draft, sheet: Sheet) -> None:
     named: dict[tuple[str | None, ...], None] = {}
-    stated: dict[tuple[object, ...], Row] = {}
+    caps, empty = [], []
     for row in sheet.rows():
+        name = row.text("name")
+        if name and _NOT_COMMON.search(name) and not _DEPOSITARY.search(name):
+            continue
         with row.checked():
-            name = row.text("name")
-            if name and _NOT_COMMON.search(name) and not _DEPOSITARY.search(name):
-                continue
             # A screener prints 0.00 for a cap that it does not know, and a price file nothing on a holiday.
-            given = [measure for measure in LAYOUT.numbers if row.text(measure) and row.number(measure) != 0]
+            given = {
+                measure: value for measure in LAYOUT.numbers if row.text(measure) and (value := row.number(measure))
+            }
+            if given.get("split") == 1:
+                del given["split"]
             if not given:
+                empty.append(row.line)
                 continue
             cik, ticker = row.company(draft)
-            day = _trade_date(draft, row)
-            for measure in given:
-                earlier = stated.setdefault((cik, ticker, day, measure), row)
-                if earlier is not row and earlier.number(measure) != row.number(measure):
-                    raise ValueError(f"line {earlier.line} gives another {measure} for the same ticker and day")
-                if earlier is row and not (measure == "split" and row.number(measure) == 1):
-                    unit = (row.text("currency") or "USD").upper()
-                    row.cite(
-                        draft,
-                        Quote,
-                        measure,
-                        subject=best_alias(cik, ticker),
-                        measure=measure,
-                        unit=unit,
-                        valid_from=day,
-                    )
-            named[cik, ticker, name] = None
+            subject, day, unit = best_alias(cik, ticker), _trade_date(draft, row), read_currency(row.text("currency"))
+            for measure, value in given.items():
+                if value < 0:
+                    raise ValueError(f"{measure} {row.text(measure)} is negative. Correct it, or leave the cell empty")
+                if not row.repeats(measure, (cik, ticker, day), "ticker and day"):
+                    row.cite(draft, Quote, measure, subject=subject, measure=measure, unit=unit, valid_from=day)
+        named[cik, ticker, name] = None
+        if "market_cap" in given:
+            caps.append((given["market_cap"], row.line))
+    # Some screeners export caps in millions without saying so.
+    if caps and (middle := sorted(caps)[len(caps) // 2])[0] < _SMALLEST_CAP:
+        raise Unreadable(f"line {middle[1]}: a market cap of {middle[0]:g} looks like millions. Write whole dollars")
     for cik, ticker, name in named:
         draft.add(Identity, cik=cik, ticker=ticker, name=name)
+    sheet.note_skipped(draft, empty)
 
 
 def _trade_date(draft: Draft, row: Row) -> date:
@@ -76,4 +113,4 @@ def _trade_date(draft: Draft, row: Row) -> date:
     return draft.row_dated(day)
 
 
-PARSER = LAYOUT.parser("1", _read)
+PARSER = replace(LAYOUT.parser("1", _read), recognises=_recognises)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -15,7 +15,9 @@ from assay.model.errors import Unreadable
 from assay.parsers import limits
 from assay.parsers.content import ZIP_MAGIC, Content, one_line
 
-Rows = Iterator[tuple[int, list[str]]]
+Line = tuple[int, list[str]]
+Rows = Iterator[Line]
+_HEADER_WITHIN = 40
 _SEPARATORS = ",;\t|"
 
 
@@ -27,6 +29,14 @@ class Grid:
     """Set for text, whose numbers and dates are spelled as a person's locale has them."""
     cut_short: bool = False
     """Whether the last line lacks its line break."""
+    odd_quotes: bool = False
+    prefix: str = ""
+    """What a row's locator has before its number: `2.` on the second worksheet."""
+
+    @cached_property
+    def top(self) -> list[Line]:
+        """The rows among which a header is sought."""
+        return list(islice(self.rows(), _HEADER_WITHIN))
 
 
 def grids(content: Content) -> list[Grid]:
@@ -37,10 +47,12 @@ def grids(content: Content) -> list[Grid]:
         return [Grid(partial(_parquet, content.data))]
     if content.json is not None:
         return [Grid(partial(_objects, objects))] if (objects := _json_rows(content.json)) else []
-    if content.first_tag or "\x00" in content.head:
+    # Stooq's bulk files put their headers in angle brackets.
+    if content.first_tag not in ("", "ticker") or "\x00" in content.head:
         return []
     text = content.text
-    return [Grid(partial(_delimited, text, separator), separator, not text.endswith("\n")) for separator in _SEPARATORS]
+    cut_short, odd_quotes = not text.endswith("\n"), text.count('"') % 2 == 1
+    return [Grid(partial(_delimited, text, separator), separator, cut_short, odd_quotes) for separator in _SEPARATORS]
 
 
 def _delimited(text: str, separator: str) -> Rows:
@@ -51,28 +63,47 @@ def _delimited(text: str, separator: str) -> Rows:
         raise Unreadable(f"line {reader.line_num}: not a table ({error})") from None
 
 
-def _stacked(rows: Rows) -> Rows:
+def _stacked(rows: Rows, *, ragged: bool = False) -> Rows:
     """Give each ticker its own rows where `yfinance` has written three header rows. Other tables pass through."""
-    top = list(islice(rows, 3))
-    corner = [cells[0].casefold() for _, cells in top]
-    if corner not in (["price", "ticker", "date"], ["ticker", "price", "date"]):
-        yield from chain(top, rows)
-        return
-    fields, tickers = top[corner.index("price")][1], top[corner.index("ticker")][1]
-    names = list(dict.fromkeys(fields[1:]))
-    yield top[2][0], ["Date", "Ticker", *names]
-    for line, cells in rows:
-        if len(cells) != len(fields):
-            raise Unreadable(f"truncated: line {line} has {len(cells)} cells, and the header {len(fields)}")
-        by_column = dict(zip(zip(tickers, fields, strict=False), cells, strict=False))
-        for ticker in dict.fromkeys(tickers[1:]):
-            yield line, [cells[0], ticker, *(by_column.get((ticker, name), "") for name in names)]
+    top = list(islice(rows, _HEADER_WITHIN))
+    rows = chain(top, rows)
+    for place in range(2, len(top)):
+        line, (corner, *others) = top[place]
+        if corner.casefold() == "date" and not any(others):
+            # A workbook merges the cells of the upper level.
+            upper, lower = top[place - 2][1][1:], top[place - 1][1][1:]
+            upper += [""] * (len(lower) - len(upper))
+            for column in range(1, len(upper)):
+                upper[column] = upper[column] or upper[column - 1]
+            for fields, tickers in ((upper, lower), (lower, upper)):
+                if "close" in map(str.casefold, fields) and "date" not in map(str.casefold, fields):
+                    yield from top[: place - 2]
+                    yield from _by_ticker(line, fields, tickers, islice(rows, place + 1, None), ragged)
+                    return
+    yield from rows
+
+
+def _by_ticker(header_line: int, fields: list[str], tickers: list[str], rows: Rows, ragged: bool) -> Rows:
+    """A worksheet is `ragged`: it leaves out the empty cells at the end of a row."""
+    names = list(dict.fromkeys(fields))
+    yield header_line, ["Date", "Ticker", *names]
+    for line, (day, *cells) in rows:
+        if ragged:
+            cells += [""] * (len(fields) - len(cells))
+        if not any(cells):
+            yield line, [day, *cells]
+        elif len(cells) < len(fields) or any(cells[len(fields) :]):
+            raise Unreadable(f"line {line} has {len(cells) + 1} cells, and the header {len(fields) + 1}")
+        else:
+            by_column = dict(zip(zip(tickers, fields, strict=False), cells, strict=False))
+            for ticker in filter(None, dict.fromkeys(tickers)):
+                yield line, [day, ticker, *(by_column.get((ticker, name), "") for name in names)]
 
 
 def _numbered(rows: Iterable[Iterable[Any]]) -> Rows:
     cells = 0
     for number, row in enumerate(rows, 1):
-        texts = [_cell(value) for value in row]
+        texts = [value.strip() if type(value) is str and value.isprintable() else _cell(value) for value in row]
         cells += len(texts)
         if number > limits.TABLE_ROWS or cells > limits.TABLE_CELLS:
             raise Unreadable(f"too large: the limit is {limits.TABLE_ROWS:,} rows and {limits.TABLE_CELLS:,} cells")
@@ -82,7 +113,7 @@ def _numbered(rows: Iterable[Iterable[Any]]) -> Rows:
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return value.strip() if value.isprintable() else one_line(value)
+        return one_line(value)
     if isinstance(value, datetime) and value.time() == time.min:
         return value.date().isoformat()
     if isinstance(value, float) and value.is_integer():
@@ -102,7 +133,7 @@ def _worksheets(data: bytes) -> list[Grid]:
         # Some writers declare a sheet smaller than it is.
         sheet.reset_dimensions()
         try:
-            yield from _numbered(sheet.iter_rows(values_only=True))
+            yield from _stacked(_numbered(sheet.iter_rows(values_only=True)), ragged=True)
         except (*limits.ZIP_ERRORS, SyntaxError, ValueError, LookupError) as error:
             raise Unreadable(f"damaged workbook: {error}") from None
 
@@ -110,7 +141,7 @@ def _worksheets(data: bytes) -> list[Grid]:
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except (*limits.ZIP_ERRORS, SyntaxError, ValueError, LookupError, OSError) as error:
         raise Unreadable(f"damaged workbook: {error}") from None
-    return [Grid(partial(rows, sheet)) for sheet in book.worksheets]
+    return [Grid(partial(rows, sheet), prefix=f"{n}." if n > 1 else "") for n, sheet in enumerate(book.worksheets, 1)]
 
 
 def _parquet(data: bytes) -> Rows:
@@ -153,11 +184,11 @@ def _yahoo_chart(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
     closes = result["indicators"]["quote"][0].get("close", [])
     for moment, adjusted in zip(result.get("timestamp", []), closes, strict=True):
         day = datetime.fromtimestamp(moment, zone).date()
-        close = adjusted and adjusted * math.prod(ratio for effective, ratio in splits.items() if effective > day)
+        later = math.prod(ratio for effective, ratio in splits.items() if effective > day)
         yield {
             "date": day,
             "ticker": meta["symbol"],
-            "close": close,
+            "close": adjusted and float(adjusted) * later,
             "currency": meta.get("currency"),
             "split factor": splits.get(day),
             "split-adjusted close": adjusted,
