@@ -50,7 +50,7 @@ def project_hash() -> str:
 @cache
 def code_hash() -> str:
     """Of all that decides a derived value. When it changes, every company is recomputed and the differences written."""
-    return _hash_of(Path(assay.__file__).parent, "signals/*.py") + project_hash()
+    return _hash_of(Path(assay.__file__).parent, "model/*.py", "signals/**/*.py") + project_hash()
 
 
 @dataclass(frozen=True)

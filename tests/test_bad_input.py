@@ -62,6 +62,7 @@ BAD = {
     "slides.pdf": (b"%PDF-1.7\n", "PDF"),
     "packed.gz": (gzip.compress(PRICES.encode()), "gzip"),
     "refusal.htm": ("<html><title>Request Rate Threshold Exceeded</title></html>", "EDGAR's refusal page"),
+    "404.htm": ("<html><title>404 Not Found</title><p>No such page</p></html>", "a server's error page"),
     "cut.htm": (halved(REPORT), "truncated HTML"),
     "cut.json": (halved(companyfacts("BAD", fact(CASH, "2025-09-30", 1, "2025-11-05")).read()), "truncated"),
     "cut.xml": (halved(table_13f(holding("BAD"))), "truncated or malformed XML"),

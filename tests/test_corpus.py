@@ -9,6 +9,7 @@ import pytest
 from fixtures import M, sql
 
 import assay
+from assay.cli import render
 
 DAY = "2026-01-05"
 
@@ -158,3 +159,11 @@ def test_vertexs_acquisition_quarter_is_flagged_against_its_trailing_year(corpus
     row = screened(corpus_home, "VRTX", "2024-08-15")
     assert (str(row["balance_sheet_date"]), row["burn_disagrees"]) == ("2024-06-30", True)
     assert row["annual_burn"] > 10 * row["ttm_burn"] > 0
+
+
+def test_every_page_of_a_report_can_be_printed(corpus_home, capsys):
+    with assay.open(corpus_home.root, DAY) as reader:
+        doc_id = reader.explain("RYTM", "liquidity")["operands"][0]["locator"].partition("#")[0]
+        for row in reader.sql(f"SELECT locator FROM gold.pages WHERE doc_id = '{doc_id}'"):
+            render.page(reader.page(row["locator"]))
+    assert "363,974" in capsys.readouterr().out

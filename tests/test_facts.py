@@ -22,6 +22,7 @@ from fixtures import (
 )
 
 import assay
+from assay.model.measures import item_of_asset_row
 
 Q1, Q2, Q3, Q4 = "2024-03-31", "2024-06-30", "2024-09-30", "2024-12-31"
 FILED = {Q1: "2024-05-05", Q2: "2024-08-05", Q3: "2024-11-05", Q4: "2025-02-25"}
@@ -29,6 +30,7 @@ DAY, ON = "2025-09-30", "2025-11-05"
 SALES = "us-gaap:RevenueFromContractWithCustomerExcludingAssessedTax"
 WITH_RESTRICTED = "us-gaap:CashCashEquivalentsRestrictedCashAndRestrictedCashEquivalents"
 COMBINED = "us-gaap:CashCashEquivalentsAndShortTermInvestments"
+RESEARCH = "us-gaap:ResearchAndDevelopmentExpense"
 LONG_TERM = "us-gaap:MarketableSecuritiesNoncurrent"
 
 
@@ -40,8 +42,19 @@ def balance(concept, value):
     return fact(concept, DAY, value, ON)
 
 
+def held(day, filed, cash, securities):
+    return fact(CASH, day, cash, filed), fact(SECURITIES, day, securities, filed)
+
+
 def report(ticker, **contents):
     return file(quarterly_report(ticker, **contents), published=ON)
+
+
+def combined_row():
+    xbrl = InlineXbrl("ONEROW")
+    rows = [("Cash and short-term investments", COMBINED, 150), ("Investments", LONG_TERM, 10), ("Total", ASSETS, 160)]
+    sheet = table(*((label, xbrl.millions(concept, value, DAY)) for label, concept, value in rows))
+    return file(xbrl.document(sheet, table(("Cash at the end", xbrl.millions(CASH, 40, DAY)))), published=ON)
 
 
 def share_classes():
@@ -122,6 +135,18 @@ def store(new_home):
         report("EXTENSION", assets=[("Short-term investments", "x:Bills", 40), ("Restricted investments", "x:R", 9)]),
         report("EQUAL", assets=[("Marketable securities", SECURITIES, 25), ("Long-term investments", LONG_TERM, 25)]),
         doubly_tagged(),
+        combined_row(),
+        report("DOUBT", assets=[("Other financial assets", "x:Other", 300)]),
+        report("UNLISTED", assets=[], notes=[("us-gaap:AvailableForSaleSecuritiesDebtSecurities", 300, DAY)]),
+        facts_table("SHORT", *held(Q4, FILED[Q4], 100, 50), *held(DAY, ON, 100, 50)),
+        companyfacts("SHORT", *held(Q4, FILED[Q4], 100, 50), fact(LONG_TERM, Q4, 70, FILED[Q4])),
+        companyfacts(
+            "OLDCASH",
+            *held(Q4, FILED[Q4], 100, 50),
+            *held(DAY, ON, 90, 40),
+            *(fact(concept, Q4, 100, ON) for concept in (CASH, ASSETS)),
+        ),
+        companyfacts("SHRINKS", to_date(Q1, 30, concept=RESEARCH), to_date(Q2, 20, concept=RESEARCH)),
         share_classes(),
     )
     return home
@@ -223,14 +248,44 @@ def test_a_filing_outranks_datasets_of_the_same_day(store):
         pytest.param("FACE", 151, False, id="notes add nothing to the face"),
         pytest.param("EXTENSION", 140, False, id="the label tells what an extension is"),
         pytest.param("EQUAL", 150, False, id="two rows of the same amount both count"),
+        pytest.param("DOUBT", 100, True, id="a large row that may be liquid"),
+        pytest.param("UNLISTED", 100, True, id="the notes show securities that the face does not"),
+        pytest.param("ONEROW", 160, False, id="a combined row on the face, and cash in a note"),
+        pytest.param("SHORT", 150, True, id="a table that has been caught short"),
         pytest.param("NESTED", 6, False, id="one row with two tags counts once"),
     ],
 )
 def test_liquidity_comes_from_one_balance_sheet(store, ticker, value, lower_bound):
-    rows = sql(store, f"FROM gold.financials WHERE ticker = '{ticker}' AND measure = 'liquidity'", ON)
-    assert [(str(row["period_end"]), row["value"] / M, row["lower_bound"]) for row in rows] == [
-        (DAY, value, lower_bound)
-    ]
+    [*_, row] = sql(store, f"FROM gold.financials WHERE ticker = '{ticker}' AND measure = 'liquidity' ORDER BY 5", ON)
+    assert (str(row["period_end"]), row["value"] / M, row["lower_bound"]) == (DAY, value, lower_bound)
+
+
+def test_an_old_date_without_its_securities_restates_nothing(store):
+    assert quarters(store, "OLDCASH", measure="liquidity") == {Q4: 150, DAY: 130}
+
+
+def test_an_expense_that_shrinks_within_its_year_gives_no_quarter(store):
+    assert quarters(store, "SHRINKS", measure="research_and_development") == {Q1: 30}
+
+
+@pytest.mark.parametrize(
+    ("label", "concept", "item"),
+    [
+        ("Short-term bank deposits", "", "listed_securities"),
+        ("U.S. government securities", "x:Notes", "listed_securities"),
+        ("Investments - current", "", "listed_securities"),
+        ("Trading assets", "", "listed_securities"),
+        ("Unrestricted short-term investments", "", "listed_securities"),
+        ("Marketable securities, including accrued interest", SECURITIES, "listed_securities"),
+        ("Equity securities", "", "doubtful_securities"),
+        ("Restricted investments", SECURITIES, None),
+        ("Investments", "us-gaap:EquityMethodInvestments", None),
+        ("Accrued interest on marketable securities", "", None),
+        ("Security deposits", "", None),
+    ],
+)
+def test_what_an_asset_row_is(label, concept, item):
+    assert item_of_asset_row(label, concept) == item
 
 
 def test_a_value_takes_the_weakest_class_of_its_inputs(store):

@@ -345,3 +345,8 @@ def test_a_truncated_filing_is_refused(whole, kept):
 def test_the_page_with_which_edgar_refuses_a_request_is_no_filing():
     with pytest.raises(Unreadable, match="refusal page"):
         parse("<html><head><title>SEC.gov | Request Rate Threshold Exceeded</title></head><body>Wait</body></html>")
+
+
+def test_a_ticker_that_the_report_contradicts_is_noted():
+    filing = parse(quarterly_report("ACME"), ticker="OTHER", published="2025-11-05")
+    assert filing.notes == ["prints the ticker ACME, but the import gives it OTHER"]

@@ -135,6 +135,27 @@ def test_a_correction_that_contradicts_the_file_is_rejected_and_the_last_reading
         assert con.execute("FROM silver.figures WHERE recorded_to NOT NULL").fetchall() == []
 
 
+def test_to_name_another_company_drops_what_was_said_of_the_first(tmp_path):
+    home, prices = Home(tmp_path), "date,close\n2026-01-02,5\n"
+    intake.admit(home, [file(prices, cik=7, published="2026-01-03")])
+    intake.admit(home, [file(prices, ticker="ACME")])
+    [[_, entry]] = bronze.ledger(home).values()
+    assert (entry.metadata.subject, str(entry.metadata.published)) == ("ticker:ACME", "2026-01-03")
+
+
+def test_a_table_that_contradicts_another_is_noted_and_replaces_it_once_that_is_withdrawn(new_home, store, cli):
+    home, mended = new_home(store), quote("ACME", "2026-01-02", cap=410)
+    intake.admit(home, [mended])
+    with writer(home) as con:
+        [[note]] = loading.load(con, home, 1, Reporter()).values()
+    wrong = note.partition("assay withdraw ")[2].split()[0]
+    before = now()
+    assert cli("withdraw", wrong, "--reason", "a typing error", "--home", home.root).code == 0
+    cap = "SELECT market_cap / 1e6 AS cap FROM gold.semper_maior_metrics"
+    assert (sql(home, cap, DAY), sql(home, cap, DAY, before)) == ([{"cap": 410}], [{"cap": 310}])
+    assert intake.admit(home, [FILES[2]]).corrected == [wrong]
+
+
 def test_a_new_parser_version_reads_bronze_again_and_the_old_answer_stays_known(new_home, store, monkeypatch):
     home, before, old = new_home(store), now(), registry.PARSERS["html"]
     read = []

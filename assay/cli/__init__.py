@@ -22,7 +22,7 @@ def _assay(home: HomeOption = None) -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Load": [load.demo, load.import_, load.refresh, load.up],
+    "Load": [load.demo, load.import_, load.withdraw, load.refresh, load.up],
     "Read": [read.screen, read.facts, read.explain, read.page, read.sql],
 }
 for panel, commands in _PANELS.items():

@@ -61,6 +61,21 @@ def import_(
     _report(_run(Home.at(home), paths=paths, catalogs=catalog, metadata=metadata), json)
 
 
+def withdraw(
+    file: Annotated[str, typer.Argument(help="A file that was imported, or its doc_id.")],
+    reason: Annotated[str, typer.Option(help="Why. The ledger keeps it.")],
+    json: Json = False,
+    home: HomeOption = None,
+) -> None:
+    """Take a wrong file out of use. --known-at still reaches what it said."""
+    from assay.store import intake
+
+    if not reason.strip():
+        raise typer.BadParameter("give a reason")
+    warn(f"{intake.withdraw(Home.at(home), file, reason).name} is withdrawn. Importing it again restores it")
+    _report(_run(Home.at(home)), json)
+
+
 def refresh(json: Json = False, home: HomeOption = None) -> None:
     """Bring the store up to date with its settings and with this version of Assay."""
     _report(_run(Home.at(home)), json)

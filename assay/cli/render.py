@@ -3,6 +3,7 @@
 from collections import Counter
 from datetime import date
 from itertools import groupby
+from textwrap import fill
 
 from tabulate import tabulate
 
@@ -139,7 +140,5 @@ def page(found: Row) -> None:
 
 def _aligned(rows: list[list[str]]) -> str:
     width = max(map(len, rows))
-    padded = [row + [""] * (width - len(row)) for row in rows]
-    return tabulate(
-        padded, tablefmt="plain", disable_numparse=True, colalign=["left", *["right"] * (width - 1)], maxcolwidths=70
-    )
+    padded = [[fill(cell, 70) for cell in row] + [""] * (width - len(row)) for row in rows]
+    return tabulate(padded, tablefmt="plain", disable_numparse=True, colalign=["left", *["right"] * (width - 1)])

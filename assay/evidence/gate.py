@@ -90,10 +90,13 @@ def locators(terms: Iterable[str | None], evidence: dict[str, Evidence]) -> list
     return list(dict.fromkeys(evidence[figure_id].locator for listed in terms for _, figure_id in split_terms(listed)))
 
 
-def check_sum(name: str, value: float, terms: str, evidence: dict[str, Evidence]) -> None:
-    total = sum(sign * evidence[figure_id].value for sign, figure_id in split_terms(terms))
-    if not math.isclose(total, value, rel_tol=1e-9, abs_tol=1e-3):
-        raise Unverified(f"withheld: {name} is stored as {value:,}, but its sources add up to {total:,}")
+def total(terms: str | None, evidence: dict[str, Evidence]) -> float:
+    return sum(sign * evidence[figure_id].value for sign, figure_id in split_terms(terms))
+
+
+def check(name: str, stored: float | None, sourced: float) -> None:
+    if stored is not None and not math.isclose(sourced, stored, rel_tol=1e-9, abs_tol=1e-3):
+        raise Unverified(f"withheld: {name} is stored as {stored:,}, but its sources add up to {sourced:,}")
 
 
 def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:

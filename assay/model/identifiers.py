@@ -22,8 +22,8 @@ def as_cik(text: str | int) -> str:
 
 
 def as_ticker(text: str) -> str:
-    """One spelling for BRK.B, BRK/B and brk-b. Stooq's `.us` suffix is dropped."""
-    ticker = re.sub(r"[./ ]+", "-", text.strip().upper().removesuffix(".US"))
+    """One spelling for BRK.B, BRK/B and brk-b. Stooq's `.us` and Bloomberg's ` US Equity` are dropped."""
+    ticker = re.sub(r"[./ ]+", "-", re.sub(r"(?:[. ]US(?: EQUITY)?|[. ]+)$", "", text.strip().upper()))
     if not re.fullmatch(r"[A-Z0-9^][A-Z0-9^$=-]{0,14}", ticker):
         raise ValueError(f"{text!r} is not a ticker")
     return ticker

@@ -85,17 +85,23 @@ _FACE_LABELS = {
     "cash_and_securities": r"^cash\b.*\b(?:investments|securities)",
     "cash": r"^cash(?: (?:and|&) (?:cash )?equivalents)?$",
     "listed_securities": r"marketable|(?:short|long).term (?:investments?|deposits)|available.for.sale|held.to.maturity"
-    r"|^(?:(?:non.?)?current )?investments?(?: securities| in debt securities|$|,)|treasur|certificates? of deposit"
-    r"|time deposits",
+    r"|^(?:(?:non.?)?current )?investments?(?: securities|$|,| ?[-–—])|treasur|certificates? of deposit"
+    r"|commercial paper|(?:time|term|bank) deposits|trading assets"
+    r"|(?:debt|government|agency|fixed.income|trading) (?:securities|bonds)",
     "inventory": r"^inventor(?:y|ies)(?:, net)?$",
     "receivables": r"^(?:(?:trade )?accounts receivable|trade receivables)(?: trade)?(?:,? (?:net|less).*)?$",
 }
 _NOT_LIQUID = re.compile(
-    r"restricted|equity.method|affiliate|unconsolidated|strategic|receivable|interest|non.?marketable|^total"
+    r"\brestricted|equity.method|affiliate|associates|joint venture|unconsolidated|strategic|receivable|non.?marketable"
+    r"|^(?:total|accrued|interest|prepaid)|security deposit"
 )
+_NOT_LIQUID_CONCEPT = re.compile(r":(?:EquityMethod|Restricted|EquitySecuritiesWithoutReadily)")
+# A row that may be liquid, and that nothing above decides.
+_DOUBTFUL = re.compile(r"securities|investments|^deposits$|financial (?:assets|instruments)|bonds|funds")
 
 # Changes with the tables above, so that editing one makes every file that they classified be read again.
-VERSION = f"{zlib.crc32(repr((_ITEMS, _TABLE_NAMES, _FACE_LABELS, _NOT_LIQUID.pattern)).encode()):08x}"
+_RULES = _ITEMS, _TABLE_NAMES, _FACE_LABELS, [rule.pattern for rule in (_NOT_LIQUID, _NOT_LIQUID_CONCEPT, _DOUBTFUL)]
+VERSION = f"{zlib.crc32(repr(_RULES).encode()):08x}"
 
 
 def item_of_concept(concept: str) -> tuple[str | None, int]:
@@ -117,14 +123,14 @@ def item_of_table_name(name: str) -> tuple[str | None, int]:
     return _BY_TABLE_NAME.get(_squeezed(name), (None, 0))
 
 
-def item_of_asset_row(label: str, tagged: str | None = None) -> str | None:
-    """The item for an asset row of a balance sheet, given the item that its concept alone suggests."""
+def item_of_asset_row(label: str, concept: str = "") -> str | None:
+    """The item for an asset row of a balance sheet, by its label and the concept that tags it."""
     label = re.sub(r"\s*\(.*", "", label.casefold()).strip(" :")
     labelled = next((item for item, pattern in _FACE_LABELS.items() if re.search(pattern, label)), None)
-    if labelled == "cash_and_securities":
-        return labelled
-    item = tagged or labelled
-    if item and item.endswith("securities") and item != "cash_and_securities":
-        # Rows of one balance sheet never overlap, so all of these are added up.
-        return None if _NOT_LIQUID.search(label) else "listed_securities"
-    return item
+    item = labelled if labelled == "cash_and_securities" else item_of_concept(concept)[0] or labelled
+    if item and (item == "cash_and_securities" or not item.endswith("securities")):
+        return item
+    if _NOT_LIQUID.search(label) or _NOT_LIQUID_CONCEPT.search(concept):
+        return None
+    # Rows of one balance sheet never overlap, so all of the listed ones are added up.
+    return "listed_securities" if item else "doubtful_securities" if _DOUBTFUL.search(label) else None

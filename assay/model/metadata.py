@@ -39,6 +39,12 @@ class Metadata(BaseModel):
         """These values, with `other`'s wherever these are silent."""
         return self.model_copy(update={name: value for name, value in other if getattr(self, name) is None})
 
+    def correcting(self, earlier: "Metadata") -> Self:
+        """As `over`, but to name another company drops all that was said of the first."""
+        whose = {name: getattr(self, name) for name in ("ticker", "cik", "company")}
+        same = [value == getattr(earlier, name) for name, value in whose.items() if value]
+        return self.over(earlier.model_copy(update=dict.fromkeys(whose)) if same and not any(same) else earlier)
+
     @property
     def subject(self) -> str | None:
         return best_alias(self.cik, self.ticker, self.company)
@@ -66,6 +72,8 @@ class Entry(BaseModel):
     parser: str
     parser_version: str
     metadata: Metadata
+    withdrawn: str | None = None
+    """Why a person took the file out of use."""
 
     @property
     def file_id(self) -> str:

@@ -39,6 +39,8 @@ def read_number(printed: str, notation: Notation = "dot", scale: int = 0) -> flo
 
 
 def _from_digits(printed: str, notation: str) -> Decimal:
+    if printed.isascii() and printed.isdigit():
+        return Decimal(printed)
     text = _DECORATION.sub("", printed).replace("−", "-").replace("–", "-").removeprefix("+")
     sign = 1
     if text[:1] + text[-1:] == "()":

@@ -63,6 +63,8 @@ class File(FromDocument, table="files", key="doc_id"):
     """That parser's version. A new version reads the file again from bronze."""
     error: str | None
     """Why it was rejected. Null if it was read."""
+    withdrawn: str | None
+    """Why a person took it out of use. Null while it is in use."""
 
 
 class Document(Dated, FromDocument, table="documents", key="doc_id"):

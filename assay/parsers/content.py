@@ -30,7 +30,7 @@ class Content:
 
     @cached_property
     def head(self) -> str:
-        return self.text[:HEAD_CHARACTERS].lstrip()
+        return "" if self.data.startswith((ZIP_MAGIC, b"PAR1")) else self.text[:HEAD_CHARACTERS].lstrip()
 
     @cached_property
     def first_tag(self) -> str:

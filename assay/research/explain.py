@@ -7,7 +7,7 @@ from typing import Any
 from assay.evidence import gate
 from assay.model.errors import AssayError
 from assay.model.locator import CLAIM_CLASSES, split_terms
-from assay.research.screen import TERMS, column_named, metrics_of
+from assay.research.screen import column_named, metrics_of, verified
 from assay.store.snapshot import Row, Snapshot
 
 
@@ -19,12 +19,14 @@ def explain(snapshot: Snapshot, company: Row, metric: str) -> Row:
     )
     if name in METRICS:
         metrics = metrics_of(snapshot, company)
-        tree = METRICS[name](_Explainer(snapshot, metrics)) | {"reason": metrics["reason"]}
+        tree = METRICS[name](_Explainer(snapshot, metrics, verified(snapshot, [metrics]))) | {
+            "reason": metrics["reason"]
+        }
     elif quarters:
         [quarter] = quarters
-        tree = _Explainer(snapshot, quarter).total(
-            name, "terms", f"as reported for {quarter['period_end']}", quarter["value"]
-        )
+        explainer = _Explainer(snapshot, quarter, gate.verify(snapshot, [quarter["terms"]]))
+        tree = explainer.total(name, "terms", f"as reported for {quarter['period_end']}")
+        gate.check(name, quarter["value"], tree["value"])
     else:
         raise AssayError(
             f"there is no {metric!r} to explain. Choose a measure that `assay facts` shows, or {', '.join(METRICS)}"
@@ -33,11 +35,10 @@ def explain(snapshot: Snapshot, company: Row, metric: str) -> Row:
 
 
 class _Explainer:
-    """Builds the tree from a stored row. It states formulas and never evaluates them, except to check a sum."""
+    """Builds the tree from a stored row. It states formulas and evaluates only sums."""
 
-    def __init__(self, snapshot: Snapshot, row: Row) -> None:
-        self.snapshot, self.row, self.settings = snapshot, row, snapshot.settings
-        self.evidence = gate.verify(snapshot, (row.get(terms) for terms in ("terms", *TERMS)))
+    def __init__(self, snapshot: Snapshot, row: Row, evidence: dict[str, gate.Evidence]) -> None:
+        self.row, self.settings, self.evidence = row, snapshot.settings, evidence
 
     def node(self, name: str, formula: str, *operands: Row, **known: Any) -> Row:
         classes = [operand["claim_class"] for operand in operands if operand["name"] not in self.settings]
@@ -54,11 +55,9 @@ class _Explainer:
         read = [(sign, asdict(self.evidence[figure_id])) for sign, figure_id in split_terms(terms)]
         return [{"name": figure.pop("label"), "sign": sign} | figure for sign, figure in read]
 
-    def total(self, name: str, column: str, formula: str, value: float | None = None) -> Row:
+    def total(self, name: str, column: str, formula: str) -> Row:
         figures = self.figures(self.row[column])
-        if value is not None:
-            gate.check_sum(name, value, self.row[column], self.evidence)
-        total = sum(figure["sign"] * figure["value"] for figure in figures) if figures else None
+        total = gate.total(self.row[column], self.evidence) if figures else None
         return self.node(
             name,
             formula,
@@ -79,9 +78,7 @@ class _Explainer:
         parts = "cash and equivalents" + (
             "" if self.settings["liquidity_basis"] == "cash" else " + marketable securities"
         )
-        total = self.total(
-            "liquidity", "liquidity_terms", f"{parts}, on the latest balance sheet", self.row["liquidity"]
-        )
+        total = self.total("liquidity", "liquidity_terms", f"{parts}, on the latest balance sheet")
         return total | {"lower_bound": bool(self.row["liquidity_lower_bound"])}
 
     def annual_burn(self) -> Row:

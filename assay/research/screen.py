@@ -1,10 +1,12 @@
 """The Danger Zone screen."""
 
+import math
 from collections.abc import Sequence
 
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
+from assay.model.locator import split_terms
 from assay.store.snapshot import Row, Snapshot
 
 VERDICTS = ("danger", "possible", "clear", "generates cash", "unknown")
@@ -76,9 +78,25 @@ def screen(
     rows = snapshot.rows(
         f"FROM ({_SCREEN}) WHERE {' AND '.join(applied) or 'true'} ORDER BY {order} LIMIT ?", [*applied.values(), limit]
     )
-    evidence = gate.verify(snapshot, (row[terms] for row in rows for terms in TERMS))
+    evidence = verified(snapshot, rows)
     for row in rows:
-        if row["liquidity"] is not None:
-            gate.check_sum(f"{row['ticker']}'s liquidity", row["liquidity"], row["liquidity_terms"], evidence)
         row["locators"] = gate.locators((row.pop(terms) for terms in TERMS), evidence)
     return rows
+
+
+def verified(snapshot: Snapshot, rows: list[Row]) -> dict[str, gate.Evidence]:
+    """Re-read the figures behind rows of metrics, and hold each dollar amount to them."""
+    evidence = gate.verify(snapshot, (row[terms] for row in rows for terms in TERMS))
+    for row in rows:
+        sums = {terms: gate.total(row[terms], evidence) for terms in TERMS}
+        yearly_flow = sums["ttm_terms"] if snapshot.settings["burn_basis"] == "ttm" else 4 * sums["quarter_terms"]
+        quotes = (evidence[figure_id].value for _, figure_id in split_terms(row["quote_terms"]))
+        sourced = {
+            "liquidity": sums["liquidity_terms"],
+            "annual_burn": max(0, -yearly_flow),
+            "ttm_burn": max(0, -sums["ttm_terms"]),
+            "market_cap": math.prod(quotes) * (sums["share_terms"] or 1),
+        }
+        for name, value in sourced.items():
+            gate.check(f"{row['ticker']}'s {name}", row[name], value)
+    return evidence

@@ -28,7 +28,8 @@ def known_inputs(
     reporting_since = portfolios.groupby("manager_cik").valid_from.min().sort_values()
 
     days = pd.concat(
-        [
+        part.astype({"day": "datetime64[us]"})
+        for part in [
             *(steps[STEP] for steps in (sheets, counts, holders, caps, closes)),
             _expiries(sheets, "balance_sheet_date", settings.balance_sheet_max_age_days),
             _expiries(counts, "shares_date", settings.balance_sheet_max_age_days),

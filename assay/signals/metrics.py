@@ -9,6 +9,8 @@ import pandas as pd
 from assay.model.settings import Settings
 from assay.signals.timelines import STEP
 
+_IMPLAUSIBLE_RISE = 5
+
 
 def semper_maior(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     """The metrics on each row of `known_inputs`."""
@@ -98,8 +100,10 @@ def _market_cap(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     has_cap = known.cap.notna() & ~_older(known, "cap_date", settings.quote_max_age_days) & (basis != "price")
     # A depositary share can stand for many ordinary ones. A stated cap that implies another share count reveals it.
     other_shares = ((known.implied_shares / shares).apply(np.log2).abs() > 1) & known.split.isna()
-    priced = has_close & has_shares & ~(has_cap & ((known.cap_date >= known.close_date) | other_shares))
-    stated = has_cap & ~priced
+    stated = has_cap & ~(has_close & has_shares & (known.close_date > known.cap_date) & ~other_shares)
+    # A reverse split that the price file does not report would multiply the cap, and so clear the most distressed.
+    leapt = has_cap & ~stated & (known.close * shares > _IMPLAUSIBLE_RISE * known.cap)
+    priced = has_close & has_shares & ~stated & ~leapt
 
     last_quote = known[{"stated": ["cap_date"], "price": ["close_date"]}.get(basis, ["cap_date", "close_date"])].max(
         axis=1
@@ -107,6 +111,9 @@ def _market_cap(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     reason = pd.Series("no market cap or price", index=known.index)
     reason = reason.mask(last_quote.notna(), "the quote of " + _iso(last_quote) + " is stale")
     reason = reason.mask(has_close, "a price, but no recent share count")
+    reason = reason.mask(
+        leapt, f"the price gives over {_IMPLAUSIBLE_RISE} times the cap of " + _iso(known.cap_date) + ": a split?"
+    )
     with_splits = known.close_terms.astype(str) + (" " + known.split_terms.astype(str)).where(known.split.notna(), "")
     return pd.DataFrame(
         {

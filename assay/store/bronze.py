@@ -4,6 +4,8 @@ import hashlib
 from collections import defaultdict
 from pathlib import Path
 
+from filelock import BaseFileLock, FileLock
+
 from assay.model.errors import Unreadable
 from assay.model.metadata import Entry
 from assay.store.home import Home, write_file
@@ -32,6 +34,12 @@ def size(home: Home, sha256: str) -> int:
 
 def _batches(home: Home) -> list[Path]:
     return sorted((home.bronze / "ledger").glob("*.jsonl"))
+
+
+def locked(home: Home) -> BaseFileLock:
+    """The ledger's lock. It is not the writer's, so that files can arrive while a run is busy with earlier ones."""
+    home.create()
+    return FileLock(home.bronze / "ledger.lock")
 
 
 def append(home: Home, entries: list[Entry]) -> None:

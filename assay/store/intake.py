@@ -9,9 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
-from filelock import FileLock
-
-from assay.model.errors import Unreadable
+from assay.model.errors import AssayError, Unreadable
 from assay.model.locator import FILE_ID_LENGTH
 from assay.model.metadata import Entry, Metadata
 from assay.model.time import now
@@ -135,10 +133,20 @@ def _refusal(name: str, error: Unreadable) -> Arrival:
 
 def admit(home: Home, offered: Iterable[Arrival], *, demo: bool = False) -> Intake:
     """Keep every recognised file in bronze. Known bytes, with nothing new said of them, change nothing."""
-    home.create()
-    # Not the writer's lock: files can arrive while a run is busy with earlier ones.
-    with FileLock(home.bronze / "ledger.lock"):
+    with bronze.locked(home):
         return _admit(home, offered, demo)
+
+
+def withdraw(home: Home, target: str, reason: str) -> Entry:
+    """Take a file, named by its path or its doc_id, out of use. Its bytes stay, and importing it again restores it."""
+    file_id = hashlib.sha256(_read_file(Path(target))).hexdigest() if Path(target).is_file() else target
+    with bronze.locked(home):
+        latest = {entries[-1].file_id: entries[-1] for entries in bronze.ledger(home).values()}
+        if not (entry := latest.get(file_id[:FILE_ID_LENGTH])):
+            raise AssayError(f"{target} is neither a file that was imported nor a doc_id")
+        if not entry.withdrawn:
+            bronze.append(home, [entry.model_copy(update={"withdrawn": reason, "retrieved_at": now()})])
+    return entry
 
 
 def _admit(home: Home, offered: Iterable[Arrival], demo: bool) -> Intake:
@@ -170,13 +178,15 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool) -> Intake:
                 retrieved_at=now(),
                 parser=parser.name,
                 parser_version=parser.version,
-                metadata=metadata.over(earlier.metadata) if earlier else metadata,
+                metadata=metadata.correcting(earlier.metadata) if earlier else metadata,
             )
         # EDGAR keeps a 13F's table in one folder with its cover page, which alone says whose it is.
         if len(covers) == len(tables) == 1 and not (table := entries[tables[0]]).metadata.period:
             entries[table.sha256] = table.model_copy(update={"metadata": table.metadata.over(covers[0])})
     changed = [
-        entry for sha256, entry in entries.items() if sha256 not in known or known[sha256].metadata != entry.metadata
+        entry
+        for sha256, entry in entries.items()
+        if sha256 not in known or known[sha256].withdrawn or known[sha256].metadata != entry.metadata
     ]
     bronze.append(home, changed)
     for entry in changed:

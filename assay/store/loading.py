@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, field
+from itertools import takewhile
 from multiprocessing import get_context
 
 import duckdb
@@ -27,6 +28,22 @@ _BATCH_BYTES = 64 * 2**20
 # Starting the workers takes longer than parsing this much.
 _WORTH_A_POOL = 6 * 2**20
 
+# The order of imports decides nothing, so a table cannot correct an earlier one just by coming later.
+_CONFLICTS = """
+    WITH stated AS (
+        SELECT doc_id, value,
+               (subject, item, preference, unit, period_start, period_end, valid_from, accession)::TEXT AS what
+        FROM silver.figures WHERE recorded_to IS NULL AND source = 'table' AND item NOT NULL
+        UNION ALL
+        SELECT doc_id, value, (subject, measure, unit, valid_from)::TEXT FROM silver.quotes WHERE recorded_to IS NULL
+    )
+    SELECT fresh.doc_id, other.doc_id, files.name, count(*)
+    FROM stated AS fresh JOIN stated AS other USING (what) JOIN silver.files ON files.doc_id = other.doc_id
+    WHERE fresh.doc_id IN (SELECT unnest(?::VARCHAR[])) AND other.doc_id <> fresh.doc_id AND recorded_to IS NULL
+        AND abs(fresh.value - other.value) > 0.01 * abs(fresh.value)
+    GROUP BY ALL ORDER BY ALL
+"""
+
 
 @dataclass
 class Parsed:
@@ -48,6 +65,11 @@ def load(con: duckdb.DuckDBPyConnection, home: Home, workers: int | None, report
         if size > _BATCH_BYTES or done == len(pending):
             _write(con, batch)
             batch, size = [], 0
+    for doc_id, other, name, count in con.execute(_CONFLICTS, [list(notes)]).fetchall() if notes else ():
+        notes[doc_id].append(
+            f"disagrees with {name} on {count} values of the same dates, and neither outranks the other. "
+            f"If it replaces that file, run `assay withdraw {other} --reason ...`"
+        )
     return notes
 
 
@@ -96,7 +118,7 @@ def parse_file(home: Home, entries: list[Entry]) -> Parsed:
     parser = registry.PARSERS[latest.parser]
     content = Content(bronze.get(home, latest.sha256))
     drafts, errors = [], []
-    for entry in reversed(entries):
+    for entry in takewhile(lambda entry: not entry.withdrawn, reversed(entries)):
         try:
             drafts = registry.parse(
                 parser, Source(content, entry.file_id, entry.metadata, new_york_date(first.retrieved_at))
@@ -118,6 +140,7 @@ def parse_file(home: Home, entries: list[Entry]) -> Parsed:
         parser=parser.name,
         parser_version=parser.version,
         error=next(iter(errors), None),
+        withdrawn=latest.withdrawn,
     )
     rows[File.table.name] = [file.as_row()]
     tables = {table.name: table.to_arrow(rows[table.name]) for table in PARSED}

@@ -22,6 +22,11 @@ VERSION = f"1.{measures.VERSION}"
 
 _HTML = re.compile(r"<(?:html|body|div|p|font)[\s>]", re.I)
 _REFUSAL = re.compile(r"<title>[^<]*(?:Request Rate Threshold Exceeded|Undeclared Automated Tool)", re.I)
+_ERROR_PAGE = re.compile(
+    r"<title>(?:[^<]*\|)?\s*((?:error )?[45]\d\d (?:- )?(?:not|bad|forb|serv|inte|too|gate|unau)[^<]*"
+    r"|(?:page |file )?not found|access denied|file unavailable)\s*<",
+    re.I,
+)
 
 
 def read_document(
@@ -58,6 +63,8 @@ def read_document(
     known = draft.metadata
     if xbrl.numbers:
         draft.check_filer(xbrl.metadata.cik)
+        if xbrl.metadata.ticker not in (None, known.ticker):
+            draft.notes.append(f"prints the ticker {xbrl.metadata.ticker}, but the import gives it {known.ticker}")
         add_figures(draft, locate(draft, xbrl, tagged))
     elif known.subject and known.period_end and re.match(r"10-?[KQ]", known.form or ""):
         add_figures(draft, untagged_assets(draft.passages, known.period_end))
@@ -69,6 +76,8 @@ def read_document(
 def _recognises(content: Content) -> bool:
     if _REFUSAL.search(content.head):
         raise Unreadable("this is EDGAR's refusal page, not the document that was asked for")
+    if error := _ERROR_PAGE.search(content.head):
+        raise Unreadable(f"this is a server's error page ({error[1].strip()}), not the document that was asked for")
     return bool(content.first_tag and _HTML.search(content.head))
 
 

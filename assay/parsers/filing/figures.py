@@ -60,7 +60,7 @@ def add_figures(draft: Draft, numbers: list[Printed]) -> None:
         start, end, dimensions = number.context
         item, preference = item_of_concept(number.concept)
         if index in assets:
-            item, preference = item_of_asset_row(assets[index], item), 0 if item else 1
+            item, preference = item_of_asset_row(assets[index], number.concept), 0 if item else 1
         elif dimensions and not (
             (item == "shares_outstanding" and dimensions.startswith(_SHARE_CLASS_AXES) and ";" not in dimensions)
             or (item == "revenue" and dimensions == sole_product)
@@ -105,9 +105,9 @@ def _asset_rows(numbers: list[Printed]) -> dict[int, str]:
         assets: dict[int, str] = {}
         has_cash = False
         for is_total, rows in groupby(on_page, key=lambda balance: balance[3] == "total_assets"):
-            for index, _, label, item in rows:
+            for index, found, label, _ in rows:
                 assets[index] = label
-                has_cash |= item_of_asset_row(label, item) in ("cash", "cash_and_securities")
+                has_cash |= item_of_asset_row(label, found.number.concept) in ("cash", "cash_and_securities")
             if is_total and has_cash:
                 return assets
             if is_total:

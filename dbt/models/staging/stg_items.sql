@@ -1,9 +1,11 @@
+{% set face_rows = "('listed_securities', 'doubtful_securities')" %}
+
 with preferred as (
     -- Concepts for one item are alternatives, and a total outranks its parts.
     from {{ ref('stg_figures') }}
     qualify rank() over (
         partition by company_key, report_id, item, unit, period_start, period_end
-        order by on_balance_sheet desc, case when item <> 'listed_securities' then preference end, dimensions <> ''
+        order by on_balance_sheet desc, case when item not in {{ face_rows }} then preference end, dimensions <> ''
     ) = 1
 ),
 
@@ -14,7 +16,7 @@ addends as (
         partition by
             company_key, report_id, item, unit, period_start, period_end, dimensions,
             case
-                when item = 'listed_securities' then position
+                when item in {{ face_rows }} then position
                 when item = 'shares_outstanding' and source <> 'filing' then value
             end
         order by decimals desc nulls first, claim_class = 'background', figure_no

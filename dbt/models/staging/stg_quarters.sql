@@ -61,6 +61,8 @@ pairs as (
     -- Filers with 52/53-week years are loose about the first day.
     where abs(a.period_start - b.period_start) <= 3
         and a.period_end - b.period_end between {{ var('shortest_quarter_days') }} and {{ var('longest_quarter_days') }}
+        -- An expense that shrinks within its year betrays a recast that no report on hand shows.
+        and not (a.measure = 'research_and_development' and a.value < b.value)
 ),
 
 candidates as (

@@ -27,23 +27,27 @@ items as materialized (
 ),
 
 balances as (
+    -- Cash and securities come from one balance sheet. Where its face was found, the notes add nothing to it.
     select
         *,
         bool_or(on_balance_sheet) over sheet as has_face,
-        list(item) over sheet as present,
-        bool_or(item = 'noted_securities' and value > 0) over sheet as notes_show_securities,
-        period_end = max(period_end) over (partition by company_key, report_id) as is_latest
+        max(value) filter (item = 'noted_securities') over sheet as noted,
+        max(value) filter (item = 'doubtful_securities') over sheet as doubtful,
+        period_end = max(period_end) over report as is_latest,
+        bool_or(item like '%securities' and value > 0) over report as report_has_securities
     from items
     where item like '%cash' or item like '%securities' or item = 'total_assets'
-    window sheet as (partition by company_key, report_id, unit, period_end)
+    window report as (partition by company_key, report_id), sheet as (partition by company_key, report_id, unit, period_end)
+    qualify on_balance_sheet or not has_face
 ),
 
 liquid as (
-    -- Cash and securities come from one balance sheet. Where its face was found, the notes add nothing to it.
-    select *, 'cash' in present and list_has_any(present, ['current_securities', 'listed_securities']) as itemised
+    select
+        *,
+        list(item) over (partition by company_key, report_id, unit, period_end) as present,
+        'cash' in present and list_has_any(present, ['current_securities', 'listed_securities']) as itemised
     from balances
-    where case
-        when has_face and not on_balance_sheet then false
+    qualify case
         when item = 'cash_and_securities' then not itemised
         when item in ('cash', 'current_securities') then itemised or 'cash_and_securities' not in present
         when item = 'all_securities'
@@ -52,7 +56,7 @@ liquid as (
     end
 ),
 
-liquidity as (
+sheets as materialized (
     select
         company_key, report_id, source, form, accession, valid_from, unit, period_start, period_end,
         'liquidity' as measure,
@@ -61,13 +65,37 @@ liquidity as (
         first(locator order by item not like 'cash%', item) as locator,
         {{ combined_class('list(claim_class)') }} as claim_class,
         bool_or(stand_in) as stand_in,
-        -- Only a source that shows every tag, and a whole balance sheet for the date, can confirm that there are none.
-        not bool_or(item <> 'cash' or has_face) and bool_or(
-            source = 'table' or notes_show_securities or not (is_latest or 'total_assets' in present)
-        ) as lower_bound
+        -- Each way in which securities may be missing from the sum.
+        coalesce(case
+            when bool_or(has_face) then
+                max(doubtful) > sum(value) / 10 or (bool_and(item = 'cash') and max(noted) > sum(value))
+            when bool_or(item <> 'cash') then false
+            when source = 'table' or max(noted) > 0 then true
+            -- An older date may come from the cash flow statement alone, with no balance sheet.
+            else not bool_or(is_latest or ('total_assets' in present and not report_has_securities))
+        end, false) as lower_bound
     from liquid
-    group by all
+    group by company_key, report_id, source, form, accession, valid_from, unit, period_start, period_end
     having bool_or(item like 'cash%')
+),
+
+shortfalls as (
+    -- A table that fell short of a filing lacks a series, such as long-term securities, and may lack it at the next date.
+    select company_key, period_end, greatest(whole.valid_from, partial.valid_from) as shown_on
+    from sheets as partial inner join sheets as whole using (company_key, unit, period_end)
+    where partial.source = 'table' and whole.source <> 'table' and not partial.lower_bound and not whole.stand_in
+        and whole.value > 1.01 * partial.value
+),
+
+liquidity as (
+    select * replace (
+        lower_bound or source = 'table' and exists (
+            from shortfalls as s
+            where s.company_key = sheets.company_key
+                and s.shown_on <= sheets.valid_from and abs(sheets.period_end - s.period_end) < 400
+        ) as lower_bound
+    )
+    from sheets
 )
 
 select
