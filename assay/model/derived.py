@@ -3,6 +3,8 @@
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
 from assay.model.locator import ClaimClass
 from assay.model.parsed import Dated
 from assay.model.table import Record
@@ -147,6 +149,45 @@ class Score(Dated, OfCompany, table="scores", key="company_key model"):
     """The SHA-256 of the weights."""
     training_data_hash: str
     """The SHA-256 of the training features and labels."""
+
+
+class Finding(Dated, table="findings", key="detector finding_id"):
+    """Something that an analyst should know, valid from the day on which the world could know it."""
+
+    detector: str
+    """What found it."""
+    finding_id: str
+    """The same for the same finding, in every store and after every recomputation."""
+    company_key: str | None
+    """The company that it concerns, if the store knows one."""
+    drug: str | None = None
+    """The drug that it concerns."""
+    kind: str
+    """What happened, such as danger_zone_entry or restatement."""
+    summary: str
+    """One sentence."""
+    before: str | None = None
+    """What held before, in words."""
+    after: str | None = None
+    """What holds since, in words."""
+    before_value: float | None = None
+    """The number that held before."""
+    value: float | None = None
+    """The number that holds since."""
+    before_locator: str | None = None
+    """The page or row of what held before."""
+    locator: str | None
+    """The page or row of what holds since."""
+    before_quote: str | None = None
+    """Words that stand at the earlier locator."""
+    quote: str | None = None
+    """Words that stand at the locator."""
+    terms: str | None = None
+    """The figures on which it rests."""
+    materiality: float = Field(ge=0, le=1)
+    """Its rank among findings, from 0 to 1. It is a rule of thumb, and no probability."""
+    claim_class: ClaimClass
+    """The weakest class among its inputs."""
 
 
 TABLES = Record.tables()

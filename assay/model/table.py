@@ -55,6 +55,10 @@ class Table:
         return ", ".join(f'"{column.name}"' for column in self.columns)
 
     @property
+    def docs(self) -> dict[str, str]:
+        return {column.name: column.description for column in self.columns}
+
+    @property
     def ddl(self) -> str:
         columns = (f'"{c.name}" {c.sql_type}{"" if c.nullable else " NOT NULL"}' for c in self.columns + SYSTEM_TIME)
         return f"CREATE TABLE IF NOT EXISTS {self} ({', '.join(columns)})"

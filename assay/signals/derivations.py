@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from assay.model.derived import Fact, Metrics, Portfolio, Quarter, Score
+from assay.model.derived import Fact, Finding, Metrics, Portfolio, Quarter, Score
 from assay.model.settings import Settings
+from assay.signals.findings.registry import DETECTORS
 from assay.signals.inputs import known_inputs
 from assay.signals.metrics import semper_maior
 from assay.signals.ownership import portfolios
@@ -52,5 +53,6 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
             recipe,
         ),
         Derivation(Score.table, ["silver.metrics"], scores, recipe),
+        *(Derivation(Finding.table, d.inputs, d, recipe, by=d.by, detector=d.name) for d in DETECTORS),
     ]
     return {step.name: step for step in steps}

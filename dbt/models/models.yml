@@ -61,3 +61,5 @@ models:
       - {name: ownership, description: "The tier's name."}
   - name: scores
     description: Model probabilities, each with the basis of its training.
+  - name: findings
+    description: What every detector has found, each with its citation.

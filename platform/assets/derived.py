@@ -2,30 +2,50 @@
 
 import dagster as dg
 
+from assay.model.derived import Finding
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
 from assay.signals.derivations import derivations
-from assay.store.derivation import Derivation
+from assay.signals.findings.registry import DETECTORS
+from assay.store.derivation import Derivation, standing
 
 from ..dbt_project import code_hash
 from ..resources import Store
-from .describe import table_result, table_spec
+from .describe import describe, table_result, table_spec
 
 _GROUPS = {"facts": "facts", "quarters": "facts", "portfolios": "metrics", "metrics": "metrics", "scores": "scores"}
+_DETECTOR_DOCS = {detector.name: detector.find.__doc__ for detector in DETECTORS}
 
 
 def assets() -> list[dg.AssetsDefinition]:
-    return [_asset(step) for step in derivations(Settings(), code_hash()).values()]
+    steps = derivations(Settings(), code_hash()).values()
+
+    @dg.multi_asset(specs=[table_spec(Finding.table, "findings", [_key(step) for step in steps if step.detector])])
+    def findings(store: Store) -> dg.MaterializeResult[None]:
+        return table_result(store.con, Finding.table)
+
+    return [*map(_asset, steps), findings]
+
+
+def _key(step: Derivation) -> dg.AssetKey:
+    return dg.AssetKey(["detectors", step.detector] if step.detector else step.name)
 
 
 def _asset(step: Derivation) -> dg.AssetsDefinition:
-    name = step.table.name
     deps = [dg.AssetKey(relation.removeprefix("silver.").split(".")) for relation in step.inputs]
+    spec = table_spec(step.table, _GROUPS.get(step.table.name, step.table.name), deps)
+    relation = str(step.table)
+    if step.detector:
+        spec = spec.replace_attributes(key=_key(step), description=_DETECTOR_DOCS[step.detector])
+        relation = f"(FROM {standing(relation)} WHERE detector = '{step.detector}')"
 
-    @dg.multi_asset(name=name, specs=[table_spec(step.table, _GROUPS[name], deps)])
+    @dg.multi_asset(name="_".join(spec.key.path), specs=[spec])
     def derive(store: Store, reporter: dg.ResourceParam[Reporter]) -> dg.MaterializeResult[None]:
-        reporter.progress(f"Computing {name}")
-        recomputed = derivations(store.settings, code_hash(), store.home.models)[name].update(store.con)
-        return table_result(store.con, step.table, recomputed=recomputed)
+        reporter.progress(f"Computing {step.table.name}")
+        recomputed = derivations(store.settings, code_hash(), store.home.models)[step.name].update(store.con)
+        metadata = describe(store.con, relation, step.table.docs)
+        return dg.MaterializeResult(
+            metadata=metadata | {"dagster/table_name": str(step.table), "recomputed": recomputed}
+        )
 
     return derive

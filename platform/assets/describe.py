@@ -24,8 +24,7 @@ def table_spec(table: Table, group: str, deps: Iterable[dg.AssetKey | str]) -> d
 
 
 def table_result(con: duckdb.DuckDBPyConnection, table: Table, **metadata: Any) -> dg.MaterializeResult[None]:
-    docs = {column.name: column.description for column in table.columns}
-    return dg.MaterializeResult(asset_key=table.name, metadata=describe(con, str(table), docs) | metadata)
+    return dg.MaterializeResult(asset_key=table.name, metadata=describe(con, str(table), table.docs) | metadata)
 
 
 def describe(con: duckdb.DuckDBPyConnection, relation: str, docs: Mapping[str, str]) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""One module for each outside service: bytes and their provenance in."""
