@@ -160,6 +160,8 @@ class Finding(Dated, table="findings", key="detector finding_id"):
     """The same for the same finding, in every store and after every recomputation."""
     company_key: str | None
     """The company that it concerns, if the store knows one."""
+    doc_id: str | None = None
+    """The document that brought it, where one alone did."""
     drug: str | None = None
     """The drug that it concerns."""
     kind: str

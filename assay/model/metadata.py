@@ -72,6 +72,8 @@ class Entry(BaseModel):
     parser: str
     parser_version: str
     metadata: Metadata
+    feed: str | None = None
+    """The feed that brought it. None for a person's import."""
     withdrawn: str | None = None
     """Why a person took the file out of use."""
 

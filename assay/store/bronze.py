@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from functools import lru_cache
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
@@ -33,7 +34,7 @@ def size(home: Home, sha256: str) -> int:
 
 
 def _batches(home: Home) -> list[Path]:
-    return sorted((home.bronze / "ledger").glob("*.jsonl"))
+    return sorted((home.bronze / "ledger").glob("*.jsonl"), key=str)
 
 
 def locked(home: Home) -> BaseFileLock:
@@ -54,7 +55,11 @@ def ledger(home: Home) -> dict[str, list[Entry]]:
     """Each file's entries, oldest first."""
     entries = defaultdict(list)
     for path in _batches(home):
-        for line in path.read_bytes().splitlines():
-            entry = Entry.model_validate_json(line)
+        for entry in _read_batch(path, path.stat().st_mtime_ns):
             entries[entry.sha256].append(entry)
     return dict(entries)
+
+
+@lru_cache(maxsize=2**17)
+def _read_batch(path: Path, _modified: int) -> list[Entry]:
+    return [Entry.model_validate_json(line) for line in path.read_bytes().splitlines()]

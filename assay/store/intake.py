@@ -131,10 +131,10 @@ def _refusal(name: str, error: Unreadable) -> Arrival:
     return Arrival(name, read, Metadata())
 
 
-def admit(home: Home, offered: Iterable[Arrival], *, demo: bool = False) -> Intake:
+def admit(home: Home, offered: Iterable[Arrival], *, demo: bool = False, feed: str | None = None) -> Intake:
     """Keep every recognised file in bronze. Known bytes, with nothing new said of them, change nothing."""
     with bronze.locked(home):
-        return _admit(home, offered, demo)
+        return _admit(home, offered, demo, feed)
 
 
 def withdraw(home: Home, target: str, reason: str) -> Entry:
@@ -149,7 +149,7 @@ def withdraw(home: Home, target: str, reason: str) -> Entry:
     return entry
 
 
-def _admit(home: Home, offered: Iterable[Arrival], demo: bool) -> Intake:
+def _admit(home: Home, offered: Iterable[Arrival], demo: bool, feed: str | None) -> Intake:
     intake = Intake()
     known = {sha256: entries[-1] for sha256, entries in bronze.ledger(home).items()}
     entries: dict[str, Entry] = {}
@@ -162,6 +162,8 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool) -> Intake:
                     raise Unreadable("it is one of the demo's fictional files, which never enter a real store")
                 sha256 = hashlib.sha256(content.data).hexdigest()
                 earlier = entries.get(sha256) or known.get(sha256)
+                if earlier and earlier.withdrawn and feed:
+                    continue  # Only a person restores what a person withdrew.
                 parser = registry.PARSERS[earlier.parser] if earlier else registry.recognise(content)
                 if parser is form13f.PARSER and form13f.is_cover(content):
                     covers.append(metadata.over(form13f.lent_by_cover(content)))
@@ -179,6 +181,7 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool) -> Intake:
                 parser=parser.name,
                 parser_version=parser.version,
                 metadata=metadata.correcting(earlier.metadata) if earlier else metadata,
+                feed=feed,
             )
         # EDGAR keeps a 13F's table in one folder with its cover page, which alone says whose it is.
         if len(covers) == len(tables) == 1 and not (table := entries[tables[0]]).metadata.period:

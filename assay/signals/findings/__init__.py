@@ -20,14 +20,10 @@ class Detector:
     by: str | None = "company_key"
 
     def __call__(self, *frames: pd.DataFrame) -> pd.DataFrame:
-        findings = [
-            Finding(
-                detector=self.name,
-                finding_id=hashlib.sha256(" ".join(map(str, [self.name, *found.pop("about")])).encode()).hexdigest()[
-                    :16
-                ],
-                **{name: None if pd.isna(value) else value for name, value in found.items()},
-            )
-            for found in self.find(*frames)
-        ]
-        return pd.DataFrame([finding.as_row() for finding in findings], columns=list(Finding.model_fields))
+        rows = [self._finding(**found).as_row() for found in self.find(*frames)]
+        return pd.DataFrame(rows, columns=list(Finding.model_fields))
+
+    def _finding(self, about: Iterable[Any], **fields: Any) -> Finding:
+        identity = hashlib.sha256(" ".join(map(str, [self.name, *about])).encode()).hexdigest()[:16]
+        stated = {name: None if pd.isna(value) else value for name, value in fields.items()}
+        return Finding(detector=self.name, finding_id=identity, **stated)
