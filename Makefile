@@ -4,8 +4,13 @@ INSTALLED := .venv/installed
 
 .PHONY: run test test-slow lint bench pin
 
-run: $(INSTALLED)  ## Run the demo through the pipeline and print the screen
+run: $(INSTALLED)  ## Print the screen of the demo or, with TICKERS="RYTM VRTX", of real companies
+ifdef TICKERS
+	$(BIN)/assay add $(TICKERS)
+	$(BIN)/assay screen $(TICKERS)
+else
 	$(BIN)/assay demo --home .assay-demo
+endif
 
 test: $(INSTALLED)  ## The quick suite. Tests on real documents need ASSAY_SHARED
 	$(BIN)/pytest

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,21 +14,42 @@ from assay.model.progress import Reporter
 from assay.model.settings import Settings
 from assay.store.home import Home
 from assay.store.intake import Intake
+from assay.watch.due import due
+from assay.watch.poll import Download
 
+from .assets.digest import tell
 from .assets.loading import Offer
+from .dbt_project import code_hash
 from .graph import JOB, build_definitions
 from .instance import open_instance
+from .sensors import SCHEDULE_TIMEOUT
 
 
 @dataclass(frozen=True)
 class Outcome:
-    run_id: str
+    run_id: str | None
+    """None if there was nothing to do."""
     imported: int
     corrected: int
     unchanged: int
     rejected: list[dict[str, str]]
     notes: list[dict[str, str]]
     published: bool
+    digest: str | None
+    findings: int
+    failures: list[str]
+    """Requests that failed. The next pass makes them again."""
+
+
+@dataclass(frozen=True)
+class _Run:
+    """What a run's assets said of their work."""
+
+    run_id: str | None = None
+    said: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    def of(self, asset: str, what: str, otherwise: Any) -> Any:
+        return self.said.get(asset, {}).get(what, otherwise)
 
 
 def run(
@@ -37,27 +59,50 @@ def run(
     metadata: Metadata | None = None,
     reporter: Reporter | None = None,
 ) -> Outcome:
-    Settings.read(home.settings)
+    """Import files, if any are named, and run the pipeline."""
     offer = Offer(
         paths=[str(path.absolute()) for path in paths or []],
         catalogs=[str(path.absolute()) for path in catalogs or []],
         metadata=(metadata or Metadata()).model_dump(mode="json", exclude_none=True),
     )
-    (reporter := reporter or Reporter()).progress("Loading the asset graph")
+    done = _execute(home, offer, reporter or Reporter())
+    return _outcome(done, Intake(**done.said["bronze"]["intake"]), [])
+
+
+def refresh(home: Home, download: Download, reporter: Reporter) -> Outcome:
+    """Run the pipeline on what a pass brings, unless the snapshot already has it all."""
+    while download.is_alive() and not due(home, code_hash()):
+        download.join(1)
+    if due(home, code_hash()):
+        done = _execute(home, Offer(), reporter, download)
+    else:
+        done = _Run(said={"digest": tell(home, Settings.read(home.settings))})
+    polled = download.result()
+    return _outcome(done, polled.intake, polled.failures)
+
+
+def _execute(home: Home, offer: Offer, reporter: Reporter, download: Download | None = None) -> _Run:
+    Settings.read(home.settings)
+    reporter.progress("Loading the asset graph")
     config = dg.RunConfig(ops={"bronze": offer}, loggers={"console": {"config": {"log_level": "CRITICAL"}}})
-    job = build_definitions(home, reporter).resolve_job_def(JOB)
+    job = build_definitions(home, reporter, download).resolve_job_def(JOB)
     with open_instance(home) as instance:
         result = job.execute_in_process(config, instance=instance)
-    said: dict[str, dict[str, Any]] = {
+    said = {
         event.asset_key.to_user_string(): {name: entry.value for name, entry in event.materialization.metadata.items()}
         for event in result.get_asset_materialization_events()
         if event.asset_key
     }
-    intake, parse = Intake(**said["bronze"]["intake"]), said["files"]
-    failed = {file_id: cause for file_id, cause in parse["rejected"].items() if file_id in intake.admitted}
+    return _Run(result.run_id, said)
+
+
+def _outcome(done: _Run, intake: Intake, failures: list[str]) -> Outcome:
+    failed = {
+        file_id: cause for file_id, cause in done.of("files", "rejected", {}).items() if file_id in intake.admitted
+    }
     rejected = [*intake.rejected, *((intake.admitted[file_id], cause) for file_id, cause in failed.items())]
     return Outcome(
-        run_id=result.run_id,
+        run_id=done.run_id,
         imported=len(set(intake.new) - failed.keys()),
         corrected=len(set(intake.corrected) - failed.keys()),
         unchanged=len(intake.admitted.keys() - failed.keys() - {*intake.new, *intake.corrected}),
@@ -66,15 +111,19 @@ def run(
             {"file": name, "note": note}
             for file_id, name in intake.admitted.items()
             if file_id not in failed
-            for note in parse["notes"].get(file_id, [])
+            for note in done.of("files", "notes", {}).get(file_id, [])
         ],
-        published=said["snapshot"]["changed"],
+        published=done.of("snapshot", "changed", False),
+        digest=done.of("digest", "path", None),
+        findings=done.of("digest", "dagster/row_count", 0),
+        failures=failures + done.of("digest", "failures", []),
     )
 
 
 def serve(home: Home, port: int) -> NoReturn:
     """Become Dagster's UI and daemon, so that signals reach them directly."""
     build_definitions(home)
+    home.inbox.mkdir(exist_ok=True)
     open_instance(home).dispose()
     os.chdir(home.dagster)
     command = [
@@ -89,4 +138,5 @@ def serve(home: Home, port: int) -> NoReturn:
         "-p",
         str(port),
     ]
-    os.execve(sys.executable, command, os.environ | {"ASSAY_HOME": str(home.root), "DAGSTER_HOME": str(home.dagster)})
+    homes = {"ASSAY_HOME": str(home.root), "DAGSTER_HOME": str(home.dagster)}
+    os.execve(sys.executable, command, {SCHEDULE_TIMEOUT: "3600"} | dict(os.environ) | homes)

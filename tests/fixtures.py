@@ -3,7 +3,7 @@
 import json
 import zlib
 from contextlib import contextmanager
-from datetime import date
+from datetime import date, timedelta
 from itertools import count
 from types import SimpleNamespace
 
@@ -179,15 +179,17 @@ class InlineXbrl:
         )
 
 
-def quarterly_report(ticker, cash=100, assets=(("Marketable securities", SECURITIES, 51),), flow=-23.5, notes=()):
-    """A 10-Q for the third quarter of 2025, in millions: a cover, a balance sheet (F-1), cash flows and notes."""
-    xbrl, day = InlineXbrl(ticker), "2025-09-30"
+def quarterly_report(
+    ticker, cash=100, assets=(("Marketable securities", SECURITIES, 51),), flow=-23.5, notes=(), day="2025-09-30"
+):
+    """A 10-Q for the quarter that ends on a day, in millions: a cover, a balance sheet (F-1), cash flows and notes."""
+    xbrl, start = InlineXbrl(ticker, period=day), date.fromisoformat(day) - timedelta(days=91)
     rows = [("Cash and cash equivalents", CASH, cash), *assets]
     rows.append(("Total assets", ASSETS, sum(value for *_, value in rows)))
     sheet = [(label, "$", xbrl.millions(concept, value, day)) for label, concept, value in rows]
     flows = [
         ("", "Three months"),
-        ("Net cash from operating activities", xbrl.millions(OCF, flow, f"2025-07-01/{day}")),
+        ("Net cash from operating activities", xbrl.millions(OCF, flow, f"{start}/{day}")),
     ]
     noted = "".join(f"<p>We held ${xbrl.millions(*note)} thousand.</p>" for note in notes)
     return xbrl.document(

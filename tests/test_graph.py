@@ -36,7 +36,13 @@ def test_the_graph_reads_from_filings_to_scores(graph):
 
 
 def test_nothing_is_published_before_every_other_asset_is_built(graph):
-    assert upstream(graph, dg.AssetKey("snapshot")) == graph.get_all_asset_keys() - {dg.AssetKey("snapshot")}
+    snapshot, digest = dg.AssetKey("snapshot"), dg.AssetKey("digest")
+    assert upstream(graph, snapshot) == graph.get_all_asset_keys() - {snapshot, digest}
+    assert graph.get(digest).parent_keys == {snapshot}
+
+
+def test_every_asset_has_a_freshness_policy(graph):
+    assert [node.key for node in graph.asset_nodes if not node.freshness_policy] == []
 
 
 def test_a_run_leaves_each_asset_a_description_count_schema_and_preview(graph, empty_home):

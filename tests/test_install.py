@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from servers import eventually, serving
 
 pytestmark = pytest.mark.slow
 CHECKOUT = Path(__file__).parents[1]
@@ -37,37 +38,6 @@ def test_an_installed_copy_runs_the_demo_outside_the_checkout(origin, tmp_path):
     assert len(json.loads(done.stdout)) == 50
     where = subprocess.check_output([venv / "bin/python", "-c", "import assay; print(assay.__file__)"], cwd=tmp_path)
     assert where.decode().startswith(str(venv))
-
-
-@contextmanager
-def serving(command, **options):
-    """Yields a function that asks the UI's GraphQL API, once the server answers."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-
-    def ask(query, **variables):
-        body = json.dumps({"query": query, "variables": variables}).encode()
-        request = urllib.request.Request(f"http://127.0.0.1:{port}/graphql", body, {"Content-Type": "application/json"})
-        return json.load(urllib.request.urlopen(request, timeout=60))["data"]
-
-    server = subprocess.Popen([*command, "--port", str(port)], start_new_session=True, **options)
-    try:
-        eventually(lambda: ask("{ assetNodes { id } }")["assetNodes"])
-        yield ask
-    finally:
-        os.killpg(server.pid, signal.SIGKILL)
-        server.wait()
-
-
-def eventually(condition, seconds=240):
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(OSError):
-            if result := condition():
-                return result
-        time.sleep(1)
-    raise TimeoutError
 
 
 def test_the_ui_lists_the_command_lines_run_and_can_launch_the_same_job(home):

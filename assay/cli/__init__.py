@@ -7,7 +7,7 @@ from collections.abc import Callable
 import duckdb
 import typer
 
-from assay.cli import load, read
+from assay.cli import load, read, watch
 from assay.cli.options import HomeOption
 from assay.model.errors import AssayError
 
@@ -22,8 +22,9 @@ def _assay(home: HomeOption = None) -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Load": [load.demo, load.import_, load.withdraw, load.refresh, load.up],
-    "Read": [read.screen, read.facts, read.explain, read.page, read.sql],
+    "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, load.up],
+    "Read": [read.screen, read.facts, read.explain, watch.changes, read.page, read.sql],
+    "Govern": [watch.status],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

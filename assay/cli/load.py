@@ -76,9 +76,47 @@ def withdraw(
     _report(_run(Home.at(home)), json)
 
 
+def add(
+    companies: Annotated[list[str] | None, typer.Argument(help="Tickers, CIKs or names.")] = None,
+    drug: Annotated[list[str] | None, typer.Option(help="A brand, a generic name or a set id. May repeat.")] = None,
+    rival: Annotated[list[str] | None, typer.Option(help="A drug that competes with it. May repeat.")] = None,
+    universe: Annotated[str | None, typer.Option(help="biotech: every listed company with its SIC codes.")] = None,
+    years: Annotated[int, typer.Option(min=1, max=35, help="How many years of reports.")] = 5,
+    json: Json = False,
+    home: HomeOption = None,
+) -> None:
+    """Watch companies and drugs: fetch their history, and publish it. Run it again to resume."""
+    from assay.model.settings import Settings
+    from assay.watch import onboarding
+
+    if rival and not drug:
+        raise typer.BadParameter("--rival needs a --drug to be the rival of")
+    if not (companies or drug or universe):
+        raise typer.BadParameter("name a company, a --drug or a --universe")
+    store = Home.at(home)
+    added = onboarding.add(
+        store, Settings.read(store.settings), companies or [], drug or [], rival or [], universe, years
+    )
+    names = [f"{c.ticker or c.cik} ({c.name})" for c in added.companies] + [drug.name for drug in added.drugs]
+    warn(
+        f"watching {', '.join(names[:_NOTES_SHOWN])}{f' and {len(more)} more' if (more := names[_NOTES_SHOWN:]) else ''}"
+    )
+    refresh(json, home)
+
+
 def refresh(json: Json = False, home: HomeOption = None) -> None:
-    """Bring the store up to date with its settings and with this version of Assay."""
-    _report(_run(Home.at(home)), json)
+    """Fetch what is new for the watchlist, take in the inbox, apply changed settings, and say what moved."""
+    from assay.cli.progress import progress_bar
+    from assay.model.settings import Settings
+    from assay.watch.poll import Download
+
+    store = Home.at(home)
+    with progress_bar() as reporter:
+        download = Download(store, Settings.read(store.settings), reporter)
+        from assay.platform import runs
+
+        outcome = runs.refresh(store, download, reporter)
+    _report(outcome, json)
 
 
 def demo(json: Json = False, home: HomeOption = None) -> None:
@@ -127,11 +165,15 @@ def _report(outcome: "Outcome", json: bool) -> None:
         warn(f"and {len(more)} more, which --json lists")
     for rejection in outcome.rejected:
         warn(f"{rejection['file']}: {rejection['cause']}", "rejected")
+    for failure in outcome.failures:
+        warn(failure, "failed")
     if json:
         print_json(asdict(outcome))
     else:
         counts = {"imported": outcome.imported, "corrected": outcome.corrected, "unchanged": outcome.unchanged}
         files = ", ".join(f"{n} {what}" for what, n in (counts | {"rejected": len(outcome.rejected)}).items() if n)
         print(f"Files: {files}. " * bool(files) + ("Published." if outcome.published else "Nothing new to publish."))
-    if outcome.rejected:
+        if outcome.findings:
+            print(f"Findings: {outcome.findings:,} new. The digest is {outcome.digest}")
+    if outcome.rejected or outcome.failures:
         raise typer.Exit(1)

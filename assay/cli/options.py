@@ -30,18 +30,22 @@ CompanyArgument = Annotated[str, typer.Argument(help="A ticker, a CIK or a name.
 
 
 def open_reader(home: Path | None, as_of: str | None, known_at: str | None) -> Reader:
-    day = _parsed(as_date, as_of, "--as-of", "2026-01-05")
-    moment = _parsed(as_moment, known_at, "--known-at", "2026-01-05T14:30:00Z")
+    return Reader(open_snapshot(home, as_of, known_at))
+
+
+def open_snapshot(home: Path | None, as_of: str | None, known_at: str | None) -> Snapshot:
+    day = None if as_of is None else parsed(as_date, as_of, "--as-of", "2026-01-05")
+    moment = None if known_at is None else parsed(as_moment, known_at, "--known-at", "2026-01-05T14:30:00Z")
     snapshot = Snapshot(Home.at(home), day, moment)
     if snapshot.settings_edited:
         warn("assay.toml has changed since this snapshot was published. `assay refresh` applies it")
     if snapshot.settings.get("demo_clock"):
         warn("this is the demo: its companies and figures are synthetic")
-    return Reader(snapshot)
+    return snapshot
 
 
-def _parsed(read: Callable[[str], T], text: str | None, flag: str, example: str) -> T | None:
+def parsed(read: Callable[[str], T], text: str, flag: str, example: str) -> T:
     try:
-        return None if text is None else read(text)
+        return read(text)
     except ValueError:
         raise typer.BadParameter(f"{text!r} is not written like {example}", param_hint=flag) from None

@@ -5,18 +5,25 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
+import typer
 from tabulate import tabulate
 
 from assay.store.snapshot import Row
 
 
 def warn(message: str, kind: str = "note") -> None:
-    print(f"{kind}: {_harmless(message)}", file=sys.stderr)
+    print(f"{kind}: {harmless(message)}", file=sys.stderr)
+
+
+def print_rows(rows: list[Row], json: bool, csv: bool, table: Callable[[list[Row]], None]) -> None:
+    if json and csv:
+        raise typer.BadParameter("choose one of --json and --csv")
+    (print_json if json else print_csv if csv else table)(rows)
 
 
 def print_json(value: Any) -> None:
@@ -49,12 +56,12 @@ def _csv_cell(value: Any) -> Any:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], numeric: Iterable[str] = ()) -> None:
-    cells = [[_harmless("" if cell is None else str(cell)) for cell in row] for row in rows]
+    cells = [[harmless("" if cell is None else str(cell)) for cell in row] for row in rows]
     align = ["right" if header in numeric else "left" for header in headers] if cells else None
     print(tabulate(cells, headers, disable_numparse=True, colalign=align))
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
     """Text from outside must not drive the terminal."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 

@@ -1,6 +1,5 @@
 """Commands that read a snapshot. They import none of Dagster, dbt, pandas or PyTorch."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -8,10 +7,9 @@ import typer
 
 from assay.cli import render
 from assay.cli.options import AsOf, CompanyArgument, Csv, HomeOption, Json, KnownAt, open_reader
-from assay.cli.output import print_csv, print_json, print_table, warn
+from assay.cli.output import print_json, print_rows, print_table, warn
 from assay.research.explain import METRICS
 from assay.research.screen import VERDICTS
-from assay.store.snapshot import Row
 
 
 def screen(
@@ -60,7 +58,7 @@ def screen(
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
     show_unknown = bool(show_all or companies or verdicts or limit)
-    _print(rows, json, csv, partial(render.screen, as_of=reader.as_of, show_unknown=show_unknown))
+    print_rows(rows, json, csv, partial(render.screen, as_of=reader.as_of, show_unknown=show_unknown))
 
 
 def facts(
@@ -78,7 +76,7 @@ def facts(
     rows = reader.facts(company, measure or [], restated=restated)
     if not rows:
         warn(f"the store has no such value for {company} that was published by {reader.as_of}")
-    _print(rows, json, csv, render.facts)
+    print_rows(rows, json, csv, render.facts)
 
 
 def explain(
@@ -119,12 +117,6 @@ def sql(
     rows = open_reader(home, as_of, known_at).sql(query)
     if not rows and not json:
         warn("no rows")
-    _print(
+    print_rows(
         rows, json, csv, lambda rows: print_table(list(rows[0]), (list(row.values()) for row in rows)) if rows else None
     )
-
-
-def _print(rows: list[Row], json: bool, csv: bool, table: Callable[[list[Row]], None]) -> None:
-    if json and csv:
-        raise typer.BadParameter("choose one of --json and --csv")
-    (print_json if json else print_csv if csv else table)(rows)

@@ -99,6 +99,24 @@ def check(name: str, stored: float | None, sourced: float) -> None:
         raise Unverified(f"withheld: {name} is stored as {stored:,}, but its sources add up to {sourced:,}")
 
 
+def cite(snapshot: Snapshot, places: Iterable[tuple[str | None, str | None]]) -> dict[str, Row]:
+    """The `citation` and `url` of each locator. Raises Unverified unless it resolves and any quote stands there."""
+    quotes = [(locator, quote) for locator, quote in places if locator]
+    wanted = " ".join({Locator.parse(locator).doc_id for locator, _ in quotes})
+    found = snapshot.rows("FROM gold.documents WHERE doc_id IN (SELECT unnest(string_split(?, ' ')))", [wanted])
+    documents = {document["doc_id"]: document for document in found}
+    passages = texts.get(snapshot.con, snapshot.home, (d["text_id"] for d in found), [locator for locator, _ in quotes])
+    cited = {}
+    for locator, quote in quotes:
+        if not (passage := passages.get(locator)):
+            raise Unverified(f"withheld: {locator} is cited, but there is no such page or row")
+        if quote and " ".join(quote.split()) not in " ".join(passage.text.split()):
+            raise Unverified(f"withheld: {locator} does not say {quote[:80]!r}")
+        document = documents[Locator.parse(locator).doc_id]
+        cited[locator] = {"citation": citation(document, passage), "url": document["source_url"]}
+    return cited
+
+
 def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:
     documents = snapshot.rows("FROM gold.documents WHERE doc_id = ?", [locator.doc_id])
     if not documents:

@@ -184,8 +184,12 @@ class Finding(Dated, table="findings", key="detector finding_id"):
     """Words that stand at the earlier locator."""
     quote: str | None = None
     """Words that stand at the locator."""
+    before_terms: str | None = None
+    """The figures on which the earlier number rests."""
     terms: str | None = None
-    """The figures on which it rests."""
+    """The figures on which the number rests."""
+    formula: str | None = None
+    """How the numbers come from their figures. Null where each is their sum."""
     materiality: float = Field(ge=0, le=1)
     """Its rank among findings, from 0 to 1. It is a rule of thumb, and no probability."""
     claim_class: ClaimClass

@@ -1,6 +1,7 @@
 """The two time axes: valid time is a New York date, system time a UTC moment."""
 
-from datetime import UTC, date, datetime, time
+import re
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 NEW_YORK = ZoneInfo("America/New_York")
@@ -21,6 +22,14 @@ def as_date(value: date | str) -> date:
     if isinstance(value, datetime):
         return new_york_date(value) if value.tzinfo else value.date()
     return value
+
+
+def as_first_day(value: date | str, today: date) -> date:
+    """Read a `since` argument: a date, `today`, `yesterday`, or a span back from today such as `7d` or `2w`."""
+    word = str(value).strip().lower()
+    if span := re.fullmatch(r"(\d{1,4}) ?([dw])(?:ays?|eeks?)?", {"today": "0d", "yesterday": "1d"}.get(word, word)):
+        return today - timedelta(days=int(span[1]) * (7 if span[2] == "w" else 1))
+    return as_date(value)
 
 
 def as_moment(value: date | str) -> datetime:

@@ -8,6 +8,8 @@ from assay.evidence import gate
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
 from assay.model.locator import Locator
+from assay.model.time import as_first_day
+from assay.research.changes import changes
 from assay.research.explain import explain
 from assay.research.facts import facts
 from assay.research.screen import screen
@@ -41,6 +43,13 @@ class Reader:
     def explain(self, company: str, metric: str) -> Row:
         """A tree of formulas and operands, whose leaves are citations."""
         return explain(self._snapshot, find_company(self._snapshot, company), metric)
+
+    def changes(self, since: date | str = "7d", companies: Sequence[str] | str = (), **filters: Any) -> list[Row]:
+        """The findings that became public on or after a day, most material first.
+
+        Takes `kinds`, `min_materiality` and `limit`.
+        """
+        return changes(self._snapshot, as_first_day(since, self.as_of), _listed(companies), **filters)
 
     def page(self, locator: str, printed_page: str | None = None) -> Row:
         """The text at a locator, or on the page of a `doc_id` that prints that number."""

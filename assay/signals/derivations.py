@@ -53,6 +53,6 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
             recipe,
         ),
         Derivation(Score.table, ["silver.metrics"], scores, recipe),
-        *(Derivation(Finding.table, d.inputs, d, recipe, by=d.by, detector=d.name) for d in DETECTORS),
+        *(Derivation(Finding.table, d.inputs, d, recipe, d.by, d.watched, d.name) for d in DETECTORS),
     ]
     return {step.name: step for step in steps}

@@ -14,10 +14,13 @@ from assay.model.locator import FILE_ID_LENGTH
 from assay.model.metadata import Entry, Metadata
 from assay.model.time import now
 from assay.parsers import form13f, limits, registry
+from assay.parsers.catalog import LAYOUT as CATALOG
 from assay.parsers.catalog import read_catalog
 from assay.parsers.content import ZIP_MAGIC, Content, one_line
 from assay.store import bronze
 from assay.store.home import Home
+
+_LARGEST_CATALOG = 16 * 2**20
 
 
 class Arrival(NamedTuple):
@@ -65,7 +68,7 @@ def _walk(home: Home, path: Path, metadata: Metadata, seen: set[Path], *, again:
     try:
         if path.is_dir():
             for child in sorted(path.iterdir(), key=lambda child: (child.is_dir(), child)):
-                if not _is_litter(child.name) and child.resolve() != home.root:
+                if not is_litter(child.name) and child.resolve() != home.root:
                     yield from _walk(home, child, metadata, seen)
         elif path.is_file() and _starts_as_zip(path):
             yield from _unzip(path, metadata)
@@ -82,7 +85,7 @@ def _unzip(path: Path, metadata: Metadata) -> Iterator[Arrival]:
         if limits.is_workbook(archive):
             yield Arrival(name, partial(_read_file, path), metadata)
             return
-        members = [m for m in archive.infolist() if not m.is_dir() and not any(map(_is_litter, m.filename.split("/")))]
+        members = [m for m in archive.infolist() if not m.is_dir() and not any(map(is_litter, m.filename.split("/")))]
         if not members:
             raise Unreadable("the zip holds no file")
     except Unreadable as error:
@@ -92,13 +95,20 @@ def _unzip(path: Path, metadata: Metadata) -> Iterator[Arrival]:
         yield Arrival(f"{name}/{member.filename}", partial(_read_member, archive, member), metadata)
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     """What operating systems and Office leave beside a person's files."""
     return (name.startswith((".", "~$")) and name not in (".", "..")) or name in (
         "__MACOSX",
         "Thumbs.db",
         "desktop.ini",
     )
+
+
+def is_catalog(path: Path) -> bool:
+    try:
+        return path.stat().st_size < _LARGEST_CATALOG and bool(CATALOG.sheets(Content(_read_file(path))))
+    except Unreadable:
+        return False
 
 
 def _starts_as_zip(path: Path) -> bool:

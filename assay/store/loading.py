@@ -1,12 +1,14 @@
 """Bronze to silver: parse each file that is new, corrected, or older than its parser."""
 
 import os
+import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from itertools import takewhile
 from multiprocessing import get_context
+from typing import Self
 
 import duckdb
 import pyarrow as pa
@@ -52,19 +54,23 @@ class Parsed:
     notes: list[str] = field(default_factory=list)
 
 
-def load(con: duckdb.DuckDBPyConnection, home: Home, workers: int | None, reporter: Reporter) -> dict[str, list[str]]:
-    """Returns what a person should know of each file that was parsed."""
-    pending = _pending(con, home)
-    notes = {}
-    batch: list[Parsed] = []
-    size = 0
-    for done, parsed in enumerate(reporter.track("Parsing", _parse_all(home, pending, workers), len(pending)), 1):
-        notes[parsed.file_id] = parsed.notes
-        batch.append(parsed)
-        size += sum(table.nbytes for table in parsed.tables.values())
-        if size > _BATCH_BYTES or done == len(pending):
-            _write(con, batch)
-            batch, size = [], 0
+def load(
+    con: duckdb.DuckDBPyConnection,
+    home: Home,
+    workers: int | None,
+    reporter: Reporter,
+    arriving: Callable[[], bool] = bool,
+) -> dict[str, list[str]]:
+    """Returns what a person should know of each file that was parsed.
+
+    While files are still `arriving`, it parses those that have come and leaves the progress bar to their download.
+    """
+    notes: dict[str, list[str]] = {}
+    with _Workers(home, workers or os.cpu_count() or 1) as parsers:
+        while arriving():
+            if not _load(con, parsers, pending(con, home), Reporter(), notes):
+                time.sleep(0.2)
+        _load(con, parsers, pending(con, home), reporter, notes)
     for doc_id, other, name, count in con.execute(_CONFLICTS, [list(notes)]).fetchall() if notes else ():
         notes[doc_id].append(
             f"disagrees with {name} on {count} values of the same dates, and neither outranks the other. "
@@ -73,13 +79,33 @@ def load(con: duckdb.DuckDBPyConnection, home: Home, workers: int | None, report
     return notes
 
 
+def _load(
+    con: duckdb.DuckDBPyConnection,
+    parsers: "_Workers",
+    files: list[list[Entry]],
+    reporter: Reporter,
+    notes: dict[str, list[str]],
+) -> int:
+    batch: list[Parsed] = []
+    size = 0
+    for done, parsed in enumerate(reporter.track("Parsing", parsers.parse(files), len(files)), 1):
+        notes[parsed.file_id] = parsed.notes
+        batch.append(parsed)
+        size += sum(table.nbytes for table in parsed.tables.values())
+        if size > _BATCH_BYTES or done == len(files):
+            _write(con, batch)
+            batch, size = [], 0
+    return len(files)
+
+
 def rejections(con: duckdb.DuckDBPyConnection) -> dict[str, str]:
     return dict(
         con.execute(f"SELECT doc_id, error FROM {File.table} WHERE error NOT NULL AND recorded_to IS NULL").fetchall()
     )
 
 
-def _pending(con: duckdb.DuckDBPyConnection, home: Home) -> list[list[Entry]]:
+def pending(con: duckdb.DuckDBPyConnection, home: Home) -> list[list[Entry]]:
+    """The ledger entries of each file that is new, corrected, or older than its parser."""
     parsed = set(
         con.execute(
             f"SELECT sha256, retrieved_at, parser_version FROM {File.table} WHERE recorded_to IS NULL"
@@ -96,20 +122,33 @@ def _pending(con: duckdb.DuckDBPyConnection, home: Home) -> list[list[Entry]]:
     ]
 
 
-def _parse_all(home: Home, files: list[list[Entry]], workers: int | None) -> Iterator[Parsed]:
-    sizes = {entries[0].sha256: bronze.size(home, entries[0].sha256) for entries in files}
-    workers = min(workers or os.cpu_count() or 1, len(files))
-    if workers < 2 or sum(sizes.values()) < _WORTH_A_POOL:
-        yield from (parse_file(home, entries) for entries in files)
-        return
-    # Largest first, so that no core is left alone with a big file. Forking would copy DuckDB's threads mid-step.
-    largest_first = sorted(files, key=lambda entries: -sizes[entries[0].sha256])
-    pool = ProcessPoolExecutor(workers, mp_context=get_context("spawn"))
-    try:
-        for future in as_completed(pool.submit(parse_file, home, entries) for entries in largest_first):
+@dataclass
+class _Workers:
+    """Processes that parse, started when there is first enough for them to do."""
+
+    home: Home
+    count: int
+    _pool: ProcessPoolExecutor | None = None
+
+    def parse(self, files: list[list[Entry]]) -> Iterator[Parsed]:
+        sizes = {entries[0].sha256: bronze.size(self.home, entries[0].sha256) for entries in files}
+        if not self._pool and min(self.count, len(files)) > 1 and sum(sizes.values()) >= _WORTH_A_POOL:
+            # Forking would copy DuckDB's threads mid-step.
+            self._pool = ProcessPoolExecutor(self.count, mp_context=get_context("spawn"))
+        if not self._pool:
+            yield from (parse_file(self.home, entries) for entries in files)
+            return
+        # Largest first, so that no core is left alone with a big file.
+        largest_first = sorted(files, key=lambda entries: -sizes[entries[0].sha256])
+        for future in as_completed(self._pool.submit(parse_file, self.home, entries) for entries in largest_first):
             yield future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
 
 
 def parse_file(home: Home, entries: list[Entry]) -> Parsed:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import duckdb
 
@@ -38,6 +38,7 @@ class Snapshot:
         self.con.execute(
             f"ATTACH {quoted(home.snapshot)} AS {home.warehouse.stem} (READ_ONLY); USE {home.warehouse.stem}"
         )
+        self.con.execute("SET TimeZone = 'UTC'")
 
         # The store held nothing new until it published, so a moment stands for the last snapshot before it.
         [held] = self.rows(
@@ -46,16 +47,23 @@ class Snapshot:
                FROM store.snapshots WHERE published_at <= ?::TIMESTAMPTZ""",
             [known_at.isoformat() if known_at else "infinity"],
         )
+        self.moment: str = held["moment"]
         self.settings: dict[str, Any] = json.loads(held["settings"] or "{}")
         self.settings_edited = not known_at and held["settings_hash"] != home.settings_hash
         today = new_york_date(known_at or now())
         self.as_of = as_of or min(today, date.fromisoformat(self.settings.get("demo_clock") or str(today)))
-        self.con.execute("SET VARIABLE known_at = ?::TIMESTAMPTZ", [held["moment"]])
+        self.con.execute("SET VARIABLE known_at = ?::TIMESTAMPTZ", [self.moment])
         self.con.execute("SET VARIABLE as_of = ?", [self.as_of])
         point_at_texts(self.con, home)
         # Both a pattern and the files that it finds must be allowed.
         self.con.execute("SET allowed_directories = ?", [[str(home.texts), glob_escaped(home.texts)]])
-        self.con.execute("SET TimeZone = 'UTC'; SET enable_external_access = false; SET lock_configuration = true")
+        self.con.execute("SET enable_external_access = false; SET lock_configuration = true")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.con.close()
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         result = self.con.execute(sql, list(parameters))

@@ -24,6 +24,10 @@ models:
     description: One dollar quote of each kind for each company and trade date.
   - name: stg_positions
     description: The common shares that specialists hold, with the days on which each 13F was their latest.
+    columns:
+      - {name: next_doc_id, description: "The 13F that replaced this one."}
+  - name: stg_documents
+    description: One row for each filing, with its first page and an 8-K's items.
 
   - name: companies
     description: Every company that a document names.

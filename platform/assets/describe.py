@@ -1,6 +1,5 @@
 """What the UI shows of every table and view: a description, a row count, the columns and a preview."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,6 +9,7 @@ from tabulate import tabulate
 
 from assay.model.derived import TABLES
 from assay.model.table import Table
+from assay.research.markdown import escaped
 from assay.store.derivation import standing
 
 _PREVIEW_ROWS = 5
@@ -41,11 +41,14 @@ def describe(con: duckdb.DuckDBPyConnection, relation: str, docs: Mapping[str, s
 
 
 def preview(names: list[str], rows: Iterable[Iterable[object]]) -> dg.MetadataValue[str]:
-    cells = [[_as_text(cell) for cell in row] for row in rows]
+    cells = [["" if cell is None else escaped(str(cell)[:_PREVIEW_CHARACTERS]) for cell in row] for row in rows]
     return dg.MetadataValue.md(tabulate(cells[:_PREVIEW_ROWS], names, tablefmt="github", disable_numparse=True))
 
 
-def _as_text(cell: object) -> str:
-    """A document's words must not become Markdown."""
-    text = " ".join(str("" if cell is None else cell)[:_PREVIEW_CHARACTERS].split())
-    return re.sub(r"([\\`*_\[\]<>|!#~&$])", r"\\\1", text)
+def listing(docs: Mapping[str, str], count: int, rows: Iterable[Iterable[object]]) -> dict[str, Any]:
+    """The same for what is not a table in the warehouse."""
+    return {
+        "dagster/row_count": count,
+        "dagster/column_schema": dg.TableSchema([dg.TableColumn(name, description=doc) for name, doc in docs.items()]),
+        "preview": preview(list(docs), rows),
+    }

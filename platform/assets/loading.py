@@ -1,5 +1,6 @@
 """Files to bronze, bronze to silver, and the registry of who is who."""
 
+import threading
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -15,7 +16,7 @@ from assay.store import bronze as raw
 from assay.store import intake, loading
 
 from ..resources import Store
-from .describe import preview, table_result, table_spec
+from .describe import listing, table_result, table_spec
 
 _LEDGER = {
     "sha256": "The hash of the bytes, and their name in bronze.",
@@ -44,21 +45,17 @@ def bronze(config: Offer, store: Store, reporter: dg.ResourceParam[Reporter]) ->
         store.home, reporter.track("Storing", offered, len(offered)), demo=bool(store.settings.demo_clock)
     )
     ledger = [entries[-1] for entries in raw.ledger(store.home).values()]
+    rows = ([getattr(entry, name) for name in _LEDGER] for entry in ledger[-5:])
     return dg.MaterializeResult(
-        metadata={
-            "dagster/row_count": len(ledger),
-            "dagster/column_schema": dg.TableSchema(
-                [dg.TableColumn(name, description=doc) for name, doc in _LEDGER.items()]
-            ),
-            "preview": preview(list(_LEDGER), ([getattr(entry, name) for name in _LEDGER] for entry in ledger[-5:])),
-            "intake": dg.MetadataValue.json(asdict(outcome)),
-        }
+        metadata=listing(_LEDGER, len(ledger), rows) | {"intake": dg.MetadataValue.json(asdict(outcome))}
     )
 
 
 @dg.multi_asset(specs=[table_spec(table, "filings", ["bronze"]) for table in PARSED])
-def filings(store: Store, reporter: dg.ResourceParam[Reporter]) -> Iterator[dg.MaterializeResult[None]]:
-    notes = loading.load(store.con, store.home, store.settings.workers, reporter)
+def filings(
+    store: Store, reporter: dg.ResourceParam[Reporter], download: dg.ResourceParam[threading.Thread]
+) -> Iterator[dg.MaterializeResult[None]]:
+    notes = loading.load(store.con, store.home, store.settings.workers, reporter, download.is_alive)
     outcome = {
         "parsed": len(notes),
         "notes": {k: v for k, v in notes.items() if v},

@@ -11,7 +11,7 @@ from ..dbt_project import DbtProject
 from ..resources import Store
 from .describe import COLUMN_DOCS, describe
 
-_GROUPS = {"stg_quotes": "metrics", "stg_positions": "metrics"}
+_GROUPS = {"stg_quotes": "metrics", "stg_positions": "metrics", "stg_documents": "findings"}
 
 
 class _Translator(DagsterDbtTranslator):

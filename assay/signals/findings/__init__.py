@@ -10,6 +10,16 @@ import pandas as pd
 from assay.model.derived import Finding
 
 
+def rows_of(frame: pd.DataFrame) -> list[Any]:
+    """A frame's rows as named tuples, with None for whatever is missing."""
+    return list(frame.astype(object).where(frame.notna(), None).itertuples(index=False))
+
+
+def dollars(value: float, unit: str = "USD") -> str:
+    amount = f"{abs(value) / 1e6:,.1f}M" if abs(value) >= 1e6 else f"{abs(value):,.0f}"
+    return f"{'-' * (value < 0)}{'$' if unit == 'USD' else unit + ' '}{amount}"
+
+
 @dataclass(frozen=True)
 class Detector:
     name: str
@@ -18,6 +28,7 @@ class Detector:
     find: Callable[..., Iterable[dict[str, Any]]]
     """Yields a finding's fields. In place of `finding_id` it gives `about`: the values that tell it from the others."""
     by: str | None = "company_key"
+    watched: Sequence[str] = ()
 
     def __call__(self, *frames: pd.DataFrame) -> pd.DataFrame:
         rows = [self._finding(**found).as_row() for found in self.find(*frames)]

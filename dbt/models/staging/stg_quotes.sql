@@ -1,4 +1,4 @@
-select company_key, measure, value, '+' || figure_id as terms, claim_class, valid_from
+select company_key, measure, value, '+' || figure_id as terms, locator, claim_class, valid_from
 from {{ standing('quotes') }} as quotes
 inner join {{ standing('aliases') }} as aliases on aliases.alias = quotes.subject
 inner join {{ standing('companies') }} as companies using (company_key)

@@ -1,0 +1,60 @@
+"""What moved: findings, ranked, each held to its sources before it is shown."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from assay.evidence import gate
+from assay.evidence.lookup import find_company
+from assay.store.snapshot import Row, Snapshot
+
+RANK = "materiality DESC, published_at DESC, ticker, finding_id"
+_SIDES = ("before_", "")
+
+
+def changes(
+    snapshot: Snapshot,
+    since: date,
+    companies: Sequence[str] = (),
+    *,
+    kinds: Sequence[str] = (),
+    min_materiality: float | None = None,
+    limit: int | None = None,
+) -> list[Row]:
+    filters = {
+        "published_at >= ?": since,
+        "company_key IN ?": [find_company(snapshot, company)["company_key"] for company in companies] or None,
+        "kind IN ?": [kind.lower().replace("-", "_").replace(" ", "_") for kind in kinds] or None,
+        "materiality >= ?": min_materiality,
+    }
+    applied = {condition: value for condition, value in filters.items() if value is not None}
+    query = f"FROM gold.findings WHERE {' AND '.join(applied)} ORDER BY {RANK} LIMIT ?"
+    return cited(snapshot, snapshot.rows(query, [*applied.values(), limit]))
+
+
+def cited(snapshot: Snapshot, findings: list[Row]) -> list[Row]:
+    """Pass findings through the gate, and give each its citations."""
+    evidence = gate.verify(snapshot, (row[f"{side}terms"] for row in findings for side in _SIDES))
+    places = gate.cite(snapshot, ((row[f"{s}locator"], row[f"{s}quote"]) for row in findings for s in _SIDES))
+    documents = snapshot.rows(
+        "SELECT doc_id, title, source_url FROM gold.documents WHERE doc_id IN (SELECT unnest(string_split(?, ' ')))",
+        [" ".join(row["doc_id"] for row in findings if row["doc_id"] and not row["locator"])],
+    )
+    # What a document leaves out, such as a holding that was sold, stands on no page of it.
+    wholes = {
+        document["doc_id"]: {"citation": document["title"], "url": document["source_url"]} for document in documents
+    }
+    for row in findings:
+        terms = [row.pop(f"{side}terms") for side in _SIDES]
+        for side, listed in zip(_SIDES, terms, strict=True):
+            if listed and not row["formula"]:
+                gate.check(row["summary"], row[f"{side}value"], gate.total(listed, evidence))
+        row["before_citation"] = places.get(row["before_locator"], {}).get("citation")
+        row |= places.get(row["locator"]) or wholes.get(row["doc_id"]) or {"citation": None, "url": None}
+        row["locators"] = gate.locators(reversed(terms), evidence)
+    return findings
+
+
+def subject(finding: Row) -> str:
+    """Whom a finding is about, as a list of them names it."""
+    company = finding["ticker"] or finding["company"] or finding["company_key"]
+    return " ".join(filter(None, [company, finding["drug"]])) or "Unknown company"

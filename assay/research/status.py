@@ -1,0 +1,130 @@
+"""The health of a store: what its sources last said, what is late, and what is missing."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from assay.model.settings import SPECIALISTS
+from assay.research import digest
+from assay.sources import log
+from assay.store.home import Home
+from assay.store.snapshot import Row, Snapshot
+from assay.watch.inbox import Inbox
+from assay.watch.watchlist import Watchlist
+
+# The latest deadline for each form, in days after the period. A notice of late filing, or a weekend, adds a few.
+_DEADLINES = {"10-Q": 45, "10-K": 90, "20-F": 120, "40-F": 120, "13F-HR": 45}
+_GRACE = timedelta(days=5)
+_LONGEST_QUARTER = 115
+
+_LATEST_REPORTS = """
+    WITH reports AS (
+        SELECT company_key, form, period_end FROM gold.documents
+        UNION SELECT company_key, form, period_end FROM gold.filing_index
+    )
+    SELECT company_key, coalesce(ticker, company, company_key) AS company, arg_max(form, period_end) AS form,
+           max(period_end) AS period_end, max(period_end) FILTER (form = '10-K') AS year_end,
+           count(DISTINCT period_end) FILTER (form = '10-Q' AND period_end > last_day - 200) AS quarters
+    FROM (SELECT *, max(period_end) OVER (PARTITION BY company_key) AS last_day FROM reports WHERE form IN ?)
+    JOIN gold.companies USING (company_key)
+    WHERE period_end NOT NULL AND (?::BOOLEAN OR company_key IN (SELECT unnest(?::VARCHAR[])))
+    GROUP BY ALL ORDER BY company
+"""
+
+
+def status(home: Home, snapshot: Snapshot | None) -> Row:
+    """A store whose first download failed has no snapshot, and needs this most."""
+    watchlist, sources = Watchlist.read(home), log.summary(home.logs)
+    report: Row = {
+        "published_at": None,
+        "companies": len(watchlist.companies),
+        "drugs": len(watchlist.drugs),
+        "digests_waiting": len(digest.waiting(home)),
+        "sources": [source.model_dump(exclude={"standing"}) for source in sources],
+        "failures": [fetch.model_dump(include={"at", "source", "url", "reason"}) for source in sources for fetch in source.standing.values()],
+        "rejected": [{"file": name, "cause": cause} for name, cause in Inbox.read(home).rejected.items()],
+        "overdue": [],
+        "gaps": [],
+    }
+    if snapshot:
+        report |= snapshot.rows(
+            "SELECT max(published_at) AS published_at FROM store.snapshots WHERE published_at <= getvariable('known_at')"
+        )[0]
+        report["rejected"] += snapshot.rows(
+            "SELECT name AS file, error AS cause FROM silver.files WHERE error NOT NULL AND recorded_to IS NULL ORDER BY 1"
+        )
+        report |= {"overdue": overdue(snapshot, watchlist), "gaps": gaps(snapshot, watchlist)}
+    return report
+
+
+def overdue(snapshot: Snapshot, watchlist: Watchlist) -> list[Row]:
+    """The next report of each watched company and specialist, where its deadline has passed. With no watchlist, of all."""
+    watched = [company.cik for company in watchlist.companies] + snapshot.settings.get("specialists", [])
+    late = []
+    for last in snapshot.rows(_LATEST_REPORTS, [list(_DEADLINES), not watchlist.companies, watched]):
+        form, period_end = _next_report(last)
+        if (deadline := period_end + timedelta(days=_DEADLINES[form])) + _GRACE < snapshot.as_of:
+            late.append({"company": last["company"], "form": form, "period_end": period_end, "deadline": deadline})
+    return late
+
+
+def _next_report(last: Row) -> tuple[str, date]:
+    months = 12 if last["form"].endswith("-F") else 3
+    # A 52/53-week period ends within a week of a month's end.
+    inside = last["period_end"] - timedelta(days=10)
+    year, month = divmod(inside.year * 12 + inside.month + months, 12)
+    period_end = date(year, month + 1, 1) - timedelta(days=1)
+    if not last["form"].startswith("10-"):
+        return last["form"], period_end
+    ends_year = (
+        abs(((period_end - last["year_end"]).days + 45) % 365.25 - 45) < 20
+        if last["year_end"]
+        else last["quarters"] == 3
+    )
+    return "10-K" if ends_year else "10-Q", period_end
+
+
+def gaps(snapshot: Snapshot, watchlist: Watchlist) -> list[Row]:
+    """What the store should hold, and does not."""
+    return [{"subject": subject, "gap": gap} for subject, gap in _gaps(snapshot, watchlist)]
+
+
+def _gaps(snapshot: Snapshot, watchlist: Watchlist) -> Iterator[tuple[str, str]]:
+    ciks, days = [c.cik for c in watchlist.companies], [c.since for c in watchlist.companies]
+    reasons = {
+        row["company_key"]: row["reason"] if row["verdict"] == "unknown" else None
+        for row in snapshot.rows("SELECT company_key, verdict, reason FROM gold.semper_maior_metrics")
+    }
+    for company in watchlist.companies:
+        if reason := reasons.get(company.cik, "no balance sheet"):
+            yield company.ticker or company.name, f"no verdict: {reason}"
+    for row in snapshot.rows(
+        """SELECT coalesce(ticker, company_key) AS subject, form, published_at, accession
+           FROM gold.filing_index JOIN (SELECT unnest(?::VARCHAR[]) AS company_key, unnest(?::DATE[]) AS since) USING (company_key)
+           ANTI JOIN gold.documents USING (accession)
+           WHERE form IN ? AND published_at >= since ORDER BY subject, published_at""",
+        [ciks, days, list(_DEADLINES)],
+    ):
+        yield (
+            row["subject"],
+            f"EDGAR lists a {row['form']} of {row['published_at']} ({row['accession']}) that is not in the store",
+        )
+    for row in snapshot.rows(
+        """SELECT coalesce(ticker, company_key) AS subject, period_end,
+                  lag(period_end) OVER (PARTITION BY company_key ORDER BY period_end) AS previous
+           FROM gold.financials LEFT JOIN (SELECT unnest(?::VARCHAR[]) AS company_key, unnest(?::DATE[]) AS since) USING (company_key)
+           WHERE measure = 'operating_cash_flow' AND (?::BOOLEAN OR period_end >= since)
+           QUALIFY period_end - previous > ? ORDER BY subject, period_end""",
+        [ciks, days, not ciks, _LONGEST_QUARTER],
+    ):
+        yield row["subject"], f"no quarterly cash flow between {row['previous']} and {row['period_end']}"
+    filers = {
+        row["company_key"]
+        for row in snapshot.rows("SELECT DISTINCT company_key FROM gold.documents WHERE kind = '13f'")
+    }
+    for cik in snapshot.settings.get("specialists", []):
+        if cik not in filers:
+            yield SPECIALISTS.get(cik, f"CIK {cik}"), "no 13F, so its holdings count for no company"
+    labelled = {row["set_id"] for row in snapshot.rows("SELECT DISTINCT set_id FROM gold.labels")}
+    for drug in watchlist.drugs:
+        if drug.set_id not in labelled:
+            yield drug.name, "no label"

@@ -1,0 +1,65 @@
+"""A period that a later report states differently."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+
+from assay.model.measures import STAND_IN
+from assay.signals.findings import Detector, dollars, rows_of
+
+# Liquidity is Assay's own sum, and a share count is news on each cover page.
+_NOT_STATED = ("liquidity", "shares_outstanding", "cash_and_securities")
+_PERIOD = ["company_key", "measure", "unit", "period_start", "period_end"]
+
+
+def restatements(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Reported values that a later report changed by more than rounding."""
+    facts = facts[~facts.measure.isin(_NOT_STATED) & facts.duplicated(_PERIOD, keep=False)].sort_values("valid_from")
+    facts = facts.assign(figure_id=[terms.split()[0][1:] for terms in facts.terms])
+    read = facts.merge(figures[["figure_id", "doc_id", "source", "form", "accession", "preference"]], on="figure_id")
+    for _, versions in read.groupby(_PERIOD, dropna=False):
+        for before, after in pairwise(rows_of(versions)):
+            if not _is_restated(before, after):
+                continue
+            change = (after.value - before.value) / abs(before.value) if before.value else None
+            when = f"at {after.period_end:%F}"
+            if after.period_start:
+                when = f"for {after.period_start:%F} to {after.period_end:%F}"
+            size = f" by {change:+.1%}" if change and abs(change) >= 0.0005 else ""
+            yield {
+                "about": (*(getattr(after, name) for name in _PERIOD), after.valid_from),
+                "company_key": after.company_key,
+                "doc_id": after.doc_id,
+                "kind": "restatement",
+                "summary": f"The {after.form or 'latest report'} restates {after.measure.replace('_', ' ')} {when}{size}.",
+                "before": f"{dollars(before.value, before.unit)}, reported on {before.valid_from:%F}",
+                "after": dollars(after.value, after.unit),
+                "before_value": before.value,
+                "value": after.value,
+                "before_locator": before.locator,
+                "locator": after.locator,
+                "before_terms": before.terms,
+                "terms": after.terms,
+                "materiality": 0.2 + min(0.45, 3 * abs(change or 1)),
+                "claim_class": after.claim_class,
+                "valid_from": after.valid_from,
+            }
+
+
+def _is_restated(before: Any, after: Any) -> bool:
+    """The store's value also changes when a better source, or a nearer concept, comes to hand."""
+    same_report = before.accession and before.accession == after.accession
+    same_quantity = (before.preference >= STAND_IN) == (after.preference >= STAND_IN)
+    by_the_filer = (before.source == "table") == (after.source == "table") and "14" not in (before.form or "")
+    rounding = max(_last_digit(before.value), _last_digit(after.value))
+    return not same_report and same_quantity and by_the_filer and abs(after.value - before.value) > rounding
+
+
+def _last_digit(value: float) -> int:
+    """The unit in which a report can have printed the value."""
+    return next((unit for unit in (10**6, 10**5, 1000) if value % unit == 0 and abs(value) >= 10 * unit), 1)
+
+
+DETECTOR = Detector("restatements", ["silver.facts", "staging.stg_figures"], restatements, watched=["silver.facts"])

@@ -1,0 +1,24 @@
+with subjects as (
+    select alias as subject, min(company_key) as company_key from {{ standing('aliases') }} group by alias having count(*) = 1
+),
+
+events as (
+    select accession, max(items) as items from {{ standing('filing_index') }} group by accession
+),
+
+tables_13f as (
+    select doc_id, arg_min(locator, split_part(figure_id, ':', 2)::int) as locator from {{ standing('holdings') }} group by doc_id
+)
+
+select
+    doc_id, company_key, form, fiscal_period, accession, items, synthetic, valid_from,
+    coalesce(tables_13f.locator, doc_id || '#p1') as locator
+from {{ standing('documents') }}
+left join subjects using (subject)
+left join events using (accession)
+left join tables_13f using (doc_id)
+where kind in ('filing', 'exhibit') or tables_13f.locator is not null
+-- A filing and its exhibits are one piece of news, whether they came in one file or in several.
+qualify row_number() over (
+    partition by company_key, coalesce(accession, split_part(doc_id, '-', 1)) order by kind = 'exhibit', doc_id
+) = 1
