@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloa
 from assay.model.errors import AssayError
 from assay.model.identifiers import as_cik
 from assay.model.metadata import complaint
+from assay.model.services import Services
 
 SPECIALISTS = {
     "0001263508": "Baker Bros. Advisors",
@@ -52,6 +53,8 @@ class Settings(BaseModel):
     """Processes that parse. By default one for each core."""
     demo_clock: date | None = None
     """Set by `assay demo`: marks the store as the demo's, and pins its today."""
+    sources: Services = Field(default=Services(), exclude=True)
+    """The outside services. They decide no result and hold keys, so no recipe or snapshot records them."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
