@@ -47,6 +47,10 @@ class Home:
         return hashlib.sha256(self.settings.read_bytes() if self.settings.exists() else b"").hexdigest()
 
     @property
+    def watchlist(self) -> Path:
+        return self.root / "watchlist.toml"
+
+    @property
     def bronze(self) -> Path:
         return self.root / "bronze"
 
