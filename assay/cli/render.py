@@ -125,7 +125,11 @@ def _value(node: Row) -> str:
     return f"at least {number}" if node.get("lower_bound") else number
 
 
-_DATING = {"signature": " (by its signature)", "imported": " (undated, so counted from its import)"}
+_DATING = {
+    "signature": " (by its signature)",
+    "effective": " (approximate: the label's effective time)",
+    "imported": " (undated, so counted from its import)",
+}
 
 
 def page(found: Row) -> None:

@@ -9,7 +9,7 @@ from assay.model.locator import ClaimClass
 from assay.model.numbers import Notation
 from assay.model.table import Record
 
-DateBasis = Literal["stated", "rows", "signature", "imported"]
+DateBasis = Literal["stated", "rows", "signature", "effective", "imported"]
 SourceKind = Literal["filing", "companyfacts", "table"]
 
 
@@ -68,10 +68,10 @@ class File(FromDocument, table="files", key="doc_id"):
 
 
 class Document(Dated, FromDocument, table="documents", key="doc_id"):
-    """Filings, exhibits and datasets, each with its stored text."""
+    """Filings, exhibits, labels and datasets, each with its stored text."""
 
     kind: str
-    """filing, exhibit, or the kind of dataset."""
+    """filing, exhibit, label, or the kind of dataset."""
     subject: str | None
     """The alias of the company that it is about, such as `cik:0001649904`."""
     form: str | None
@@ -85,7 +85,7 @@ class Document(Dated, FromDocument, table="documents", key="doc_id"):
     source_url: str | None
     """Where the original can be found."""
     date_basis: DateBasis
-    """What dates it: stated (by itself or a catalog), its earliest row, its signature (approximate) or its import."""
+    """What dates it: stated, its earliest row, its signature or effective time (both approximate), or its import."""
     page_count: int
     """Physical pages. None for a dataset."""
     text_id: str
@@ -219,6 +219,55 @@ class IndexedFiling(Dated, FromDocument, table="filing_index", key="doc_id acces
     """The main document's file name."""
     locator: str
     """The row that lists it."""
+
+
+class Labelled(Dated):
+    set_id: str
+    """The label, through all of its versions. A repackager's copy has a set id of its own."""
+    version: int
+    """The labeler's version number. It orders the versions, and may skip."""
+    read_from: Literal["spl", "openfda"]
+    """spl (the XML) or openfda."""
+    effective_on: date | None
+    """The date that the labeler gives the version. It only approximates publication."""
+    brand: str | None
+    """The product's name."""
+    generic: str | None
+    """The product's nonproprietary name."""
+    labeler: str | None
+    """The firm that filed the label."""
+    application: str | None
+    """The NDA, ANDA or BLA number, or the OTC monograph. Repackagers give the holder's."""
+    role: Literal["holder", "repackager", "unknown"]
+    """holder (the product's original labeler), repackager, or unknown where openFDA does not say."""
+
+
+class LabelDocument(Labelled, FromDocument, table="label_documents", key="doc_id"):
+    """Each drug label as one document states it. Two documents can hold the same version."""
+
+    labeler_aliases: str
+    """The aliases under which the registry may know the labeler, surest first."""
+
+
+class LabelSection(FromDocument, table="label_sections", key="doc_id page_no position depth"):
+    """The sections and subsections of each label. A top-level section is a page."""
+
+    page_no: int
+    """The physical page, from 1."""
+    loinc: str
+    """The section's LOINC code."""
+    top_loinc: str
+    """The code of the top-level section that it is, or lies in."""
+    title: str | None
+    """Its heading."""
+    depth: int
+    """0 for a top-level section, 1 for its subsections, and so on."""
+    position: int
+    """Where it starts on its page, in characters."""
+    length: int
+    """Its length in characters, with its subsections."""
+    clinical: bool
+    """Whether it bears on the use of the drug. Package panels and address blocks do not."""
 
 
 PARSED = FromDocument.tables()

@@ -43,6 +43,7 @@ class Draft:
         self.metadata = source.metadata.over(stated or Metadata())
         self.fiscal_period: str | None = None
         self.signed_on: date | None = None
+        self.effective_on: date | None = None
         self.passages: list[Passage] = []
         self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
         self.notes: list[str] = []
@@ -67,6 +68,8 @@ class Draft:
             return self.metadata.published, "stated"
         if self.signed_on:
             return self.signed_on, "signature"
+        if self.effective_on:
+            return self.effective_on, "effective"
         return self.source.imported_on, "imported"
 
     def row_dated(self, day: date) -> date:

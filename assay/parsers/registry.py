@@ -9,18 +9,21 @@ from assay.model.metadata import complaint
 from assay.parsers import catalog, edgar_json, facts_table, filing, form13f, quotes, securities, submission
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
+from assay.parsers.label import openfda, spl
 from assay.parsers.sheet import nearest_miss
 
 # The first that recognises a file reads it.
 PARSERS = {
     parser.name: parser
     for parser in [
+        spl.PARSER,
         submission.PARSER,
         form13f.PARSER,
         filing.PARSER,
         edgar_json.COMPANYFACTS,
         edgar_json.SUBMISSIONS,
         edgar_json.TICKERS,
+        openfda.PARSER,
         facts_table.PARSER,
         quotes.PARSER,
         securities.PARSER,
@@ -46,7 +49,9 @@ def recognise(content: Content) -> Parser:
         if catalog.LAYOUT.sheets(content):
             raise Unreadable("this is a catalog. Give it with --catalog")
         hint = nearest_miss(content, [facts_table.LAYOUT, quotes.LAYOUT])
-    raise Unreadable(f"unknown format: {hint or 'not a filing, a 13F, EDGAR JSON, or a table of facts or prices'}")
+    raise Unreadable(
+        f"unknown format: {hint or 'not a filing, a 13F, EDGAR JSON, a label, or a table of facts or prices'}"
+    )
 
 
 def parse(parser: Parser, source: Source) -> list[Draft]:

@@ -16,6 +16,7 @@ from assay.model.time import now
 from assay.parsers import form13f, limits, registry
 from assay.parsers.catalog import read_catalog
 from assay.parsers.content import ZIP_MAGIC, Content, one_line
+from assay.parsers.label import spl
 from assay.store import bronze
 from assay.store.home import Home
 
@@ -154,17 +155,21 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool, feed: str | None)
     known = {sha256: entries[-1] for sha256, entries in bronze.ledger(home).items()}
     entries: dict[str, Entry] = {}
     for _, folder in groupby(offered, key=lambda arrival: PurePosixPath(arrival.name).parent):
-        covers, tables = [], []
+        covers, tables, pictures, has_label = [], [], [], False
         for name, read, metadata in folder:
             try:
                 content = Content(read())
                 if content.synthetic and not demo:
                     raise Unreadable("it is one of the demo's fictional files, which never enter a real store")
+                if spl.is_picture(content):
+                    pictures.append(name)
+                    continue
                 sha256 = hashlib.sha256(content.data).hexdigest()
                 earlier = entries.get(sha256) or known.get(sha256)
                 if earlier and earlier.withdrawn and feed:
                     continue  # Only a person restores what a person withdrew.
                 parser = registry.PARSERS[earlier.parser] if earlier else registry.recognise(content)
+                has_label |= parser is spl.PARSER
                 if parser is form13f.PARSER and form13f.is_cover(content):
                     covers.append(metadata.over(form13f.lent_by_cover(content)))
                 elif parser is form13f.PARSER:
@@ -183,6 +188,8 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool, feed: str | None)
                 metadata=metadata.correcting(earlier.metadata) if earlier else metadata,
                 feed=feed,
             )
+        if not has_label:
+            intake.rejected += [(name, "unsupported format: it is a picture") for name in pictures]
         # EDGAR keeps a 13F's table in one folder with its cover page, which alone says whose it is.
         if len(covers) == len(tables) == 1 and not (table := entries[tables[0]]).metadata.period:
             entries[table.sha256] = table.model_copy(update={"metadata": table.metadata.over(covers[0])})
