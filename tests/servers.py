@@ -39,5 +39,3 @@ def eventually(condition, seconds=240):
                 return result
         time.sleep(1)
     raise TimeoutError
-
-

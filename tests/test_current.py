@@ -147,7 +147,9 @@ def test_of_all_that_notice_the_same_work_one_asks_for_a_run(watching, server):
     with open_instance(watching) as instance:
         assert evaluate(watching, instance, "nightly").skip_message == "Nothing new."
         run_short_of_cash(server)
-        asked = [len(evaluate(watching, instance, name).run_requests) for name in ("filings", "filings", "labels", "nightly")]
+        asked = [
+            len(evaluate(watching, instance, name).run_requests) for name in ("filings", "filings", "labels", "nightly")
+        ]
         assert asked == [1, 0, 0, 0]
 
 
@@ -199,7 +201,9 @@ def test_the_inbox_takes_each_file_once_with_its_catalog_whenever_that_came(home
     assert len(take_in(home).new) == 1
     assert (take_in(home).admitted, inbox.Inbox.read(home).rejected) == ({}, {})
     ingest(home)
-    assert [(row["ticker"], str(row["published_at"])) for row in sql(home, "FROM gold.documents")] == [("ACME", "2025-11-05")]
+    assert [(row["ticker"], str(row["published_at"])) for row in sql(home, "FROM gold.documents")] == [
+        ("ACME", "2025-11-05")
+    ]
 
 
 def test_the_inbox_waits_for_a_file_that_is_being_copied(home, monkeypatch, tmp_path):
@@ -246,7 +250,10 @@ def test_a_digest_keeps_a_documents_words_as_text_and_owns_up_to_what_is_withdra
     named = {"company": "[Click](x) <b>Bio", "form": "8-K", "published": ago(1), "url": "https://example.com/a b)"}
     ingest(home, file(html("<p>News</p>"), **named))
     first = digest.write(home, Settings())
-    assert r"\[Click\](x) \<b\>Bio" in first.path.read_text() and "(https://example.com/a%20b%29)" in first.path.read_text()
+    assert (
+        r"\[Click\](x) \<b\>Bio" in first.path.read_text()
+        and "(https://example.com/a%20b%29)" in first.path.read_text()
+    )
     assert digest.write(home, Settings()) is None
     intake.withdraw(home, first.listed[0]["doc_id"], "wrong company")
     ingest(home)

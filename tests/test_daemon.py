@@ -37,16 +37,24 @@ def test_the_daemon_notices_what_is_published_and_alerts_only_on_what_matters(ho
             assert [run.is_success for run in runs()] == [True] * count
 
         def work(asset, what):
-            return instance.get_latest_materialization_event(dg.AssetKey(asset)).asset_materialization.metadata[what].value
+            return (
+                instance.get_latest_materialization_event(dg.AssetKey(asset)).asset_materialization.metadata[what].value
+            )
 
         with serving([sys.executable, "-m", "assay", "up", "--home", home.root]):
             settle(0)
 
             run_short_of_cash(server)
             settle(1)
-            assert (work("files", "parsed"), work("metrics", "recomputed")) == (3, 1)  # The report, its index and facts.
+            assert (work("files", "parsed"), work("metrics", "recomputed")) == (
+                3,
+                1,
+            )  # The report, its index and facts.
             with assay.open(home.root) as reader:
-                assert [(row["verdict"], row["cash_runway_years"]) for row in reader.screen()] == [("danger", 1.5), ("clear", 4)]
+                assert [(row["verdict"], row["cash_runway_years"]) for row in reader.screen()] == [
+                    ("danger", 1.5),
+                    ("clear", 4),
+                ]
             assert "Entered the Danger Zone" in (home.digests / "latest.md").read_text()
 
             publish_label(server, 2, ago(2), NEW_WARNING)

@@ -28,7 +28,9 @@ def populate(server):
 def file_report(server, ticker, cash, period, filed):
     report = quarterly_report(ticker, cash, flow=-25, day=period)
     accession = server.add_filing(cik_of(ticker), "10-Q", filed, report, period=period)
-    server.set_companyfacts(cik_of(ticker), companyfacts(ticker, fact(SHARES, period, 30, filed, accession=accession)).read())
+    server.set_companyfacts(
+        cik_of(ticker), companyfacts(ticker, fact(SHARES, period, 30, filed, accession=accession)).read()
+    )
 
 
 def run_short_of_cash(server, ticker="ACME"):

@@ -40,7 +40,11 @@ def status(home: Home, snapshot: Snapshot | None) -> Row:
         "drugs": len(watchlist.drugs),
         "digests_waiting": len(digest.waiting(home)),
         "sources": [source.model_dump(exclude={"standing"}) for source in sources],
-        "failures": [fetch.model_dump(include={"at", "source", "url", "reason"}) for source in sources for fetch in source.standing.values()],
+        "failures": [
+            fetch.model_dump(include={"at", "source", "url", "reason"})
+            for source in sources
+            for fetch in source.standing.values()
+        ],
         "rejected": [{"file": name, "cause": cause} for name, cause in Inbox.read(home).rejected.items()],
         "overdue": [],
         "gaps": [],

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -44,7 +45,12 @@ class Home:
 
     @property
     def settings_hash(self) -> str:
-        return hashlib.sha256(self.settings.read_bytes() if self.settings.exists() else b"").hexdigest()
+        """Of what can change an answer, which neither a comment nor the way to a source does."""
+        try:
+            stated = tomllib.loads(self.settings.read_text("utf-8-sig")) if self.settings.exists() else {}
+        except ValueError:
+            return "unreadable"
+        return hashlib.sha256(repr(sorted((stated | {"sources": None}).items())).encode()).hexdigest()
 
     @property
     def watchlist(self) -> Path:

@@ -55,7 +55,9 @@ def publish(con: duckdb.DuckDBPyConnection, home: Home, settings: Settings, run_
         shutil.copyfile(home.warehouse, copy)
         # Stamped last, and in the copy first: the warehouse must never list a snapshot that readers did not get.
         with transaction(con) as moment:
-            stamp = [moment, run_id, code_hash, settings.model_dump_json(), home.settings_hash]
+            # Settings that were edited during the run have yet to be applied.
+            applied = Settings.read(home.settings).model_dump() == settings.model_dump()
+            stamp = [moment, run_id, code_hash, settings.model_dump_json(), home.settings_hash if applied else ""]
         with duckdb.connect(copy) as snapshot:
             snapshot.execute("INSERT INTO store.snapshots VALUES (?, ?, ?, ?, ?)", stamp)
     _adopt_snapshots(con, home)

@@ -18,7 +18,7 @@ _COLUMNS = {
     "run_id": "The Dagster run that published it.",
     "code_hash": "The hash of the code that computed it.",
     "settings": "The settings in force.",
-    "settings_hash": "The hash of assay.toml.",
+    "settings_hash": "The hash of what assay.toml says of them.",
 }
 
 
