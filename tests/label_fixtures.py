@@ -26,7 +26,7 @@ def section(loinc, text, title=None):
 def spl(set_id, version, effective, brand, sections, labeler=LABELER, repackaged=False, generic=None):
     """`effective` is a date, or one written YYYY-MM-DD. `sections` maps LOINC codes to text, as `section` takes it."""
     source = (
-        '<asEquivalentEntity><definingMaterialKind><code code="0000-0001"/></definingMaterialKind></asEquivalentEntity>'  # noqa: E501
+        '<asEquivalentEntity><definingMaterialKind><code code="0000-0001"/></definingMaterialKind></asEquivalentEntity>'
     )
     return f"""<?xml version="1.0" encoding="UTF-8"?>
 <document xmlns="urn:hl7-org:v3">

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import duckdb
 import typer
 
-from assay.cli import load, read
+from assay.cli import labels, load, read
 from assay.cli.options import HomeOption
 from assay.model.errors import AssayError
 
@@ -28,6 +28,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
+app.add_typer(labels.app, name="labels", rich_help_panel="Read")
 
 
 def main() -> None:

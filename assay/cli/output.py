@@ -16,7 +16,7 @@ from assay.store.snapshot import Row
 
 
 def warn(message: str, kind: str = "note") -> None:
-    print(f"{kind}: {_harmless(message)}", file=sys.stderr)
+    print(f"{kind}: {harmless(message)}", file=sys.stderr)
 
 
 def print_json(value: Any) -> None:
@@ -49,12 +49,12 @@ def _csv_cell(value: Any) -> Any:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], numeric: Iterable[str] = ()) -> None:
-    cells = [[_harmless("" if cell is None else str(cell)) for cell in row] for row in rows]
+    cells = [[harmless("" if cell is None else str(cell)) for cell in row] for row in rows]
     align = ["right" if header in numeric else "left" for header in headers] if cells else None
     print(tabulate(cells, headers, disable_numparse=True, colalign=align))
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
     """Text from outside must not drive the terminal."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 

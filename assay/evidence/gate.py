@@ -37,6 +37,9 @@ def citation(document: Row, passage: Passage) -> str:
     """As people say it: "Merck 10-K FY2025, p. 129"."""
     if passage.part[0] == "r":
         place = f"row {passage.part[1:]}"
+    elif document.get("kind") == "label":
+        # A label's page is a section, which goes by its name.
+        place = str(passage.printed_page)
     else:
         place = f"p. {passage.printed_page}" if passage.printed_page else f"unnumbered page {passage.part[1:]}"
     return f"{document['title']}, {place}"

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from assay.model.locator import ClaimClass
-from assay.model.parsed import Dated
+from assay.model.parsed import Dated, Labelled
 from assay.model.table import Record
 
 
@@ -151,6 +151,60 @@ class Score(Dated, OfCompany, table="scores", key="company_key model"):
     """The SHA-256 of the training features and labels."""
 
 
+class LabelVersion(Labelled, table="label_versions", key="set_id version"):
+    """Each version of each drug label, once, valid from no earlier than the version before it."""
+
+    doc_id: str
+    """The document that it is read from: the SPL, if the store has both forms."""
+    text_id: str
+    """The hash, and the name, of the file that holds its text."""
+    page_count: int
+    """Its top-level sections."""
+    company_key: str | None
+    """The labeler, or the company that a catalog names, if the store knows it."""
+    claim_class: ClaimClass
+    """verified, or synthetic in the demo."""
+
+
+class LabelChange(Dated, table="label_changes", key="set_id new_version loinc"):
+    """Each top-level section whose words differ from those of the version held before."""
+
+    set_id: str
+    """The label, through all of its versions."""
+    old_version: int
+    """The version held before. The store may lack some that came between."""
+    new_version: int
+    """The version that brought the change."""
+    old_doc_id: str
+    """The document of the old version."""
+    new_doc_id: str
+    """The document of the new version."""
+    loinc: str
+    """The section's LOINC code."""
+    section: str
+    """The name of the top-level section."""
+    subsection: str | None
+    """The heading over the largest clinical edit."""
+    change: Literal["added", "removed", "reworded"]
+    """Whether the section was added, removed or reworded."""
+    nature: Literal["clinical", "editorial", "not clinical"]
+    """clinical, editorial (a clinical section that says what it said), or not clinical (such as a package panel)."""
+    clinical: bool
+    """Whether what the label says of the drug has changed."""
+    words_removed: int
+    """The telling words that clinical edits took out."""
+    words_added: int
+    """The telling words that clinical edits put in."""
+    before_locator: str | None
+    """The page or row of what held before."""
+    locator: str | None
+    """The page or row of what holds since."""
+    before_quote: str | None
+    """Words that stand at the earlier locator."""
+    quote: str | None
+    """Words that stand at the locator."""
+
+
 class Finding(Dated, table="findings", key="detector finding_id"):
     """Something that an analyst should know, valid from the day on which the world could know it."""
 
@@ -164,6 +218,8 @@ class Finding(Dated, table="findings", key="detector finding_id"):
     """The document that brought it, where one alone did."""
     drug: str | None = None
     """The drug that it concerns."""
+    set_id: str | None = None
+    """The drug label that it concerns."""
     kind: str
     """What happened, such as danger_zone_entry or restatement."""
     summary: str

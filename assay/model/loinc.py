@@ -2,13 +2,17 @@
 
 from typing import NamedTuple
 
+BOXED_WARNING = "34066-1"
 UNCLASSIFIED = "42229-5"
 HOW_SUPPLIED = "34069-5"
 PRODUCT_DATA = "48780-1"
 PACKAGE_PANEL = "51945-4"
 
+# The lines between which a page holds its section's excerpt in the Highlights of Prescribing Information.
+HIGHLIGHTS = ("[Highlights]", "[End of highlights]")
+
 # The weight of a change to a section, from 0 to 1. It is a rule of thumb.
-_NOT_CLINICAL, _LOW, _MEDIUM, _HIGH, _BOXED = 0.0, 0.35, 0.6, 0.9, 1.0
+_NOT_CLINICAL, _LOW, _MEDIUM, HIGH, BOXED = 0.0, 0.35, 0.6, 0.9, 1.0
 
 
 class Kind(NamedTuple):
@@ -24,17 +28,17 @@ def _kind(name: str, weight: float, field: str = "") -> Kind:
 
 # In the order of a label, which an openFDA record does not keep.
 KINDS = {
-    "34066-1": _kind("Boxed Warning", _BOXED),
+    BOXED_WARNING: _kind("Boxed Warning", BOXED),
     "43683-2": _kind("Recent Major Changes", _NOT_CLINICAL),
     "55106-9": _kind("Active Ingredient", _MEDIUM),
     "55105-1": _kind("Purpose", _MEDIUM),
-    "34067-9": _kind("Indications and Usage", _HIGH),
+    "34067-9": _kind("Indications and Usage", HIGH),
     "34068-7": _kind("Dosage and Administration", _MEDIUM),
     "43678-2": _kind("Dosage Forms and Strengths", _MEDIUM),
-    "34070-3": _kind("Contraindications", _HIGH),
-    "43685-7": _kind("Warnings and Precautions", _HIGH, "warnings_and_cautions"),
-    "34071-1": _kind("Warnings", _HIGH),
-    "50570-1": _kind("Do Not Use", _HIGH),
+    "34070-3": _kind("Contraindications", HIGH),
+    "43685-7": _kind("Warnings and Precautions", HIGH, "warnings_and_cautions"),
+    "34071-1": _kind("Warnings", HIGH),
+    "50570-1": _kind("Do Not Use", HIGH),
     "50569-3": _kind("Ask a Doctor", _MEDIUM, "ask_doctor"),
     "50568-5": _kind("Ask a Doctor or Pharmacist", _MEDIUM, "ask_doctor_or_pharmacist"),
     "50567-7": _kind("When Using", _MEDIUM),

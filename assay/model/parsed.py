@@ -252,14 +252,16 @@ class LabelDocument(Labelled, FromDocument, table="label_documents", key="doc_id
 class LabelSection(FromDocument, table="label_sections", key="doc_id page_no position depth"):
     """The sections and subsections of each label. A top-level section is a page."""
 
+    set_id: str
+    """The label, through all of its versions."""
     page_no: int
     """The physical page, from 1."""
     loinc: str
     """The section's LOINC code."""
     top_loinc: str
     """The code of the top-level section that it is, or lies in."""
-    title: str | None
-    """Its heading."""
+    heading: str | None
+    """The title that the label gives it."""
     depth: int
     """0 for a top-level section, 1 for its subsections, and so on."""
     position: int

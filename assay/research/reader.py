@@ -8,6 +8,7 @@ from assay.evidence import gate
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
 from assay.model.locator import Locator
+from assay.research import labels
 from assay.research.explain import explain
 from assay.research.facts import facts
 from assay.research.screen import screen
@@ -41,6 +42,20 @@ class Reader:
     def explain(self, company: str, metric: str) -> Row:
         """A tree of formulas and operands, whose leaves are citations."""
         return explain(self._snapshot, find_company(self._snapshot, company), metric)
+
+    def labels(self, name: str | None = None, *, versions: bool = False) -> list[Row]:
+        """The latest version of each drug label, or of those that a name fits. `versions` lists the earlier too."""
+        return labels.listing(self._snapshot, name, versions=versions)
+
+    def label_diff(
+        self, drug: str, old: int | None = None, new: int | None = None, sections: Sequence[str] | str = ()
+    ) -> Row:
+        """A redline of two versions of a label: by default the latest, and the one held before it."""
+        return labels.diff(self._snapshot, drug, old, new, _listed(sections))
+
+    def label_compare(self, a: str, b: str, sections: Sequence[str] | str = ()) -> Row:
+        """Two labels side by side: by default all of their clinical sections."""
+        return labels.compare(self._snapshot, a, b, _listed(sections))
 
     def page(self, locator: str, printed_page: str | None = None) -> Row:
         """The text at a locator, or on the page of a `doc_id` that prints that number."""

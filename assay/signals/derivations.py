@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from assay.model.derived import Fact, Finding, Metrics, Portfolio, Quarter, Score
+from assay.model.derived import Fact, Finding, LabelChange, LabelVersion, Metrics, Portfolio, Quarter, Score
 from assay.model.settings import Settings
 from assay.signals.findings.registry import DETECTORS
 from assay.signals.inputs import known_inputs
+from assay.signals.labels.history import label_changes
 from assay.signals.metrics import semper_maior
 from assay.signals.ownership import portfolios
 from assay.signals.timelines import as_intervals
@@ -53,6 +54,15 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
             recipe,
         ),
         Derivation(Score.table, ["silver.metrics"], scores, recipe),
+        Derivation(LabelVersion.table, ["staging.stg_label_versions"], pd.DataFrame, code_hash, by="set_id"),
+        Derivation(
+            LabelChange.table,
+            ["silver.label_versions", "staging.stg_label_sections"],
+            label_changes,
+            code_hash,
+            by="set_id",
+            watched=["silver.label_versions", "silver.label_sections"],
+        ),
         *(Derivation(Finding.table, d.inputs, d, recipe, by=d.by, detector=d.name) for d in DETECTORS),
     ]
     return {step.name: step for step in steps}

@@ -24,6 +24,10 @@ models:
     description: One dollar quote of each kind for each company and trade date.
   - name: stg_positions
     description: The common shares that specialists hold, with the days on which each 13F was their latest.
+  - name: stg_label_versions
+    description: One document for each version of each label, with its company and the day from which it stood.
+  - name: stg_label_sections
+    description: The sections of those documents. Each top-level one carries its page's text.
 
   - name: companies
     description: Every company that a document names.
@@ -61,5 +65,13 @@ models:
       - {name: ownership, description: "The tier's name."}
   - name: scores
     description: Model probabilities, each with the basis of its training.
+  - name: labels
+    description: Every version so far of each drug label, with its labeler and that firm's role.
+    columns:
+      - {name: current, description: "Whether it is the label's latest version."}
+  - name: label_sections
+    description: The text of each section and subsection of each version, by LOINC code.
+  - name: label_changes
+    description: The sections that each version of a label changed, and whether clinically.
   - name: findings
     description: What every detector has found, each with its citation.

@@ -14,6 +14,7 @@ from ..resources import Store
 from .describe import describe, table_result, table_spec
 
 _GROUPS = {"facts": "facts", "quarters": "facts", "portfolios": "metrics", "metrics": "metrics", "scores": "scores"}
+_GROUPS |= {"label_versions": "labels", "label_changes": "labels"}
 _DETECTOR_DOCS = {detector.name: detector.find.__doc__ for detector in DETECTORS}
 
 

@@ -12,6 +12,7 @@ from ..resources import Store
 from .describe import COLUMN_DOCS, describe
 
 _GROUPS = {"stg_quotes": "metrics", "stg_positions": "metrics"}
+_GROUPS |= {"stg_label_versions": "labels", "stg_label_sections": "labels"}
 
 
 class _Translator(DagsterDbtTranslator):

@@ -22,6 +22,7 @@ _TRADE = re.compile(
 )
 # An unclassified section is an address block or a legend such as "Rx only", unless it holds this much prose.
 _PROSE_WORDS = 20
+_BIBLIOGRAPHY = re.compile(r"[\d. ]*references\b", re.I)
 _IMPRINT = re.compile(
     r"\b(?:(?:manufactur|distribut|market|packag|repack)\w* (?:by|for|information)|trademarks?|rights reserved)\b", re.I
 )
@@ -58,7 +59,8 @@ def add_label(
         named = section.loinc != loinc.UNCLASSIFIED and section.loinc in loinc.KINDS
         name = loinc.kind_of(section.loinc).name if named or not section.title else section.title[:80]
         draft.passages.append(Passage(f"p{page_no}", name, section.text))
-        _add_section(draft, section, 0, 0, page_no=page_no, top_loinc=section.loinc, clinical=_is_clinical(section))
+        page = {"set_id": set_id, "page_no": page_no, "top_loinc": section.loinc, "clinical": _is_clinical(section)}
+        _add_section(draft, section, 0, 0, **page)
     # Only a catalog makes a company of a labeler: most are repackagers and private firms.
     draft.identify()
 
@@ -75,7 +77,7 @@ def _add_section(draft: Draft, section: Section, position: int, depth: int, **pa
     draft.add(
         LabelSection,
         loinc=section.loinc,
-        title=section.title or None,
+        heading=section.title or None,
         depth=depth,
         position=position,
         length=len(section.text),
@@ -92,7 +94,7 @@ def _is_clinical(section: Section) -> bool:
     if section.loinc != loinc.UNCLASSIFIED:
         return loinc.kind_of(section.loinc).weight > 0
     prose = len(re.findall(r"\b[a-z]{3,}\b", section.text))
-    return prose >= _PROSE_WORDS * (5 if _IMPRINT.search(section.text) else 1)
+    return not _BIBLIOGRAPHY.match(section.text) and prose >= _PROSE_WORDS * (5 if _IMPRINT.search(section.text) else 1)
 
 
 def _aliases(labeler: str) -> list[str]:

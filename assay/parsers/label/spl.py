@@ -65,7 +65,7 @@ def _section(element: etree._Element) -> Section:
         if part.tag == f"{{{NAMESPACE}}}text":
             lines += narrative.lines(part)
         if highlights := [line for text in _find(part, "highlight/text") for line in narrative.lines(text)]:
-            lines += ["[Highlights]", *highlights, "[End of highlights]"]
+            lines += [loinc.HIGHLIGHTS[0], *highlights, loinc.HIGHLIGHTS[1]]
         lines += (f"[Image: {alt}]" for alt in map(narrative.line, _find(part, "observationMedia/text")) if alt)
         for child in map(_section, _find(part, "section")):
             subsections.append(child)

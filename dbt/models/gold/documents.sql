@@ -9,7 +9,7 @@ select
     documents.doc_id,
     sha256,
     kind,
-    company_key,
+    companies.company_key,
     ticker,
     company,
     case
@@ -18,6 +18,7 @@ select
                 when form like '8-K%' or fiscal_period is null then 'of ' || valid_from else fiscal_period
             end)
         when kind in ('companyfacts', 'submissions') then concat_ws(' ', coalesce(company, ticker), kind)
+        when kind = 'label' then coalesce(brand, generic, set_id) || ' label v' || version
         else name
     end as title,
     form,
@@ -31,8 +32,14 @@ select
     name,
     parser,
     parser_version,
-    text_id
+    text_id,
+    set_id,
+    version
 from {{ visible('documents') }} as documents
 inner join {{ known('files') }} as files on files.doc_id = split_part(documents.doc_id, '-', 1)
+left join (select doc_id, set_id, version, brand, generic from {{ known('label_documents') }}) as labels
+    on labels.doc_id = documents.doc_id
+left join (select set_id, version, company_key from {{ known('label_versions') }}) as versions using (set_id, version)
 left join subjects using (subject)
-left join {{ ref('companies') }} using (company_key)
+left join {{ ref('companies') }} as companies
+    on companies.company_key = coalesce(subjects.company_key, versions.company_key)

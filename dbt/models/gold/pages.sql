@@ -1,6 +1,3 @@
-select texts.doc_id, try_cast(part[2:] as integer) as page_no, printed_page, text, texts.doc_id || '#' || part as locator
--- Readers set the variable. The relative path serves dbt, which checks a view's files when it creates the view.
-from read_parquet(coalesce(getvariable('texts'), '../../../texts/*.parquet'), filename = true) as texts
-inner join {{ ref('documents') }} as documents
-    on documents.doc_id = texts.doc_id and documents.text_id = parse_filename(filename, true)
+select doc_id, try_cast(part[2:] as integer) as page_no, printed_page, text, doc_id || '#' || part as locator
+from {{ texts() }} as texts inner join {{ ref('documents') }} as documents using (doc_id, text_id)
 where starts_with(part, 'p')
