@@ -4,9 +4,9 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import parsing, store
+from benchmarks import onboarding, parsing, store
 
-BENCHMARKS = {"parsing": parsing.run, "store": store.run}
+BENCHMARKS = {"parsing": parsing.run, "store": store.run, "onboarding": onboarding.run}
 
 rows = [
     [

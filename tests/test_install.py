@@ -2,14 +2,9 @@
 
 import json
 import os
-import signal
-import socket
 import subprocess
 import sys
 import sysconfig
-import time
-import urllib.request
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest

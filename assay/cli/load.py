@@ -98,9 +98,8 @@ def add(
         store, Settings.read(store.settings), companies or [], drug or [], rival or [], universe, years
     )
     names = [f"{c.ticker or c.cik} ({c.name})" for c in added.companies] + [drug.name for drug in added.drugs]
-    warn(
-        f"watching {', '.join(names[:_NOTES_SHOWN])}{f' and {len(more)} more' if (more := names[_NOTES_SHOWN:]) else ''}"
-    )
+    if names:
+        warn(f"now watching {', '.join(names) if len(names) <= _NOTES_SHOWN else f'{len(names)} more names'}")
     refresh(json, home)
 
 

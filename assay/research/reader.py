@@ -9,6 +9,7 @@ from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
 from assay.model.locator import Locator
 from assay.model.time import as_first_day
+from assay.research import labels
 from assay.research.changes import changes
 from assay.research.explain import explain
 from assay.research.facts import facts
@@ -50,6 +51,20 @@ class Reader:
         Takes `kinds`, `min_materiality` and `limit`.
         """
         return changes(self._snapshot, as_first_day(since, self.as_of), _listed(companies), **filters)
+
+    def labels(self, name: str | None = None, *, versions: bool = False) -> list[Row]:
+        """The latest version of each drug label, or of those that a name fits. `versions` lists the earlier too."""
+        return labels.listing(self._snapshot, name, versions=versions)
+
+    def label_diff(
+        self, drug: str, old: int | None = None, new: int | None = None, sections: Sequence[str] | str = ()
+    ) -> Row:
+        """A redline of two versions of a label: by default the latest, and the one held before it."""
+        return labels.diff(self._snapshot, drug, old, new, _listed(sections))
+
+    def label_compare(self, a: str, b: str, sections: Sequence[str] | str = ()) -> Row:
+        """Two labels side by side: by default all of their clinical sections."""
+        return labels.compare(self._snapshot, a, b, _listed(sections))
 
     def page(self, locator: str, printed_page: str | None = None) -> Row:
         """The text at a locator, or on the page of a `doc_id` that prints that number."""

@@ -16,6 +16,7 @@ _DEADLINES = {"10-Q": 45, "10-K": 90, "20-F": 120, "40-F": 120, "13F-HR": 45}
 _GRACE = timedelta(days=5)
 _LONGEST_QUARTER = 115
 
+_WATCHED = "(SELECT unnest(?::VARCHAR[]) AS company_key, unnest(?::DATE[]) AS since)"
 _LATEST_REPORTS = """
     WITH reports AS (
         SELECT company_key, form, period_end FROM gold.documents
@@ -51,17 +52,17 @@ def status(home: Home, snapshot: Snapshot | None) -> Row:
     }
     if snapshot:
         report |= snapshot.rows(
-            "SELECT max(published_at) AS published_at FROM store.snapshots WHERE published_at <= getvariable('known_at')"
+            "SELECT max(published_at) AS published_at FROM store.snapshots WHERE published_at <= ?", [snapshot.moment]
         )[0]
         report["rejected"] += snapshot.rows(
-            "SELECT name AS file, error AS cause FROM silver.files WHERE error NOT NULL AND recorded_to IS NULL ORDER BY 1"
+            "SELECT name AS file, error AS cause FROM silver.files WHERE error NOT NULL AND recorded_to IS NULL"
         )
         report |= {"overdue": overdue(snapshot, watchlist), "gaps": gaps(snapshot, watchlist)}
     return report
 
 
 def overdue(snapshot: Snapshot, watchlist: Watchlist) -> list[Row]:
-    """The next report of each watched company and specialist, where its deadline has passed. With no watchlist, of all."""
+    """Next reports whose deadline has passed: of watched companies and specialists or, with no watchlist, of all."""
     watched = [company.cik for company in watchlist.companies] + snapshot.settings.get("specialists", [])
     late = []
     for last in snapshot.rows(_LATEST_REPORTS, [list(_DEADLINES), not watchlist.companies, watched]):
@@ -102,8 +103,8 @@ def _gaps(snapshot: Snapshot, watchlist: Watchlist) -> Iterator[tuple[str, str]]
         if reason := reasons.get(company.cik, "no balance sheet"):
             yield company.ticker or company.name, f"no verdict: {reason}"
     for row in snapshot.rows(
-        """SELECT coalesce(ticker, company_key) AS subject, form, published_at, accession
-           FROM gold.filing_index JOIN (SELECT unnest(?::VARCHAR[]) AS company_key, unnest(?::DATE[]) AS since) USING (company_key)
+        f"""SELECT coalesce(ticker, company_key) AS subject, form, published_at, accession
+           FROM gold.filing_index JOIN {_WATCHED} USING (company_key)
            ANTI JOIN gold.documents USING (accession)
            WHERE form IN ? AND published_at >= since ORDER BY subject, published_at""",
         [ciks, days, list(_DEADLINES)],
@@ -113,9 +114,9 @@ def _gaps(snapshot: Snapshot, watchlist: Watchlist) -> Iterator[tuple[str, str]]
             f"EDGAR lists a {row['form']} of {row['published_at']} ({row['accession']}) that is not in the store",
         )
     for row in snapshot.rows(
-        """SELECT coalesce(ticker, company_key) AS subject, period_end,
+        f"""SELECT coalesce(ticker, company_key) AS subject, period_end,
                   lag(period_end) OVER (PARTITION BY company_key ORDER BY period_end) AS previous
-           FROM gold.financials LEFT JOIN (SELECT unnest(?::VARCHAR[]) AS company_key, unnest(?::DATE[]) AS since) USING (company_key)
+           FROM gold.financials LEFT JOIN {_WATCHED} USING (company_key)
            WHERE measure = 'operating_cash_flow' AND (?::BOOLEAN OR period_end >= since)
            QUALIFY period_end - previous > ? ORDER BY subject, period_end""",
         [ciks, days, not ciks, _LONGEST_QUARTER],

@@ -28,6 +28,10 @@ models:
       - {name: next_doc_id, description: "The 13F that replaced this one."}
   - name: stg_documents
     description: One row for each filing, with its first page and an 8-K's items.
+  - name: stg_label_versions
+    description: One document for each version of each label, with its company and the day from which it stood.
+  - name: stg_label_sections
+    description: The sections of those documents. Each top-level one carries its page's text.
 
   - name: companies
     description: Every company that a document names.
@@ -65,5 +69,13 @@ models:
       - {name: ownership, description: "The tier's name."}
   - name: scores
     description: Model probabilities, each with the basis of its training.
+  - name: labels
+    description: Every version so far of each drug label, with its labeler and that firm's role.
+    columns:
+      - {name: current, description: "Whether it is the label's latest version."}
+  - name: label_sections
+    description: The text of each section and subsection of each version, by LOINC code.
+  - name: label_changes
+    description: The sections that each version of a label changed, and whether clinically.
   - name: findings
     description: What every detector has found, each with its citation.

@@ -27,13 +27,14 @@ def restatements(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[dict[st
             when = f"at {after.period_end:%F}"
             if after.period_start:
                 when = f"for {after.period_start:%F} to {after.period_end:%F}"
+            what = f"{after.measure.replace('_', ' ')} {when}"
             size = f" by {change:+.1%}" if change and abs(change) >= 0.0005 else ""
             yield {
                 "about": (*(getattr(after, name) for name in _PERIOD), after.valid_from),
                 "company_key": after.company_key,
                 "doc_id": after.doc_id,
                 "kind": "restatement",
-                "summary": f"The {after.form or 'latest report'} restates {after.measure.replace('_', ' ')} {when}{size}.",
+                "summary": f"The {after.form or 'latest report'} restates {what}{size}.",
                 "before": f"{dollars(before.value, before.unit)}, reported on {before.valid_from:%F}",
                 "after": dollars(after.value, after.unit),
                 "before_value": before.value,
