@@ -45,11 +45,8 @@ def _populate(server: Any, fixtures: Any) -> None:
     quarters = [today - (20 + 91 * back) * _DAY for back in range(_QUARTERS)]
 
     def of(form: str, ticker: str | None = None) -> Iterator[dict[str, str]]:
-        return cycle(
-            r
-            for r in rows
-            if r["form"] == form and r["accession"] and ticker in (None, r["ticker"]) and r["path"].endswith("htm")
-        )
+        whole = (row for row in rows if row["accession"] and row["path"].endswith("htm"))
+        return cycle(row for row in whole if row["form"] == form and ticker in (None, row["ticker"]))
 
     for ticker, model in zip(_TICKERS, cycle(_MODELS), strict=False):
         server.add_company(cik := int(fixtures.cik_of(ticker)), ticker, fixtures.name_of(ticker))
