@@ -82,3 +82,27 @@ def cli(monkeypatch, capsys):
         return Finished(stopped.value.code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def loopback(monkeypatch):
+    """The outside services. A store reaches them through `loopback.settings_toml()`."""
+    from loopback import Loopback
+
+    for credential in ("SEC_CONTACT", "TIINGO_KEY", "OPENFDA_KEY"):
+        monkeypatch.delenv(f"ASSAY_{credential}", raising=False)
+    with Loopback() as server:
+        yield server
+
+
+@pytest.fixture
+def connect(loopback, tmp_path, request):
+    """Makes a client of the loopback, by default EDGAR's, which logs to `tmp_path`."""
+    from assay.sources.edgar import Edgar
+
+    def client(kind=Edgar, **settings):
+        made = kind(loopback.settings(**settings).sources, tmp_path, tmp_path)
+        request.addfinalizer(made.close)
+        return made
+
+    return client

@@ -9,6 +9,7 @@ import re
 import sys
 import threading
 import time
+import tomllib
 import zipfile
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from lxml import etree
 
 from assay.model.services import Services
+from assay.model.settings import Settings
 from assay.model.time import NEW_YORK
 
 NO_SUCH_KEY = 404, "<Error><Code>NoSuchKey</Code><Message>The specified key does not exist.</Message></Error>"
@@ -109,6 +111,9 @@ class Loopback:
         }
         lines = [f"{name} = {json.dumps(value)}" for name, value in (settings | overrides).items() if value is not None]
         return "\n".join(["[sources]", *lines, ""])
+
+    def settings(self, **overrides):
+        return Settings.model_validate(tomllib.loads(self.settings_toml(**overrides)))
 
     def refuse(self, target, how="403", times=1):
         """Spoil the next requests to a service, or those with `target` in their path or query. None is for ever.

@@ -38,12 +38,14 @@ class Listing(NamedTuple):
 
 
 class Label(NamedTuple):
-    set_id: str
     version: int
-    repackaged: bool
-    applications: list[str]
-    """Such as `NDA020702`."""
+    root: etree._Element
     file: Download
+
+    @property
+    def applications(self) -> list[str]:
+        """Such as `NDA020702`."""
+        return [approval.get("extension", "") for approval in self.root.iterfind(".//{*}approval/{*}id")]
 
 
 class DailyMed(Client):
@@ -110,7 +112,4 @@ def _label(file: Download, set_id: str) -> Label:
     root = etree.fromstring(file.body, etree.XMLParser(resolve_entities=False, no_network=True))
     if (found := root.find("{*}setId").get("root")).lower() != set_id.lower():
         raise ValueError(f"it is the label {found}")
-    # FDA's own test: only a repackager names the product that it took its stock from.
-    repackaged = root.find(".//{*}definingMaterialKind/{*}code[@code]") is not None
-    applications = [approval.get("extension", "") for approval in root.iterfind(".//{*}approval/{*}id")]
-    return Label(set_id, int(root.find("{*}versionNumber").get("value")), repackaged, applications, file)
+    return Label(int(root.find("{*}versionNumber").get("value")), root, file)

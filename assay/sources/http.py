@@ -196,7 +196,7 @@ class Client:
                     if file.tell() > most:
                         raise QueryFailed(f"the response is larger than {most / MB:g} MB")
                     if self._stopped and file.tell() > MB:
-                        raise Refused(f"broken off, because {self._stopped}")
+                        raise Refused(f"broken off: {self._stopped}")
         file.seek(0)
         head = file.read(_HEAD_BYTES).decode(errors="replace")
         return Reply(self._redact(url), response.status_code, response.headers, head, file)
@@ -205,8 +205,9 @@ class Client:
         if reply.status == httpx.codes.TOO_MANY_REQUESTS or self.refuses(reply):
             asked = reply.headers.get("Retry-After", "")
             self._pace.cool_down(max(self.services.cool_down_seconds, min(int(asked), DAY) if asked.isdecimal() else 0))
-            self.stop("it refused a request")
-            raise Refused(f"refused with {self._gist(reply)}")
+            reason = f"refused with {self._gist(reply)}"
+            self.stop(f"{reason} ({reply.url})")
+            raise Refused(reason)
         if self.denies_having(reply):
             return None
         if reply.status != httpx.codes.OK:

@@ -13,6 +13,7 @@ from assay.model.errors import AssayError
 from assay.model.identifiers import as_cik, as_ticker, name_alias, short_name
 from assay.model.settings import Settings
 from assay.model.time import new_york_date, now
+from assay.parsers.label.spl import is_repackaged
 from assay.sources.dailymed import DailyMed, Listing
 from assay.sources.edgar import Edgar, Security
 from assay.sources.http import QueryFailed
@@ -153,7 +154,7 @@ def _holders(dailymed: DailyMed, openfda: OpenFda, text: str, listings: list[Lis
         listings = _cross_checked(openfda, text, listings)
     if len(listings) <= _MOST_LABELS_OPENED:
         labels = {listing: dailymed.current(listing.set_id) for listing in listings}
-        if not (original := [listing for listing in listings if not labels[listing].repackaged]):
+        if not (original := [listing for listing in listings if not is_repackaged(labels[listing].root)]):
             raise AssayError(f"only repackagers list {text!r}. To follow one, give its set id:{_labels(listings)}")
         innovators = [one for one in original if any(n.startswith(("NDA", "BLA")) for n in labels[one].applications)]
         listings = innovators or original

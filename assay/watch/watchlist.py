@@ -3,10 +3,9 @@
 import tomllib
 from datetime import date
 from typing import Annotated, Self
-from uuid import UUID
 
 from filelock import FileLock
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints
 
 from assay.model.errors import AssayError
 from assay.model.identifiers import as_cik, as_ticker
@@ -33,7 +32,7 @@ class Company(_Strict):
 
 class Drug(_Strict):
     name: str
-    set_id: Annotated[str, AfterValidator(lambda text: str(UUID(text)))]
+    set_id: Annotated[str, StringConstraints(pattern=r"^\s*[\w-]+\s*$", to_lower=True)]
     rival_of: str | None = None
     """The name of the drug that it competes with."""
 

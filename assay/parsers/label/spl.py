@@ -45,12 +45,12 @@ def _parse(source: Source) -> Iterator[Draft]:
         generic=_name(_find(root, ".//genericMedicine/name")),
         labeler=_name(_find(root, "author//representedOrganization/name")),
         application=_value(root, ".//subject/manufacturedProduct/subjectOf/approval/id", "extension"),
-        role="repackager" if _is_repackaged(root) else "holder",
+        role="repackager" if is_repackaged(root) else "holder",
     )
     yield draft
 
 
-def _is_repackaged(root: etree._Element) -> bool:
+def is_repackaged(root: etree._Element) -> bool:
     """FDA's test is that the product names its source's NDC. Holders list repackers too, beside their factories."""
     operations = {code.get("code") for code in _find(root, "author//actDefinition/code")}
     sourced = _value(root, ".//definingMaterialKind/code", "code")
