@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 from filelock import FileLock
-from fixtures import CASH, cik_of, companyfacts, fact, form_13f, holding, html, ingest, quarterly_report, sql
+from fixtures import CASH, cik_of, companyfacts, fact, form_13f, holding, html, ingest, name_of, quarterly_report, sql
 from label_fixtures import INDICATIONS, spl
 from loopback import TIINGO_KEY
 
@@ -39,7 +39,7 @@ class World:
 
     def follow(self, *tickers, years=5):
         for ticker in tickers:
-            self.loopback.add_company(cik_of(ticker), ticker, f"{ticker} Bio")
+            self.loopback.add_company(cik_of(ticker), ticker, name_of(ticker))
         onboarding.add(self.home, self.loopback.settings(), tickers, years=years)
 
     def text(self):
@@ -128,7 +128,7 @@ def test_the_forms_and_exhibits_worth_reading_are_kept_with_their_metadata(world
     assert exhibit.model_dump() == {
         "ticker": "ACME",
         "cik": ACME,
-        "company": "ACME Bio",
+        "company": name_of("ACME"),
         "form": "EX-13",
         "period": str(ago(1540)),
         "published": ago(1500),

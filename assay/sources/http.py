@@ -5,12 +5,14 @@ import json
 import logging
 import math
 import re
+import ssl
 import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, ClassVar, NamedTuple, TypeVar, cast
@@ -253,7 +255,13 @@ def post_json(url: str, body: object, headers: Mapping[str, str] | None = None, 
 def _session(headers: Mapping[str, str], timeout: float) -> httpx.Client:
     # At its default level, httpx would hand each whole URL to whatever collects the process's logs.
     logging.getLogger("httpx").setLevel(logging.WARNING)
-    return httpx.Client(headers=headers, timeout=timeout)
+    return httpx.Client(headers=headers, timeout=timeout, verify=_trusted())
+
+
+@cache
+def _trusted() -> ssl.SSLContext:
+    """Loading the certificates takes longer than most polls."""
+    return httpx.create_ssl_context()
 
 
 def _retrying(services: Services, deadline: float) -> Retrying:
