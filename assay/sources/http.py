@@ -5,12 +5,14 @@ import json
 import logging
 import math
 import re
+import ssl
 import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, ClassVar, NamedTuple, TypeVar, cast
@@ -196,7 +198,7 @@ class Client:
                     if file.tell() > most:
                         raise QueryFailed(f"the response is larger than {most / MB:g} MB")
                     if self._stopped and file.tell() > MB:
-                        raise Refused(f"broken off, because {self._stopped}")
+                        raise Refused(f"broken off: {self._stopped}")
         file.seek(0)
         head = file.read(_HEAD_BYTES).decode(errors="replace")
         return Reply(self._redact(url), response.status_code, response.headers, head, file)
@@ -205,8 +207,9 @@ class Client:
         if reply.status == httpx.codes.TOO_MANY_REQUESTS or self.refuses(reply):
             asked = reply.headers.get("Retry-After", "")
             self._pace.cool_down(max(self.services.cool_down_seconds, min(int(asked), DAY) if asked.isdecimal() else 0))
-            self.stop("it refused a request")
-            raise Refused(f"refused with {self._gist(reply)}")
+            reason = f"refused with {self._gist(reply)}"
+            self.stop(f"{reason} ({reply.url})")
+            raise Refused(reason)
         if self.denies_having(reply):
             return None
         if reply.status != httpx.codes.OK:
@@ -252,7 +255,13 @@ def post_json(url: str, body: object, headers: Mapping[str, str] | None = None, 
 def _session(headers: Mapping[str, str], timeout: float) -> httpx.Client:
     # At its default level, httpx would hand each whole URL to whatever collects the process's logs.
     logging.getLogger("httpx").setLevel(logging.WARNING)
-    return httpx.Client(headers=headers, timeout=timeout)
+    return httpx.Client(headers=headers, timeout=timeout, verify=_trusted())
+
+
+@cache
+def _trusted() -> ssl.SSLContext:
+    """Loading the certificates takes longer than most polls."""
+    return httpx.create_ssl_context()
 
 
 def _retrying(services: Services, deadline: float) -> Retrying:
