@@ -110,7 +110,8 @@ def test_each_command_has_help_and_is_documented(cli, name):
 
 
 def test_the_docs_name_no_command_or_flag_that_does_not_exist():
-    flags = {flag for command in COMMANDS.values() for parameter in command.params for flag in parameter.opts}
+    commands = [leaf for group in COMMANDS.values() for leaf in getattr(group, "commands", {"": group}).values()]
+    flags = {flag for command in commands for parameter in command.params for flag in parameter.opts}
     assert set(re.findall(r"`assay ([a-z]+)", DOCS)) == COMMANDS.keys()
     assert set(re.findall(r"--[a-z][a-z-]+", DOCS)) - flags == {"--help"}
 

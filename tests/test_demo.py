@@ -57,6 +57,15 @@ def test_the_clock_is_pinned_and_restatements_show(demo):
         assert reader.page(cash["locator"])["printed_page"] == "F-1"
 
 
+def test_a_new_warning_is_found_and_a_new_carton_is_not(demo):
+    with assay.open(demo[0]) as reader:
+        found = reader.sql("SELECT ticker, summary, claim_class FROM gold.findings WHERE kind = 'label_change'")
+        assert {(row["ticker"], row["summary"][:16], row["claim_class"]) for row in found} == {
+            (universe()[0].ticker, "Zorvexa label v3", "synthetic")
+        }
+        assert "Liver failure" in reader.label_compare("Zorvexa", "Quelmira", "warnings")["sections"][0]["only_a"][0]
+
+
 def test_no_demo_file_enters_a_real_store(demo, tmp_path):
     home = Home(tmp_path)
     outcome = intake.admit(home, intake.arrivals(home, [], [demo[0] / "demo-files" / "catalog.csv"], Metadata()))

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from assay.demo import datasets, filings
+from assay.demo import datasets, filings, labels
 from assay.demo.universe import FUNDS, TODAY, DemoFile, universe
 from assay.model.errors import AssayError
 from assay.model.metadata import Metadata
@@ -21,6 +21,7 @@ def demo_files() -> Iterator[DemoFile]:
         yield datasets.companyfacts(company)
     yield from datasets.market_files(companies)
     yield from datasets.holdings_reports(companies)
+    yield from labels.labels(companies)
 
 
 def write_demo(home: Home) -> Path:

@@ -7,8 +7,15 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-# A number keeps its decimal point and its minus, and a sign that changes a number's meaning is a word of its own.
-_WORD = re.compile(r"(?:(?<![^\s(\[=])[-−–](?=\.?\d))?(?:(?<![\w.)\]])\.)?\d+(?:[.,]\d+)*|[^\W\d_]+|[<>≤≥±%+]")
+_WORD = re.compile(
+    r"""
+    (?:(?<![^\s(\[=])[-−–](?=\.?\d))? (?:(?<![\w.)\]])\.)? \d+(?:[.,]\d+)*  # a number keeps its minus and its point
+    | ⁻?[⁰¹²³⁴-⁹]+                                                          # an exponent
+    | [^\W\d_⁰¹²³⁴-⁹]+
+    | [<>≤≥±%+⁺]                                                            # signs that change what a number means
+    """,
+    re.X,
+)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])[.!?](?= +[A-Z•\[])|$)", re.M)
 # Above this many words, common ones start no match. That keeps the comparison from taking quadratic time.
@@ -153,7 +160,7 @@ def _placed(old_text: str, old: list[Word], i: int, j: int, new_text: str, new: 
 
     def shared(one: str, other: str) -> int:
         pairs = zip(one, other, strict=False)
-        return len(list(takewhile(lambda pair: pair[0] == pair[1] and not _WORD.match(pair[0]), pairs)))
+        return len(list(takewhile(lambda pair: pair[0].strip() == pair[1].strip() and not _WORD.match(pair[0]), pairs)))
 
     lead = shared(old_text[old_start:old_stop], new_text[new_start:new_stop])
     old_start, new_start = old_start + lead, new_start + lead

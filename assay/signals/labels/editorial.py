@@ -12,7 +12,7 @@ from assay.signals.redline import Edit, Word, moved, run_together, sentences, wo
 _NUMBERS = r"\d{1,2}(?:\.\d{1,2})?(?:\s*(?:,|and)\s*\d{1,2}(?:\.\d{1,2})?)*"
 # A firm's name or address: words with a capital or a digit, and the few that join them. A dose ends it.
 _PROPER = (
-    r"(?:[^\w\[]+(?:(?!\d[\d.]*\s*(?:mg|mcg|mL|g|%)\b|[A-Z][a-z]+ (?!(?:and|of|by|for|in)\b)[a-z]{2})[A-Z\d]\w*"
+    r"(?:[^\w\[]+(?:(?!\d[\d.]*\s*(?:mg|mcg|mL|g|%)\b|[A-Z][a-z]+ (?!(?:and|of|by|for|in|at)\b)[a-z]{2})[A-Z\d]\w*"
     r"|(?:and|of|by|for|in|a|an|de|the|div|division|subsidiary|company|under|license|from|plc)\b))"
 )
 _FORM = r"(?:for )?(?:tablets?|capsules?|injection|inhalation|infusion|solution|suspension|cream|gas)"
@@ -31,7 +31,7 @@ _APPARATUS = re.compile(
             rf"(?i:\b(?:manufactured|distributed|marketed|(?:re)?packaged|relabell?ed|licensed|mfd\.?|dist\.?)"
             rf"(?: and \w+)? (?:by|for)|\b(?:made|printed) in|\bproduct of)(?=\W+[A-Z\d]){_PROPER}{{1,40}}",
             rf"(?:©|(?i:copyright|u\.?s\.? (?:license|patent)(?: n\w*)?)){_PROPER}{{1,12}}",
-            r"(?:\b[A-Z\d][\w.&-]*,?\s){1,12}[A-Z]{2},? \d{5}(?:-\d{4})?(?:,?\sU\.?S\.?A)?",
+            r"(?:\b[A-Z\d][\w.&-]*,?\s){1,12}(?!IU)[A-Z]{2},? \d{5}(?:-\d{4})?(?:,?\sU\.?S\.?A)?",
             rf"(?i:(?:\S+ ){{0,3}}(?:is|are) (?:a |the )?(?:registered )?trademarks? of){_PROPER}{{0,12}}",
             r"(?i:\b(?:revised|issued|rev\.?)\W+(?:[a-z]+\W+)?\d[\d/., -]*|all rights reserved)",
             rf"(?i:(?:contact|call)){_PROPER}{{1,8}}(?= at\b)",
@@ -75,7 +75,8 @@ def substantive(changes: Sequence[Edit], old: Part, new: Part) -> list[Edit]:
         before = [w for w in edit.old if w not in gone and w.start not in old_mute and w.key not in _FILLER]
         after = [w for w in edit.new if w not in come and w.start not in new_mute and w.key not in _FILLER]
         trim = old.within(*_DESCRIPTIVE) and not edit.new and _is_trim(edit.old, old.text)
-        if not trim and not _respelt(before, after):
+        flattened = old.label.read_from != new.label.read_from and _flat(before) == _flat(after)
+        if not (trim or flattened or _respelt(before, after)):
             left.append(edit._replace(old=before, new=after))
     return left
 
@@ -103,7 +104,7 @@ def _mute_spans(part: Part, other: Part) -> Iterator[tuple[int, int]]:
         grave = loinc.kind_of(section.top_loinc).weight >= (loinc.HIGH if section.depth else loinc.BOXED)
         if not section.clinical:
             yield start, start + len(section.text)
-        elif title != section.text and len(words(title)) <= _LONGEST_HEADING and not grave:
+        elif title != section.text and len(words(title)) <= _LONGEST_HEADING and not (grave or _STRENGTH.search(title)):
             yield start, start + len(title)
 
 
@@ -122,6 +123,11 @@ def _packs(text: str, other: str) -> Iterator[tuple[int, int]]:
 def _is_trim(cut: Sequence[Word], text: str) -> bool:
     plain = all(text[w.start + 1 : w.end].islower() or w.key == "a" for w in cut)
     return plain and len(cut) <= _LONGEST_TRIM and not any(word.key in _NEGATIONS for word in cut)
+
+
+def _flat(some: Sequence[Word]) -> str:
+    """As openFDA may print them, with exponents and table cells run into what comes before."""
+    return "".join(word.key.lstrip("-") for word in some)
 
 
 def _respelt(before: Sequence[Word], after: Sequence[Word]) -> bool:
