@@ -6,12 +6,10 @@ import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
-
-from filelock import FileLock, Timeout
 
 from assay.model.errors import AssayError, Unreadable
 from assay.model.progress import Reporter
@@ -52,11 +50,8 @@ def collect(
     if unknown := set(feeds) - set(FEEDS):
         raise AssayError(f"there is no feed {min(unknown)!r}. Choose from: {', '.join(FEEDS)}")
     deadline = math.inf if seconds is None else time.monotonic() + seconds
-    with ExitStack() as stack:
-        rotas = {feed: _Rota(home, feed) for feed in FEEDS if feed in feeds}
-        # Two passes over one feed would fetch everything twice. One that has a budget leaves the feed to the other.
-        rotas = {feed: rota for feed, rota in rotas.items() if rota.take(stack, patient=seconds is None)}
-        sweep = stack.enter_context(Sweep(home, settings, deadline))
+    rotas = {feed: _Rota(home, feed) for feed in FEEDS if feed in feeds}
+    with Sweep(home, settings, deadline) as sweep:
         queue = [
             ((rota.polled.get(poll.subject, 0), place), _Job(feed, *poll))
             for feed, rota in rotas.items()
@@ -78,16 +73,8 @@ class _Rota:
     def __init__(self, home: Home, feed: str) -> None:
         self._path: Path = home.cache / "polls" / f"{feed}.json"
         self.polled: dict[str, float] = {}
-
-    def take(self, stack: ExitStack, *, patient: bool) -> bool:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            stack.enter_context(FileLock(self._path.with_suffix(".lock"), blocking=patient))
-        except Timeout:
-            return False
         with suppress(OSError, ValueError):
             self.polled = json.loads(self._path.read_bytes())
-        return True
 
     def mark(self, subjects: Iterable[str], moment: float) -> None:
         if marks := dict.fromkeys(subjects, moment):

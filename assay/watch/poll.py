@@ -1,4 +1,4 @@
-"""One pass over some feeds, of which the inbox is one. No two passes work on a feed at once."""
+"""One pass over the services and the inbox. Two passes over a feed would fetch everything twice, so they take turns."""
 
 import threading
 from collections.abc import Sequence
