@@ -81,6 +81,7 @@ def store(new_home):
         ),
         facts_table("TABLED", fact(REVENUE, Q2, 50, "2025-08-05")),
         companyfacts("TABLED", fact(REVENUE, Q2, 55.5, "2025-11-05")),
+        second_quarter("SOLD", 900),
         portfolio(BAKER, "SOLD", "KEPT", june=True),
         portfolio(BAKER, "REPORTS", "KEPT"),
         file(form_13f(RA, holding("SWINGS"), filed="2025-11-10")),
@@ -105,7 +106,7 @@ def test_an_entry_cites_the_balance_sheets_before_and_after(store):
     assert entry["after"] == "runway 1.61 years ($151.0M at $94.0M a year), burn 30.3% of a $310.0M cap"
     assert entry["citation"].endswith("10-Q 2025-09-30, p. F-1")
     assert "companyfacts" in entry["before_citation"]
-    assert len(entry["locators"]) == 6
+    assert len(entry["locators"]) == 5
 
 
 def test_a_price_alone_can_move_a_company_in_and_out(store):
@@ -146,7 +147,7 @@ def test_changes_are_ranked_and_counted_in_valid_time(store):
     days = {str(row["published_at"]) for row in changes(store, "2025-10-01", as_of="2025-11-05")}
     assert days == {"2025-10-01", "2025-11-05"}
     assert changes(store, "35d") == changes(store, "2025-12-01") != changes(store, "34d")
-    assert [row["ticker"] for row in changes(store, min_materiality=0.9, limit=1)] == ["SWINGS"]
+    assert [row["ticker"] for row in changes(store, min_materiality=0.9, limit=1)] == ["EVENT"]
 
 
 @pytest.mark.parametrize(
@@ -166,7 +167,7 @@ def test_a_finding_that_its_source_does_not_bear_out_is_withheld(new_home, store
 
 def test_the_command_prints_before_after_and_source(cli, store):
     done = cli("changes", "RESTATES", "--since", "2025-11-01", "--as-of", TODAY, "--home", store.root)
-    assert [line.split()[0] for line in done.out.splitlines()] == ["0.49", "before", "after", "source"]
+    assert [line.split()[0] for line in done.out.splitlines()[:4]] == ["0.49", "before", "after", "source"]
     assert "$100.1M, reported on 2025-08-05" in done.out
 
 

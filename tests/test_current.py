@@ -14,7 +14,7 @@ import assay
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
 from assay.model.time import now
-from assay.parsers import registry
+from assay.parsers import filing, registry
 from assay.platform import runs
 from assay.platform.dbt_project import code_hash
 from assay.platform.graph import build_definitions
@@ -124,8 +124,8 @@ def test_a_digest_waits_for_the_webhook_and_is_sent_once(cli, watching, server):
 
 
 def test_a_new_parser_reads_bronze_again_and_the_old_reading_stays_reachable(cli, watching, server, monkeypatch):
-    before, parser = now(), registry.PARSERS["filing"]
-    monkeypatch.setitem(registry.PARSERS, "filing", replace(parser, version="next"))
+    before, parser = now(), filing.PARSER
+    monkeypatch.setitem(registry.PARSERS, parser.name, replace(parser, version="next"))
     server.refuse("edgar", "cut", times=None)
     assert refresh(cli, watching, code=1)["published"]
     versions = "SELECT DISTINCT parser_version FROM gold.documents WHERE kind = 'filing'"
@@ -138,9 +138,9 @@ def evaluate(home, instance, name):
     definitions = build_definitions(home)
     if name == "nightly":
         context = dg.build_schedule_context(instance, now(), repository_def=definitions.get_repository_def())
-        return definitions.get_schedule_def(name).evaluate_tick(context)
+        return definitions.resolve_schedule_def(name).evaluate_tick(context)
     context = dg.build_sensor_context(instance, definitions=definitions)
-    return definitions.get_sensor_def(f"{name}_sensor").evaluate_tick(context)
+    return definitions.resolve_sensor_def(f"{name}_sensor").evaluate_tick(context)
 
 
 def test_of_all_that_notice_the_same_work_one_asks_for_a_run(watching, server):

@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import count
 
 import pytest
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from fixtures import CASH, cik_of, companyfacts, fact, form_13f, holding, html, ingest, name_of, quarterly_report, sql
 from label_fixtures import INDICATIONS, spl
 from loopback import TIINGO_KEY
@@ -21,6 +21,7 @@ from assay.store.home import Home
 from assay.watch import onboarding
 from assay.watch.collect import FEEDS, collect
 from assay.watch.feeds.sweep import Sweep
+from assay.watch.poll import poll
 
 ACME, BOLT, FUND = cik_of("ACME"), cik_of("BOLT"), "0001263508"
 SET_ID = "00000001-0000-0000-0000-000000000000"
@@ -231,11 +232,11 @@ def test_passes_on_a_budget_take_turns_through_the_watchlist(world, loopback, mo
         polled += fresh
 
 
-def test_a_pass_on_a_budget_leaves_a_busy_feed_to_the_other_pass(world, loopback):
+def test_a_feed_is_left_to_the_pass_that_has_it(world, loopback):
     world.collect("filings")
-    world.label(1)
-    with FileLock(world.home.cache / "polls" / "filings.lock"):
-        assert forms(world.collect("filings", "labels", seconds=60)) == ["spl"]
+    loopback.requests.clear()
+    with FileLock(world.home.logs / "filings.lock"), pytest.raises(Timeout):
+        poll(world.home, loopback.settings(), ["filings"], patience=0)
     assert loopback.asked("edgar") == []
 
 
