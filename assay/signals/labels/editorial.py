@@ -34,7 +34,7 @@ _APPARATUS = re.compile(
             r"(?:\b[A-Z\d][\w.&-]*,?\s){1,12}(?!IU)[A-Z]{2},? \d{5}(?:-\d{4})?(?:,?\sU\.?S\.?A)?",
             rf"(?i:(?:\S+ ){{0,3}}(?:is|are) (?:a |the )?(?:registered )?trademarks? of){_PROPER}{{0,12}}",
             r"(?i:\b(?:revised|issued|rev\.?)\W+(?:[a-z]+\W+)?\d[\d/., -]*|all rights reserved)",
-            rf"(?i:(?:contact|call)){_PROPER}{{1,8}}(?= at\b)",
+            rf"(?i:(?:contact|call)){_PROPER}{{1,8}}(?=\.? at\b)",
             r"(?:\b1[-. ])?\(?\b\d{3}\)?[-. ][\dA-Z]{3}[-.][\dA-Z]{4}\b|(?:https?://|www\.)\S+|\S+@\S+",
             r"\bNDC\W{0,3}[\d-]+|\b\d{4,5}-\d{3,4}-\d{1,2}\b|\b[A-Z]{2,}-\d{3,}-\d+\.\d+",
             r"(?i:\brx only|(?:caution\W+)?federal (?:\S+ )?law prohibits dispensing without (?:a )?prescription)",
