@@ -13,7 +13,7 @@ else
 endif
 
 test: $(INSTALLED)  ## The quick suite. Tests on real documents need ASSAY_SHARED
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-slow: $(INSTALLED)  ## Installs from a wheel and from git, and the Dagster servers
 	$(BIN)/pytest -m slow

@@ -72,6 +72,8 @@ def store(new_home):
         *(quote("SWINGS", day, cap) for day, cap in [("2025-08-05", 900), ("2025-09-01", 300), ("2025-10-01", 800)]),
         second_quarter("LAPSES", 100),
         *(quote("LAPSES", day, 300) for day in ("2025-08-05", "2025-12-20")),
+        second_quarter("GAP", 100),
+        *(quote("GAP", day, cap) for day, cap in [("2025-08-05", 300), ("2025-12-20", 900)]),
         revenue("RESTATES", 100.123, 90.5),
         revenue("ROUNDS", 100.123456, 100.1),
         companyfacts(
@@ -122,10 +124,17 @@ def test_a_spell_of_unknown_is_no_exit_and_no_second_entry(store):
     assert moves(store, "LAPSES") == [("2025-08-05", "In the Danger Zone at its first verdict.")]
 
 
+def test_a_move_across_a_spell_of_unknown_says_how_old_the_last_verdict_is(store):
+    assert moves(store, "GAP")[1][1] == "Left the Danger Zone since its last firm verdict, which held until 2025-11-14."
+
+
 def test_only_the_filers_own_change_beyond_rounding_is_a_restatement(store):
     [restated] = changes(store, kinds=["restatement"])
     assert (restated["ticker"], restated["before_value"], restated["value"]) == ("RESTATES", 100.123 * M, 90.5 * M)
-    assert restated["summary"] == "The 10-Q restates revenue for 2025-04-01 to 2025-06-30 by -9.6%."
+    assert (
+        restated["summary"]
+        == "The 10-Q restates revenue for 2025-04-01 to 2025-06-30 from $100.1M to $90.5M (9.6% smaller)."
+    )
 
 
 def test_a_tier_change_names_the_manager_but_a_managers_first_13f_is_none(store):

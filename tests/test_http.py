@@ -150,8 +150,8 @@ def test_processes_and_threads_of_different_stores_share_edgars_limit(tmp_path):
 
 def test_the_loopback_refuses_a_client_that_is_not_paced(connect, loopback):
     edgar, loopback.throttle = connect(), True
-    with pytest.raises(Refused):
-        list(ThreadPoolExecutor(8).map(edgar.companyfacts, [ONE] * 200))
+    with pytest.raises(Refused), ThreadPoolExecutor(8) as pool:
+        list(pool.map(edgar.companyfacts, [ONE] * 200))
     assert any(request.throttled for request in loopback.requests)
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from operator import itemgetter
 from pathlib import Path
 from typing import Self
 
@@ -73,7 +74,7 @@ def _write(snapshot: Snapshot, settings: Settings, told: _Told) -> Digest | None
     horizon = min(told.as_of, snapshot.as_of) - _STILL_NEWS
     sections = {
         "News": [row for row in new if row["published_at"] >= horizon],
-        "Older, but new to this store": [row for row in new if row["published_at"] < horizon],
+        "Older, but new to this store": _recent_first([row for row in new if row["published_at"] < horizon], horizon),
     }
     listed = cited(snapshot, [row for rows in sections.values() for row in rows[:_LISTED]])
     retracted = _retracted(snapshot, told.finding_ids - standing)
@@ -87,6 +88,19 @@ def _write(snapshot: Snapshot, settings: Settings, told: _Told) -> Digest | None
         body = {"id": f"{path.stem}@{snapshot.moment}", "text": text, "count": len(new), "findings": listed}
         write_file(_outbox(snapshot.home) / f"{path.stem}.json", to_json(body))
     return Digest(path, len(new), listed)
+
+
+def _recent_first(findings: list[Row], today: date) -> list[Row]:
+    """What still matters: each subject's latest of a kind, at a weight that halves each year."""
+    latest = {
+        (subject(row), row["detector"]): row for row in sorted(findings, key=itemgetter("published_at", "materiality"))
+    }
+
+    def rank(row: Row) -> tuple[bool, float]:
+        weight = row["materiality"] / 2 ** ((today - row["published_at"]).days / 365)
+        return latest[subject(row), row["detector"]] is not row, -weight
+
+    return sorted(findings, key=rank)
 
 
 def _retracted(snapshot: Snapshot, finding_ids: set[str]) -> list[Row]:

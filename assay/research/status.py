@@ -27,7 +27,7 @@ _LATEST_REPORTS = """
            count(DISTINCT period_end) FILTER (form = '10-Q' AND period_end > last_day - 200) AS quarters
     FROM (SELECT *, max(period_end) OVER (PARTITION BY company_key) AS last_day FROM reports WHERE form IN ?)
     JOIN gold.companies USING (company_key)
-    WHERE period_end NOT NULL AND (?::BOOLEAN OR company_key IN (SELECT unnest(?::VARCHAR[])))
+    WHERE period_end NOT NULL AND (?::BOOLEAN AND form <> '13F-HR' OR company_key IN (SELECT unnest(?::VARCHAR[])))
     GROUP BY ALL ORDER BY company
 """
 
@@ -62,7 +62,7 @@ def status(home: Home, snapshot: Snapshot | None) -> Row:
 
 
 def overdue(snapshot: Snapshot, watchlist: Watchlist) -> list[Row]:
-    """Next reports whose deadline has passed: of watched companies and specialists or, with no watchlist, of all."""
+    """Next reports whose deadline has passed: of specialists, and of watched companies or, with none, of all."""
     watched = [company.cik for company in watchlist.companies] + snapshot.settings.get("specialists", [])
     late = []
     for last in snapshot.rows(_LATEST_REPORTS, [list(_DEADLINES), not watchlist.companies, watched]):

@@ -1,8 +1,19 @@
 """Frames whose rows hold for a stretch of valid time, and steps: frames that say what holds from each `day` on."""
 
+from typing import Any
+
 import pandas as pd
 
 STEP = ["company_key", "day"]
+
+
+def rows_of(frame: pd.DataFrame) -> list[Any]:
+    """A frame's rows as named tuples, with None for whatever is missing."""
+    return list(frame.astype(object).where(frame.notna(), None).itertuples(index=False))
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    return [row._asdict() for row in rows_of(frame)]
 
 
 def turning_days(rows: pd.DataFrame) -> pd.DataFrame:

@@ -48,7 +48,8 @@ class Pace:
             raise AssayError(f"cannot count requests in {path}: {error}. Set pace_folder under [sources]") from None
 
     def close(self) -> None:
-        self._db.close()
+        with self._lock:  # SQLite crashes if it is closed under a thread that is using it.
+            self._db.close()
 
     @contextmanager
     def turn(self) -> Iterator[None]:

@@ -10,11 +10,6 @@ import pandas as pd
 from assay.model.derived import Finding
 
 
-def rows_of(frame: pd.DataFrame) -> list[Any]:
-    """A frame's rows as named tuples, with None for whatever is missing."""
-    return list(frame.astype(object).where(frame.notna(), None).itertuples(index=False))
-
-
 def dollars(value: float, unit: str = "USD") -> str:
     amount = f"{abs(value) / 1e6:,.1f}M" if abs(value) >= 1e6 else f"{abs(value):,.0f}"
     return f"{'-' * (value < 0)}{'$' if unit == 'USD' else unit + ' '}{amount}"

@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from assay.signals.findings import Detector, rows_of
+from assay.signals.findings import Detector
+from assay.signals.timelines import rows_of
 
 _ROUTINE = 0.15
 _FORMS = {
@@ -45,14 +46,16 @@ def new_documents(documents: pd.DataFrame) -> Iterator[dict[str, Any]]:
         meanings += [_EVENTS[item] for item in (document.items or "").split(",") if item in _EVENTS]
         meanings.sort(key=lambda meaning: -meaning[1])
         period = f" for {document.fiscal_period}" if document.fiscal_period and not form.startswith("8-K") else ""
+        what = f"{form}{period}{': ' * bool(meanings)}{', '.join(what for what, _ in meanings)}"
+        undated = document.date_basis == "imported"
         yield {
             "about": (document.company_key, document.accession or document.doc_id),
             "company_key": document.company_key,
             "doc_id": document.doc_id,
             "kind": "new_document",
-            "summary": f"New {form}{period}{': ' * bool(meanings)}{', '.join(what for what, _ in meanings)}.",
+            "summary": f"Imported an undated {what}." if undated else f"New {what}.",
             "locator": document.locator,
-            "materiality": meanings[0][1] if meanings else _ROUTINE,
+            "materiality": meanings[0][1] if meanings and not undated else _ROUTINE,
             "claim_class": "synthetic" if document.synthetic else "verified",
             "valid_from": document.valid_from,
         }

@@ -7,7 +7,7 @@ import pandas as pd
 
 from assay.model import loinc
 from assay.signals.findings import Detector
-from assay.signals.labels.history import records
+from assay.signals.timelines import records
 
 _FIRST_VERSION = 0.1
 # The smallest change keeps this share of its section's weight, since one word can be a new contraindication.

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from assay.model.measures import STAND_IN
-from assay.signals.findings import Detector, dollars, rows_of
+from assay.signals.findings import Detector, dollars
+from assay.signals.timelines import rows_of
 
 # Liquidity is Assay's own sum, and a share count is news on each cover page.
 _NOT_STATED = ("liquidity", "shares_outstanding", "cash_and_securities")
@@ -23,27 +24,29 @@ def restatements(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[dict[st
         for before, after in pairwise(rows_of(versions)):
             if not _is_restated(before, after):
                 continue
-            change = (after.value - before.value) / abs(before.value) if before.value else None
+            change = after.value / before.value - 1 if before.value else 1
             when = f"at {after.period_end:%F}"
             if after.period_start:
                 when = f"for {after.period_start:%F} to {after.period_end:%F}"
             what = f"{after.measure.replace('_', ' ')} {when}"
-            size = f" by {change:+.1%}" if change and abs(change) >= 0.0005 else ""
+            was, now = dollars(before.value, before.unit), dollars(after.value, after.unit)
+            # A share means little across a change of sign, or after a reverse merger has replaced the company.
+            size = f" ({abs(change):.1%} {'larger' if change > 0 else 'smaller'})" if 0.0005 <= abs(change) < 1 else ""
             yield {
                 "about": (*(getattr(after, name) for name in _PERIOD), after.valid_from),
                 "company_key": after.company_key,
                 "doc_id": after.doc_id,
                 "kind": "restatement",
-                "summary": f"The {after.form or 'latest report'} restates {what}{size}.",
-                "before": f"{dollars(before.value, before.unit)}, reported on {before.valid_from:%F}",
-                "after": dollars(after.value, after.unit),
+                "summary": f"The {after.form or 'latest report'} restates {what} from {was} to {now}{size}.",
+                "before": f"{was}, reported on {before.valid_from:%F}",
+                "after": now,
                 "before_value": before.value,
                 "value": after.value,
                 "before_locator": before.locator,
                 "locator": after.locator,
                 "before_terms": before.terms,
                 "terms": after.terms,
-                "materiality": 0.2 + min(0.45, 3 * abs(change or 1)),
+                "materiality": 0.2 + min(0.45, 3 * abs(change)),
                 "claim_class": after.claim_class,
                 "valid_from": after.valid_from,
             }

@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from assay.signals.findings import Detector, dollars, rows_of
+from assay.signals.findings import Detector, dollars
+from assay.signals.timelines import rows_of
 
 _TIERS = ("Peripheral", "Core", "Core+")
 _VERDICT_TERMS = ("liquidity_terms", "quarter_terms", "ttm_terms", "quote_terms", "share_terms")
@@ -26,6 +27,8 @@ def danger_zone(metrics: pd.DataFrame, quarters: pd.DataFrame, quotes: pd.DataFr
             cause = "liquidity_terms" if reported else "quote_terms"
             move = "Entered" if after.danger_zone else "Left"
             why = "on newly reported figures" if reported else "as its market cap moved"
+            if before and before.valid_to != after.valid_from:
+                why = f"since its last firm verdict, which held until {before.valid_to:%F}"
             yield {
                 "about": (after.company_key, after.valid_from, move),
                 "company_key": after.company_key,

@@ -8,6 +8,7 @@ import pandas as pd
 from assay.model.derived import LabelChange
 from assay.signals.labels.changes import changes
 from assay.signals.labels.text import Label
+from assay.signals.timelines import records
 
 
 def label_changes(versions: pd.DataFrame, sections: pd.DataFrame) -> pd.DataFrame:
@@ -32,9 +33,3 @@ def label_changes(versions: pd.DataFrame, sections: pd.DataFrame) -> pd.DataFram
         for change in changes(label(old), label(new))
     ]
     return pd.DataFrame(rows, columns=list(LabelChange.model_fields))
-
-
-def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    """Rows with None, not NaN, for what is missing."""
-    rows = frame.to_dict("records")
-    return [{str(name): None if pd.isna(value) else value for name, value in row.items()} for row in rows]

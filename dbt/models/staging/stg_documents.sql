@@ -11,7 +11,7 @@ tables_13f as (
 )
 
 select
-    doc_id, company_key, form, fiscal_period, accession, items, synthetic, valid_from,
+    doc_id, company_key, form, fiscal_period, accession, items, synthetic, date_basis, valid_from,
     coalesce(tables_13f.locator, doc_id || '#p1') as locator
 from {{ standing('documents') }}
 left join subjects using (subject)
