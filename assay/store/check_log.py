@@ -1,0 +1,35 @@
+"""The result of every check in every run. It lies outside the warehouse, so that a blocked run leaves its record."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from assay.model.checks import CheckResult, Failure
+from assay.store.home import Home, write_file
+
+
+def _folder(home: Home) -> Path:
+    return home.logs / "checks"
+
+
+def record(home: Home, results: list[CheckResult]) -> None:
+    """Keep results of one run."""
+    lines = "".join(result.model_dump_json() + "\n" for result in results)
+    write_file(_folder(home) / f"{results[0].checked_at:%Y%m%dT%H%M%S%f}-{results[0].run_id}.jsonl", lines.encode())
+
+
+def results(home: Home, run_id: str = "*") -> Iterator[CheckResult]:
+    """Those of one run or of all, oldest first."""
+    for path in sorted(_folder(home).glob(f"*-{run_id}.jsonl")):
+        yield from map(CheckResult.model_validate_json, path.read_bytes().splitlines())
+
+
+def standing_failures(home: Home) -> list[tuple[CheckResult, Failure]]:
+    """A failure stands until a later run makes the same check of the same company."""
+    standing: dict[str, list[tuple[CheckResult, Failure]]] = {}
+    for result in results(home):
+        # A blocked run's work is done again in full, so the next result of a blocking check replaces the last.
+        rechecked = None if result.blocking or result.companies is None else set(result.companies)
+        earlier = standing.get(result.check, []) if rechecked is not None else []
+        kept = [(run, failure) for run, failure in earlier if failure.company_key not in (rechecked or ())]
+        standing[result.check] = kept + [(result, failure) for failure in result.failures]
+    return [failure for failures in standing.values() for failure in failures]
