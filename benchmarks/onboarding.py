@@ -32,7 +32,7 @@ _LATENCY = 0.05
 
 def _moved(row: dict[str, str], cik: int, filed: date) -> bytes:
     """The same document as another company's, in another year."""
-    years = filed.year - date.fromisoformat(row["published"]).year
+    years = filed.year - 2000 - int(row["accession"].split("-")[1])
     text = (corpus() / "catalogs" / row["path"]).read_bytes().replace(row["cik"].encode(), b"%010d" % cik)
     text = re.sub(rb"\b20[12]\d(?=-(?!02-29)|[ ,<])", lambda year: b"%d" % (int(year[0]) + years), text)
     return text.replace(b">%s<" % row["ticker"].encode(), b"><") + f"<!-- {cik} {filed} -->".encode()
