@@ -20,3 +20,15 @@ models:
       +schema: staging
     gold:
       +schema: gold
+
+data_tests:
+  assay:
+    +store_failures_as: view
+    blocking:
+      +schema: blocking
+      # Assay has dbt only create the views, and judges their rows itself before each publication.
+      +error_if: "{{ '< 0' if var('create_only', false) else '> 0' }}"
+      +warn_if: "{{ '< 0' if var('create_only', false) else '> 0' }}"
+    warning:
+      +schema: warning
+      +severity: warn

@@ -87,6 +87,6 @@ class DbtProject:
         executable = shutil.which("dbt", path=Path(sys.executable).parent) or "dbt"
         dbt = DbtCliResource(project_dir=str(self.folder), profiles_dir=str(self.folder), dbt_executable=executable)
         with store.lent():
-            dbt.cli(["--quiet", "run"], target_path=Path("target")).wait()
+            dbt.cli(["--quiet", "build", "--vars", "{create_only: true}"], target_path=Path("target")).wait()
         (self.folder / "target" / "manifest.json").replace(self._manifest)
         store.con.execute("INSERT INTO store.computed VALUES ('dbt', '', ?)", [self.folder.name])

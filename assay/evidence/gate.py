@@ -3,15 +3,12 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime
-
-import duckdb
+from datetime import date
 
 from assay.model.errors import AssayError, Unverified
 from assay.model.locator import Locator, Passage, line_at, split_terms
 from assay.model.numbers import Notation, read_number
 from assay.store import texts
-from assay.store.home import Home
 from assay.store.snapshot import Row, Snapshot
 
 _CONTEXT = 130
@@ -57,6 +54,15 @@ def fault(
     # XBRL keeps the sign apart from the print, which may show an expense in parentheses or not.
     if stated != value and (stated < 0 or -stated != value):
         return f"{printed!r} is not {value:,}"
+    return None
+
+
+def quote_fault(passage: Passage | None, quote: str | None) -> str | None:
+    """Why a passage does not bear out a citation, with or without a quote, if it does not."""
+    if passage is None:
+        return "there is no such page or row"
+    if quote and " ".join(quote.split()) not in " ".join(passage.text.split()):
+        return f"it does not say {quote[:80]!r}"
     return None
 
 
@@ -111,10 +117,9 @@ def cite(snapshot: Snapshot, places: Iterable[tuple[str | None, str | None]]) ->
     passages = texts.get(snapshot.con, snapshot.home, (d["text_id"] for d in found), [locator for locator, _ in quotes])
     cited = {}
     for locator, quote in quotes:
-        if not (passage := passages.get(locator)):
-            raise Unverified(f"withheld: {locator} is cited, but there is no such page or row")
-        if quote and " ".join(quote.split()) not in " ".join(passage.text.split()):
-            raise Unverified(f"withheld: {locator} does not say {quote[:80]!r}")
+        passage = passages.get(locator)
+        if (problem := quote_fault(passage, quote)) or not passage:
+            raise Unverified(f"withheld: at {locator}, {problem}")
         document = documents[Locator.parse(locator).doc_id]
         cited[locator] = {"citation": citation(document, passage), "url": document["source_url"]}
     return cited
@@ -136,32 +141,6 @@ def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:
     ):
         raise AssayError(f"{locator} had not been published by {snapshot.as_of}")
     return document, passage
-
-
-def unpublished_faults(con: duckdb.DuckDBPyConnection, home: Home, since: datetime | None) -> tuple[int, list[str]]:
-    """Re-read every number recorded since the last snapshot. Returns how many there were, and what is wrong."""
-    from assay.model.parsed import CITED
-
-    fresh = " UNION ALL ".join(
-        f"""SELECT doc_id, locator, position, printed, notation, scale, value FROM {table}
-            WHERE recorded_to IS NULL AND recorded_from > coalesce($1::TIMESTAMPTZ, '-infinity')"""
-        for table in CITED
-    )
-    con.execute(
-        f"""CREATE OR REPLACE TEMP TABLE fresh AS
-            SELECT text_id, figure.* EXCLUDE (doc_id), dense_rank() OVER (ORDER BY text_id) // 50 AS batch
-            FROM ({fresh}) AS figure LEFT JOIN (FROM silver.documents WHERE recorded_to IS NULL) USING (doc_id)""",
-        [since],
-    )
-    count, faults = 0, []
-    for (batch,) in con.execute("SELECT DISTINCT batch FROM fresh").fetchall():
-        figures = con.execute("SELECT * EXCLUDE (batch) FROM fresh WHERE batch = ?", [batch]).fetchall()
-        passages = texts.get(con, home, (figure[0] for figure in figures), [figure[1] for figure in figures])
-        count += len(figures)
-        for _, locator, *claim in figures:
-            if problem := fault(passages.get(locator), *claim):
-                faults.append(f"{locator}: {problem}")
-    return count, faults
 
 
 def _line(passage: Passage, position: int) -> str:

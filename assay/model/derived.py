@@ -94,9 +94,9 @@ class Metrics(Dated, OfCompany, table="metrics", key="company_key"):
     """Whether the source may be missing securities, so that liquidity and runway are at least what is shown."""
     balance_sheet_date: date | None
     """The date of the latest balance sheet."""
-    annual_burn: float | None
+    annual_burn: float | None = Field(ge=0)
     """Operating cash outflow at a yearly rate, in dollars. Zero for a company that generates cash."""
-    market_cap: float | None
+    market_cap: float | None = Field(gt=0)
     """The value of the common shares, in dollars."""
     market_cap_basis: Literal["stated", "price"] | None
     """stated (by a source), or price (the close times the shares outstanding)."""
@@ -104,21 +104,21 @@ class Metrics(Dated, OfCompany, table="metrics", key="company_key"):
     """The trade date of the market cap."""
     cash_runway_years: float | None
     """Liquidity over annual burn. Null for a company that generates cash."""
-    burn_to_cap_ratio: float | None
+    burn_to_cap_ratio: float | None = Field(ge=0)
     """Annual burn over market cap."""
     below_cash: bool | None
     """Whether the market cap is below liquidity."""
-    ttm_burn: float | None
+    ttm_burn: float | None = Field(ge=0)
     """Operating cash outflow over the last four quarters, in dollars."""
     ttm_runway_years: float | None
     """Liquidity over that outflow."""
     burn_disagrees: bool | None
     """Whether the latest quarter times four and the last four quarters tell different stories."""
-    specialist_count: int | None
+    specialist_count: int | None = Field(ge=0)
     """Specialists that hold common shares in their latest public 13F. Null with no 13F on hand."""
     specialists_reporting: int
     """Specialists on the roster for which the store has a 13F."""
-    ownership_tier: int | None
+    ownership_tier: int | None = Field(ge=0, le=2)
     """0 Peripheral (no specialist), 1 Core or 2 Core+."""
     claim_class: ClaimClass
     """The weakest class among the inputs of the verdict."""
@@ -141,7 +141,7 @@ class Score(Dated, OfCompany, table="scores", key="company_key model"):
 
     model: str
     """What is predicted."""
-    probability: float
+    probability: float = Field(ge=0, le=1)
     """The model's output, from 0 to 1."""
     basis: Literal["synthetic"]
     """What the model learned from. `synthetic` means labels drawn from illustrative priors, not real outcomes."""

@@ -10,7 +10,9 @@ from datetime import date, datetime
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 import pyarrow as pa
+from annotated_types import Ge, Gt, Le
 from pydantic import BaseModel, ConfigDict
+from pydantic.fields import FieldInfo
 
 _TYPES = {
     str: ("VARCHAR", pa.string()),
@@ -28,6 +30,8 @@ class Column:
     type: type
     nullable: bool
     description: str
+    limits: tuple[tuple[str, Any], ...] = ()
+    """Its declared range or choices."""
 
     @property
     def sql_type(self) -> str:
@@ -102,10 +106,24 @@ class Record(BaseModel):
         for name, field in cls.model_fields.items():
             types = set(_plain_types(field.annotation))
             (kind,) = types - {type(None)}
-            yield Column(name, kind, type(None) in types, field.description or "")
+            yield Column(name, kind, type(None) in types, field.description or "", tuple(_limits(field)))
 
     def as_row(self) -> tuple[Any, ...]:
         return tuple(vars(self).values())
+
+
+def _limits(field: FieldInfo) -> Iterator[tuple[str, Any]]:
+    for choice in (field.annotation, *get_args(field.annotation)):
+        if get_origin(choice) is Literal:
+            yield "value_set", get_args(choice)
+    for bound in field.metadata:
+        match bound:
+            case Ge(least):
+                yield "min_value", least
+            case Gt(least):
+                yield from (("min_value", least), ("strict_min", True))
+            case Le(most):
+                yield "max_value", most
 
 
 def _plain_types(annotation: Any) -> Iterator[type]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,6 +28,12 @@ def get(home: Home, sha256: str) -> bytes:
     if not path.exists() or hashlib.sha256(data := path.read_bytes()).hexdigest() != sha256:
         raise Unreadable(f"its copy in bronze is missing or altered ({path}). Import the original again")
     return data
+
+
+def touched(home: Home, sha256: str, since: datetime | None) -> bool:
+    """Whether a file is gone or may have changed since a moment. No program can set that time back."""
+    path = _blob(home, sha256)
+    return not since or not path.exists() or path.stat().st_ctime > since.timestamp() - 1
 
 
 def size(home: Home, sha256: str) -> int:

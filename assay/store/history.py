@@ -40,9 +40,9 @@ def write_history(
     The scope is the rows in which each of its expressions has one of its values, and by default the whole table.
     Rows that are no longer among them are closed, new ones are added, and the rest stay as they are.
     """
-    if not isinstance(rows, pa.Table):
-        rows = pa.Table.from_pandas(rows[table.arrow_schema.names], preserve_index=False)
-    con.register("incoming", rows.select(table.arrow_schema.names).cast(table.arrow_schema))
+    from assay.store.shape import shaped  # Readers do not wait for Pandera to load.
+
+    con.register("incoming", shaped(table, rows))
     within = {f"values_{n}": part for n, part in enumerate((scope or {}).items())}
     standing = " AND ".join(
         ["recorded_to IS NULL", *(f"{key} IN (SELECT unnest(${name}::VARCHAR[]))" for name, (key, _) in within.items())]

@@ -41,9 +41,12 @@ def prepare(con: duckdb.DuckDBPyConnection, home: Home) -> None:
             shutil.rmtree(partial)
 
 
-def last_published(con: duckdb.DuckDBPyConnection) -> datetime | None:
-    [(moment,)] = con.execute("SELECT max(published_at) FROM store.snapshots").fetchall()
-    return moment if isinstance(moment, datetime) else None
+def checked_until(con: duckdb.DuckDBPyConnection, home: Home, code_hash: str) -> datetime | None:
+    """The last snapshot's moment, unless the code or the settings have changed since."""
+    last = con.execute(
+        "SELECT published_at, code_hash, settings_hash FROM store.snapshots ORDER BY 1 DESC LIMIT 1"
+    ).fetchone()
+    return last[0] if last and last[1:] == (code_hash, home.settings_hash) else None
 
 
 def publish(con: duckdb.DuckDBPyConnection, home: Home, settings: Settings, run_id: str, code_hash: str) -> bool:
@@ -75,10 +78,7 @@ def _adopt_snapshots(con: duckdb.DuckDBPyConnection, home: Home) -> None:
 
 
 def _unpublished(con: duckdb.DuckDBPyConnection, home: Home, code_hash: str) -> bool:
-    last = con.execute(
-        "SELECT published_at, code_hash, settings_hash FROM store.snapshots ORDER BY 1 DESC LIMIT 1"
-    ).fetchone()
-    if not last or last[1:] != (code_hash, home.settings_hash):
+    if not (since := checked_until(con, home, code_hash)):
         return True
     written = " OR ".join(f"EXISTS (FROM {table} WHERE recorded_from > $1 OR recorded_to > $1)" for table in TABLES)
-    return con.execute(f"SELECT {written}", [last[0]]).fetchall() == [(True,)]
+    return con.execute(f"SELECT {written}", [since]).fetchall() == [(True,)]

@@ -1,5 +1,7 @@
 """One asset for each derived table. Its dependencies are the relations that it reads."""
 
+from collections.abc import Iterator
+
 import dagster as dg
 
 from assay.model.derived import Finding
@@ -9,6 +11,7 @@ from assay.signals.derivations import derivations
 from assay.signals.findings.registry import DETECTORS
 from assay.store.derivation import Derivation, standing
 
+from .. import checks
 from ..dbt_project import code_hash
 from ..resources import Store
 from .describe import describe, table_result, table_spec
@@ -40,12 +43,15 @@ def _asset(step: Derivation) -> dg.AssetsDefinition:
         spec = spec.replace_attributes(key=_key(step), description=_DETECTOR_DOCS[step.detector])
         relation = f"(FROM {standing(relation)} WHERE detector = '{step.detector}')"
 
-    @dg.multi_asset(name="_".join(spec.key.path), specs=[spec])
-    def derive(store: Store, reporter: dg.ResourceParam[Reporter]) -> dg.MaterializeResult[None]:
+    @dg.multi_asset(name="_".join(spec.key.path), specs=[spec], check_specs=[checks.shape_spec(spec)])
+    def derive(
+        context: dg.AssetExecutionContext, store: Store, reporter: dg.ResourceParam[Reporter]
+    ) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]:
         reporter.progress(f"Computing {step.table.name}")
-        recomputed = derivations(store.settings, code_hash(), store.home.models)[step.name].update(store.con)
+        derivation = derivations(store.settings, code_hash(), store.home.models)[step.name]
+        recomputed = yield from checks.in_shape(context, store, lambda: derivation.update(store.con))
         metadata = describe(store.con, relation, step.table.docs)
-        return dg.MaterializeResult(
+        yield dg.MaterializeResult(
             metadata=metadata | {"dagster/table_name": str(step.table), "recomputed": recomputed}
         )
 

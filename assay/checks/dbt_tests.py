@@ -1,0 +1,21 @@
+"""dbt's tests. dbt keeps each as a view of its failures, in the schema `blocking` or `warning`."""
+
+from collections.abc import Iterator
+
+from assay.checks.inspection import Check, Inspection
+from assay.model.checks import Failure
+
+SCHEMAS = ("blocking", "warning")
+
+
+def dbt_test(schema: str, name: str, description: str = "") -> Check:
+    def find(inspection: Inspection) -> Iterator[Failure]:
+        query = f"SELECT company_key, place, expected, observed, locator FROM {schema}.{name} ORDER BY ALL"
+        return (inspection.failure(name, *row) for row in inspection.con.execute(query).fetchall())
+
+    return Check(name, description, find, blocking=schema == "blocking")
+
+
+def stored_tests(inspection: Inspection) -> list[Check]:
+    query = "SELECT schema_name, view_name FROM duckdb_views() WHERE schema_name IN ? ORDER BY ALL"
+    return [dbt_test(*view) for view in inspection.con.execute(query, [list(SCHEMAS)]).fetchall()]
