@@ -6,13 +6,12 @@
 {# A table's standing rows, for the companies that are being checked. #}
 {% macro checked(table) -%} (from {{ standing(table) }} where {{ in_scope('company_key') }}) {%- endmacro %}
 
-{# A setting of the run or, when dbt is run by hand, of the last snapshot. #}
-{% macro setting(name, type) -%}
-    (
-        select (coalesce(getvariable('settings')::json, arg_max(settings, published_at)) ->> '{{ name }}')::{{ type }}
-        from store.snapshots
-    )
+{# One row, with the settings of the run or, when dbt is run by hand, of the last snapshot. #}
+{% macro settings() -%}
+    (select coalesce(getvariable('settings')::json, arg_max(settings, published_at)) as settings from store.snapshots)
 {%- endmacro %}
+
+{% macro setting(name, type) -%} (settings ->> '{{ name }}')::{{ type }} {%- endmacro %}
 
 {% macro differ(a, b) -%}
     coalesce(abs({{ a }} - {{ b }}) > 1e-9 * abs({{ a }}) + 1e-6, ({{ a }} is null) <> ({{ b }} is null))

@@ -2,7 +2,7 @@
 
 -- This shares no code with `assay.signals`. Only the choice between a stated cap and a priced one is taken on trust.
 with quarters as materialized (
-    from {{ checked('quarters') }}
+    select quarters.* from {{ checked('quarters') }} as quarters, {{ settings() }}
     where measure in (
         'operating_cash_flow', case {{ setting('liquidity_basis', 'text') }} when 'cash' then 'cash' else 'liquidity' end
     )
@@ -64,7 +64,8 @@ days as (
         union select company_key, day from turns
         union select company_key, day from holders
         union select company_key, valid_from from quotes
-        union select company_key, sheet_date + {{ setting('balance_sheet_max_age_days', 'int') }} + 1 from sheets
+        union select company_key, sheet_date + {{ setting('balance_sheet_max_age_days', 'int') }} + 1
+        from sheets, {{ settings() }}
     )
     inner join (
         select company_key, min(day) as first_day
@@ -76,7 +77,7 @@ days as (
 
 inputs as (
     select
-        days.company_key, days.day, metrics as stored, lower_bound,
+        days.company_key, days.day, metrics as stored, lower_bound, settings,
         reports.unit = 'USD' and days.day - sheet_date <= {{ setting('balance_sheet_max_age_days', 'int') }} as usable,
         case when usable then reports.liquidity end as cash,
         case when usable then (quarter_rate + abs(quarter_rate)) / 2 end as quarter_burn,
@@ -87,7 +88,7 @@ inputs as (
             case market_cap_basis when 'stated' then caps.value else priced.product * shares.total end
         end as cap,
         case when days.day >= (select min(valid_from) from {{ standing('portfolios') }}) then coalesce(holders, 0) end as held
-    from days
+    from days cross join {{ settings() }}
     asof left join metrics on metrics.company_key = days.company_key and metrics.valid_from <= days.day
     asof left join reports on reports.company_key = days.company_key and reports.day <= days.day
     asof left join holders on holders.company_key = days.company_key and holders.day <= days.day
