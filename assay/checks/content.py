@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from assay.checks.inspection import Inspection
 from assay.model.checks import Failure
 from assay.model.derived import TABLES
+from assay.model.errors import AssayError
 from assay.model.parsed import PARSED
 from assay.model.table import Table
 
@@ -38,7 +39,9 @@ def values_are_plausible(inspection: Inspection) -> Iterator[Failure]:
 def data_docs(inspection: Inspection) -> Path:
     """The page that shows each expectation, and how the inspected rows met it."""
     _validate(inspection)
-    return inspection.home.logs / "data-docs" / "index.html"
+    if not (page := inspection.home.logs / "data-docs" / "index.html").exists():
+        raise AssayError("the store has no derived rows to validate yet")
+    return page
 
 
 def _rules(table: Table) -> list[dict[str, Any]]:
@@ -52,12 +55,13 @@ def _rules(table: Table) -> list[dict[str, Any]]:
 def _rows(inspection: Inspection, table: Table) -> "pd.DataFrame":
     """A warning stands until its company is checked again, so all of a changed company's rows are read."""
     columns = {rule["column"] for rule in _rules(table)} | ({"company_key", "valid_from"} & table.docs.keys())
-    rows = inspection.fresh(table)
-    if "company_key" in table.key:
-        rows = f"(FROM {table} WHERE recorded_to IS NULL AND company_key IN (SELECT unnest($1::VARCHAR[])))"
-    whole = inspection.companies is None or "company_key" not in table.key
-    query = f"SELECT {', '.join(sorted(columns))} FROM {inspection.fresh(table) if whole else rows} ORDER BY valid_from"
-    return inspection.con.execute(query, [] if whole else [inspection.companies]).df()
+    rows, parameters = inspection.fresh(table), []
+    if "company_key" in table.key and inspection.companies is not None:
+        rows = f"{table} WHERE recorded_to IS NULL AND company_key IN (SELECT unnest(?::VARCHAR[]))"
+        parameters = [inspection.companies]
+    return inspection.con.execute(
+        f"SELECT {', '.join(sorted(columns))} FROM {rows} ORDER BY valid_from", parameters
+    ).df()
 
 
 @lru_cache(maxsize=1)
@@ -71,12 +75,10 @@ def _validate(inspection: Inspection) -> list[Failure]:
 
     context = gx.get_context(_config(inspection.home.logs / "data-docs"), mode="ephemeral")
     silver = context.data_sources.add_pandas("silver")
-    failures = []
+    among, between = gx.expectations.ExpectColumnValuesToBeInSet, gx.expectations.ExpectColumnValuesToBeBetween
+    failures: list[Failure] = []
     for table, rows in frames.items():
-        expectations = [
-            (gx.expectations.ExpectColumnValuesToBeInSet if "value_set" in rule else gx.expectations.ExpectColumnValuesToBeBetween)(**rule)
-            for rule in _rules(table)
-        ]
+        expectations = [among(**rule) if "value_set" in rule else between(**rule) for rule in _rules(table)]
         validation = gx.ValidationDefinition(
             name=table.name,
             data=silver.add_dataframe_asset(table.name).add_batch_definition_whole_dataframe(table.name),
@@ -98,12 +100,17 @@ def _failures(inspection: Inspection, table: Table, rows: "pd.DataFrame", result
     """One for each company: its latest row that fails."""
     rule, warning = result.expectation_config.kwargs, result.expectation.severity == "warning"
     check = "values_are_plausible" if warning else "values_are_in_range"
-    bounds = [f"{word} {rule[name]:,.0f}" for name, word in (("min_value", "above" if rule.get("strict_min") else "at least"), ("max_value", "at most")) if name in rule]
+    words = {"min_value": "above" if rule.get("strict_min") else "at least", "max_value": "at most"}
+    bounds = [f"{word} {rule[name]:,.0f}" for name, word in words.items() if name in rule]
     expected = " and ".join(bounds) or f"one of {', '.join(rule['value_set'])}"
-    failing = rows.loc[result.result["unexpected_index_list"]].reindex(columns=["company_key", "valid_from", rule["column"]])
+    failing = rows.loc[result.result["unexpected_index_list"]].reindex(
+        columns=["company_key", "valid_from", rule["column"]]
+    )
     for company_key, day, value in failing.drop_duplicates("company_key", keep="last").itertuples(index=False):
         place = f"{table.name} {rule['column']} on {day:%F}"
-        yield inspection.failure(check, company_key if isinstance(company_key, str) else None, place, expected, str(value))
+        yield inspection.failure(
+            check, company_key if isinstance(company_key, str) else None, place, expected, str(value)
+        )
 
 
 def _config(folder: Path) -> Any:

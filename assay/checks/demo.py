@@ -38,7 +38,10 @@ def summary(inspection: Inspection) -> dict[str, Any]:
     )
     counts = [
         *(f"SELECT 'rows of {view}', count(*) FROM gold.{view}" for view in _COUNTED),
-        *(f"SELECT 'companies: ' || {column}, count(*) FROM {screen} GROUP BY 1" for column in ("verdict", "ownership")),
+        *(
+            f"SELECT 'companies: ' || {column}, count(*) FROM {screen} GROUP BY 1"
+            for column in ("verdict", "ownership")
+        ),
     ]
     found = {"inputs": inputs(inspection)}
     for queries in (counts, means):

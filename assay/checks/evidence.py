@@ -22,7 +22,9 @@ def bronze_is_intact(inspection: Inspection) -> Iterator[Failure]:
             try:
                 bronze.get(inspection.home, sha256)
             except Unreadable as error:
-                yield inspection.failure("bronze_is_intact", None, entries[0].name, f"the hash {sha256}", f"that {error}")
+                yield inspection.failure(
+                    "bronze_is_intact", None, entries[0].name, f"the hash {sha256}", f"that {error}"
+                )
 
 
 def citations_hold(inspection: Inspection) -> Iterator[Failure]:
@@ -42,10 +44,14 @@ def citations_hold(inspection: Inspection) -> Iterator[Failure]:
     try:
         for name, locator, passage, claim in _read(inspection, numbers):
             if problem := gate.fault(passage, *claim):
-                yield inspection.failure("citations_hold", None, f"{name} {locator}", f"{claim[-1]:,}", f"that {problem}", locator)
+                yield inspection.failure(
+                    "citations_hold", None, f"{name} {locator}", f"{claim[-1]:,}", f"that {problem}", locator
+                )
         for name, locator, passage, (quote,) in _read(inspection, places):
             if problem := gate.quote_fault(passage, quote):
-                yield inspection.failure("citations_hold", None, f"{name} {locator}", "what is cited", f"that {problem}", locator)
+                yield inspection.failure(
+                    "citations_hold", None, f"{name} {locator}", "what is cited", f"that {problem}", locator
+                )
     except Unverified as error:
         yield inspection.failure("citations_hold", None, "texts", "files as they were written", f"that {error}")
 

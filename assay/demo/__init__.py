@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from assay.demo import datasets, filings, labels
@@ -24,8 +24,8 @@ def demo_files() -> Iterator[DemoFile]:
     yield from labels.labels(companies)
 
 
-def write_demo(home: Home) -> Path:
-    """Make `home` the demo's store, and write the files into it. Returns their catalog."""
+def write_demo(home: Home, files: Iterable[DemoFile] | None = None) -> Path:
+    """Make `home` the demo's store, and write all of its files, or those given, into it. Returns their catalog."""
     if not Settings.read(home.settings).demo_clock:
         if home.settings.exists() or bronze.ledger(home):
             raise AssayError(f"{home.root} is a real store, which synthetic documents never enter. Give another --home")
@@ -35,7 +35,7 @@ def write_demo(home: Home) -> Path:
     catalog = io.StringIO()
     writer = csv.DictWriter(catalog, ["path", *Metadata.model_fields], lineterminator="\n")
     writer.writeheader()
-    for name, text, metadata in demo_files():
+    for name, text, metadata in files or demo_files():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode())
         writer.writerow({"path": name, **metadata.model_dump()})

@@ -53,5 +53,8 @@ def _kind(of: pa.DataType) -> tuple[bool, ...]:
 def _failures(table: Table, errors: list[Any]) -> Iterator[Failure]:
     for error in errors:
         yield Failure(
-            check=CHECK, subject=table.name, expected="its declared columns", observed=f"that {str(error).splitlines()[0]}"
+            check=CHECK,
+            subject=table.name,
+            expected="its declared columns",
+            observed=f"that {str(error).splitlines()[0]}",
         )

@@ -30,7 +30,9 @@ def snapshot(project: DbtProject) -> dg.AssetsDefinition:
     required = checks.before_publishing(project)
 
     # The checks run inside this step, so that materializing it alone from the UI cannot skip them.
-    @dg.asset(deps=gold, group_name="published", kinds={"duckdb"}, check_specs=[checks.spec(c, "snapshot") for c in required])
+    @dg.asset(
+        deps=gold, group_name="published", kinds={"duckdb"}, check_specs=[checks.spec(c, "snapshot") for c in required]
+    )
     def snapshot(
         context: dg.AssetExecutionContext, store: Store, reporter: dg.ResourceParam[Reporter]
     ) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]:

@@ -44,7 +44,9 @@ def shape_spec(asset: dg.AssetSpec) -> dg.AssetCheckSpec:
     return dg.AssetCheckSpec(shape.CHECK, asset=asset.key, description=shape.__doc__, blocking=True)
 
 
-def in_shape(context: dg.AssetExecutionContext, store: Store, write: Callable[[], T]) -> Generator[dg.AssetCheckResult, None, T]:
+def in_shape(
+    context: dg.AssetExecutionContext, store: Store, write: Callable[[], T]
+) -> Generator[dg.AssetCheckResult, None, T]:
     """Pandera checks within each write, so that nothing misshapen is stored. This reports what it found."""
     keys = {key.asset_key.path[-1]: key.asset_key for key in context.selected_asset_check_keys}
     try:
@@ -59,7 +61,9 @@ def in_shape(context: dg.AssetExecutionContext, store: Store, write: Callable[[]
 
 
 def record_shape(context: dg.AssetExecutionContext, store: Store, failures: list[Failure]) -> None:
-    result = CheckResult(run_id=context.run.run_id, check=shape.CHECK, checked_at=now(), blocking=True, failures=failures)
+    result = CheckResult(
+        run_id=context.run.run_id, check=shape.CHECK, checked_at=now(), blocking=True, failures=failures
+    )
     check_log.record(store.home, [result])
 
 
