@@ -2,14 +2,16 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from importlib.resources import files
 
 import pytest
 
 import assay
+from assay import checks
 from assay.demo import demo_files, write_demo
 from assay.demo.universe import TODAY, universe
 from assay.model.metadata import Metadata
-from assay.store import intake
+from assay.store import check_log, intake
 from assay.store.home import Home
 
 
@@ -46,6 +48,16 @@ def test_the_pipeline_recovers_what_is_true_of_each_company(demo):
         assert row["specialist_count"] == len(company.holders)
         assert (row["claim_class"], row["score_basis"]) == ("synthetic", "synthetic")
     assert Counter(row["verdict"] for row in demo[1]) == {"danger": 12, "clear": 35, "generates cash": 3}
+
+
+def test_the_demo_is_held_to_its_committed_summary(demo, monkeypatch):
+    with checks.published(Home(demo[0])) as inspection:
+        found = checks.demo.summary(inspection)
+        assert found == json.loads(files("assay.checks").joinpath("demo_summary.json").read_text()), json.dumps(found)
+        monkeypatch.setattr(checks.demo, "summary", lambda _: found | {"companies: danger": 11})
+        [failure] = checks.demo.demo_matches_its_summary(inspection)
+    assert str(failure) == "companies: danger: expected 12, but found 11"
+    assert check_log.standing_failures(Home(demo[0])) == []
 
 
 def test_the_clock_is_pinned_and_restatements_show(demo):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import duckdb
 import pytest
-from fixtures import M, file, form_13f, gold, holding, ingest, quarterly_report, quote, sql, writer
+from fixtures import M, file, form_13f, gold, holding, ingest, quarterly_report, quote, sql
 
 import assay
 from assay.evidence import gate
@@ -12,7 +12,7 @@ from assay.model.errors import Unverified
 from assay.model.locator import Passage
 from assay.parsers import registry
 from assay.platform.runs import run
-from assay.store import texts, warehouse
+from assay.store import texts
 
 DAY = "2026-01-05"
 COMMANDS = [["screen"], ["facts", "ACME"], ["explain", "ACME", "danger_zone"]]
@@ -113,14 +113,6 @@ def test_altered_page_text_withholds_answers_until_it_is_read_again_from_bronze(
         assert reader.screen()[0]["liquidity"] == 151 * M
 
 
-def test_the_check_before_publication_reads_every_number_that_is_new(copy):
-    ingest(copy, quote("ACME", "2025-12-01", cap=200), publish=False)
-    with writer(copy) as con:
-        # Four in the report, two quotes and a holding.
-        assert gate.unpublished_faults(con, copy, None) == (7, [])
-        assert gate.unpublished_faults(con, copy, warehouse.last_published(con)) == (1, [])
-
-
 def test_a_misread_number_stops_every_publication_and_readers_keep_the_last_snapshot(cli, copy, tmp_path, monkeypatch):
     sound, before = registry.PARSERS["html"], (copy.snapshot.read_bytes(), gold(copy, DAY))
 
@@ -133,8 +125,8 @@ def test_a_misread_number_stops_every_publication_and_readers_keep_the_last_snap
     (path := tmp_path / "report.htm").write_text(quarterly_report("BOLT"))
     code, out, err = cli("import", path, "--published", "2025-11-05", "--home", copy.root)
     assert (code, out) == (1, "")
-    assert "nothing was published: 1 of 4 new numbers" in err
-    assert "#p2: it reads '700,000', not '100,000'" in err
+    assert "nothing was published. citations_hold" in err
+    assert "#p2: expected 100,000,000.0, but found that it reads '700,000', not '100,000'" in err
     with pytest.raises(Unverified, match="nothing was published"):
         run(copy)
     assert (copy.snapshot.read_bytes(), gold(copy, DAY)) == before
