@@ -1,0 +1,1 @@
+"""Finding the right page: the index, the router and the ranking."""

@@ -1,0 +1,90 @@
+"""BM25 over a route's words and their synonyms, weighed by how well each document fits the route."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tantivy import Query
+
+from assay.search import index, periods
+from assay.search.index import Page
+from assay.search.router import Route
+from assay.search.shelf import Shelved
+from assay.search.vocabulary import Concept
+from assay.search.words import Sought, Words, words
+
+# Against a word of the question.
+_PAIR, _TERM, _EVIDENCE, _YEAR = 0.4, 0.8, 0.5, 0.3
+# Against the best page, for a statement that the question names, and for one that has a line that it needs.
+_NAMED_STATEMENT, _NEEDED_STATEMENT = 1.0, 0.6
+_OTHER_KIND, _SUPERSEDED, _OLDER = 0.5, 0.6, 0.9
+_MOST_WORDS = 60
+# Such a question is answered by the discussion of the statements, and not by them.
+_ASKS_WHY = frozenset(words("drove driver drive driven cause reason factors risk"))
+
+
+@dataclass
+class Candidate:
+    page: Page
+    document: Shelved
+    score: float
+    fit: float
+    passage: int = 0
+    """The place on the page of the passage that is nearest in meaning."""
+
+
+def sought(route: Route, *, synonyms: bool) -> Sought:
+    singles = list(dict.fromkeys(word for run in route.runs for word in run))[:_MOST_WORDS]
+    pairs = list(dict.fromkeys(pair for run in route.runs for pair in pairwise(run)))[:_MOST_WORDS]
+    things: dict[Words | Concept, tuple[list[Words], float]] = {}
+    things |= {(str(period.year),): ([(str(period.year),)], _YEAR) for period in route.periods}
+    things |= {pair: ([pair], _PAIR) for pair in pairs}
+    things |= {(word,): ([(word,)], 1) for word in singles}
+    if synonyms:
+        for concept in route.concepts:
+            things |= {needed: (list(needed.spellings), _EVIDENCE) for needed in concept.evidence}
+        for concept, typed in route.concepts.items():
+            # A phrase scores for each of its words, and so would outweigh a question's single words.
+            things[concept] = list(concept.spellings), _TERM if len(typed) > 1 else 1
+            things.pop(typed, None)
+    return list(things.values())
+
+
+def query(things: Sought) -> Query:
+    def one(spellings: list[Words]) -> Query:
+        each = [Query.boost_query(index.phrase(spelling), len(spelling) ** -0.5) for spelling in spellings]
+        return Query.disjunction_max_query(each, 0.1) if len(each) > 1 else each[0]
+
+    return index.any_of(Query.boost_query(one(spellings), weight) for spellings, weight in things)
+
+
+class Fits:
+    """How well each document in scope fits a route, from 0 to 1."""
+
+    def __init__(self, route: Route, documents: list[Shelved]) -> None:
+        self._route = route
+        self.documents = {document.text_id: document for document in documents}
+        # Without a company, the newest document may be anyone's.
+        self._newest = max((d.period.year for d in documents if not d.drugs), default=0) if route.companies else 0
+
+    def __call__(self, document: Shelved) -> float:
+        asked, kinds = self._route.periods, self._route.kinds
+        is_old = document.period.year < self._newest - 1 and not document.drugs
+        in_time = periods.fit(document, asked) if asked else _SUPERSEDED if document.superseded else _OLDER**is_old
+        return in_time * (_OTHER_KIND if kinds and document.kind not in kinds else 1)
+
+    def favoured(self) -> list[Shelved]:
+        """Those that fit best. They are searched apart too, or a page repeated in many others would crowd them out."""
+        if not (self._route.periods or self._route.kinds or self._route.companies or self._route.drugs):
+            return list(self.documents.values())
+        fits = [(self(document), document) for document in self.documents.values()]
+        best = max((fit for fit, _ in fits), default=0)
+        return [document for fit, document in fits if fit == best]
+
+
+def statements(route: Route) -> dict[str, float]:
+    """The financial statements that would answer, each with its weight."""
+    named = {c.name: _NAMED_STATEMENT for c in route.concepts if c.statement == c.name}
+    if named or any(word in _ASKS_WHY for run in route.runs for word in run) or route.drugs:
+        return named
+    lines = (line for concept in route.concepts for line in (concept, *concept.evidence))
+    return {line.statement: _NEEDED_STATEMENT for line in lines if line.statement}

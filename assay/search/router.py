@@ -1,0 +1,147 @@
+"""What a question is about, read by rules: companies, drugs, trials, periods and kinds of document."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from assay.model.identifiers import name_alias
+from assay.search.periods import periods_in
+from assay.search.shelf import KINDS, Company, Period, Shelf
+from assay.search.vocabulary import Concept, Vocabulary
+from assay.search.words import TOKEN, Words, longest_matches, words
+
+# An NCT number, or a name such as KEYNOTE-189 or CheckMate 9LA.
+_TRIAL = re.compile(r"\bNCT ?\d{8}\b|\b(?:keynote|checkmate|impower|[A-Z]{5,}(?:-[A-Z][A-Za-z]+)?(?=-))[ -]?[A-Z]?\d\w*", re.I)
+_NAME_WORD = re.compile(r"\$?\w+(?:[&.-]\w+)*|&")
+_LONGEST_NAME = 6
+_SHORTEST_NAME = 3
+
+
+@dataclass
+class Route:
+    companies: list[Company] = field(default_factory=list)
+    drugs: list[Concept] = field(default_factory=list)
+    trials: list[str] = field(default_factory=list)
+    periods: list[Period] = field(default_factory=list)
+    kinds: list[str] = field(default_factory=list)
+    concepts: dict[Concept, Words] = field(default_factory=dict)
+    """The vocabulary's terms in the question, each as it was spelled there."""
+    runs: list[Words] = field(default_factory=list)
+    """The telling words that are left, in unbroken runs."""
+
+    def shown(self) -> dict[str, Any]:
+        understood = {name: list(map(str, getattr(self, name))) for name in ("companies", "trials", "periods", "kinds")}
+        spellings = {concept.name: list(concept.spellings.values())[1:] for concept in self.concepts}
+        return understood | {
+            "drugs": [drug.name for drug in self.drugs],
+            "synonyms": {name: others for name, others in spellings.items() if others},
+        }
+
+
+class Router:
+    def __init__(self, shelf: Shelf, vocabulary: Vocabulary, belongs: Callable[[str, Company], bool]) -> None:
+        """`belongs` says whether a word is used mostly in one company's documents."""
+        self._shelf, self._vocabulary, self._belongs = shelf, vocabulary, belongs
+        self._by_word: defaultdict[str, set[Company]] = defaultdict(set)
+        self._by_initial: defaultdict[str, list[tuple[list[str], Company]]] = defaultdict(list)
+        for company in shelf.companies.values():
+            name = re.findall(r"\w+", (company.name or "").casefold().replace("&", " n ").removeprefix("the "))
+            for end in range(1, len(name) + 1):
+                self._by_word["".join(name[:end])].add(company)
+            if len(name) == 2:
+                self._by_word[name[1]].add(company)
+            self._by_initial["".join(name)[:1]].append((name, company))
+
+    def route(self, question: str) -> Route:
+        route, spent = Route(), []
+        for match, period in periods_in(question):
+            route.periods.append(period)
+            spent.append(match.span())
+        for kind, (_, called) in KINDS.items():
+            for match in re.finditer(rf"(?<![\w-])(?:form )?(?:{called})\b", question, re.I):
+                route.kinds.append(kind)
+                spent.append(match.span())
+        route.trials = [match[0] for match in _TRIAL.finditer(question) if self._is_trial(match[0])]
+        for span, company in self._companies(_without(question, spent)):
+            route.companies.append(company)
+            spent.append(span)
+        self._read_terms(_without(question, spent), route)
+        for name in ("companies", "trials", "periods", "kinds"):
+            setattr(route, name, list(dict.fromkeys(getattr(route, name))))
+        return route
+
+    def _is_trial(self, name: str) -> bool:
+        stem = name.partition("-")[0]
+        known = re.match("nct|keynote|checkmate|impower", name, re.I)
+        return bool(known) or (stem.isupper() and stem != "COVID" and words(name) not in self._vocabulary.concepts)
+
+    def _read_terms(self, text: str, route: Route) -> None:
+        typed = [token for token in re.findall(rf"{TOKEN}|[|;:?()]", text)]
+        stems = [next(iter(words(token)), "") for token in typed]
+        for span, concept in longest_matches(stems, self._vocabulary.concepts):
+            if len(span) > 1 or typed[span.start].lower() not in self._vocabulary.ignored:
+                route.concepts.setdefault(concept, tuple(stems[span.start : span.stop]))
+        route.drugs = [concept for concept in route.concepts if concept.is_drug]
+        run: list[str] = []
+        for token, stem in zip([*typed, ""], [*stems, ""], strict=True):
+            if stem and token.lower() not in self._vocabulary.ignored:
+                run.append(stem)
+            elif run:
+                route.runs.append(tuple(run))
+                run = []
+
+    def _companies(self, question: str) -> Iterator[tuple[tuple[int, int], Company]]:
+        tokens, start = list(_NAME_WORD.finditer(question)), 0
+        while start < len(tokens):
+            for end in range(min(len(tokens), start + _LONGEST_NAME), start, -1):
+                span = tokens[start].start(), tokens[end - 1].end()
+                if company := self._company(question[slice(*span)], opens=not start):
+                    yield span, company
+                    start = end - 1
+                    break
+            start += 1
+
+    def _company(self, said: str, *, opens: bool) -> Company | None:
+        if said.startswith("$"):
+            return self._shelf.aliases.get(f"ticker:{said[1:].upper()}")
+        single = " " not in said
+        if single and (said.upper() in self._vocabulary.abbreviations or said.lower() in self._vocabulary.ignored):
+            return None
+        ticker = self._shelf.aliases.get(f"ticker:{said.upper().replace('.', '-')}") if single else None
+        alias = name_alias(said)
+        named = self._shelf.aliases.get(alias) or _only(self._by_word.get(alias.removeprefix("name:"), set()))
+        company = named or ticker or (self._abbreviated(said) if single else None)
+        # ORR, PFS and CR are tickers too.
+        if not company or words(said) in self._vocabulary.concepts:
+            return None
+        # Block, Rhythm and Vertex are words too.
+        marked = said != said.lower() and (said[1:] != said[1:].lower() or not opens or alias in self._shelf.aliases)
+        return company if (marked and len(said) > 1) or not single or self._belongs(said, company) else None
+
+    def _abbreviated(self, said: str) -> Company | None:
+        """JPM, BMS, AmEx and J&J are the starts of a name's words."""
+        if len(said) < _SHORTEST_NAME or sum(map(str.isupper, said)) < 2 or not said.replace("&", "").isalpha():
+            return None
+        short = said.casefold().replace("&", "n")
+        return _only({company for name, company in self._by_initial.get(short[0], ()) if _abbreviates(short, name)})
+
+
+def _abbreviates(short: str, name: list[str]) -> bool:
+    if not name or not short:
+        return not short and name in ([], ["n", "co"])
+    ends = range(1, len(short) + 1)
+    return any(name[0].startswith(short[:end]) and _abbreviates(short[end:], name[1:]) for end in ends)
+
+
+def _only(companies: set[Company]) -> Company | None:
+    return next(iter(companies)) if len(companies) == 1 else None
+
+
+def _without(text: str, spans: list[tuple[int, int]]) -> str:
+    """The same places, with a break in place of what has been understood."""
+    letters = list(text)
+    for start, end in spans:
+        letters[start:end] = "|" * (end - start)
+    return "".join(letters)
