@@ -17,6 +17,8 @@ union all
 -- A company that has a CIK is keyed by it, and has only the tickers that a document gives with that CIK.
 select company_key, 'aliases', 'a document that gives it ' || alias, 'none', null
 from {{ checked('aliases') }} as aliases
-anti join (select distinct cik, ticker from {{ standing('identities') }}) as stated
-    on alias in ('cik:' || stated.cik, 'ticker:' || stated.ticker) and company_key = coalesce(stated.cik, alias)
+anti join (
+    select coalesce(cik, 'ticker:' || ticker) as company_key, unnest(['cik:' || cik, 'ticker:' || ticker]) as alias
+    from {{ standing('identities') }}
+) as stated using (company_key, alias)
 where alias similar to '(cik|ticker):.*'
