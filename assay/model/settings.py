@@ -26,6 +26,20 @@ SPECIALISTS = {
 }
 
 
+class SqlLimits(BaseModel):
+    """What one query of a person or an agent may use."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    seconds: float = Field(default=30, gt=0, le=86_400)
+    memory_mb: PositiveInt = 2048
+    spill_mb: int = Field(default=4096, ge=0)
+    """Temporary files, for what does not fit in memory."""
+    result_mb: PositiveInt = 256
+    """The rows returned, as text."""
+    result_rows: PositiveInt = 1_000_000
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
@@ -55,6 +69,8 @@ class Settings(BaseModel):
     """Set by `assay demo`: marks the store as the demo's, and pins its today."""
     sources: Services = Field(default=Services(), exclude=True)
     """The outside services. They decide no result and hold keys, so no recipe or snapshot records them."""
+    sql: SqlLimits = Field(default=SqlLimits(), exclude=True)
+    """They too decide no result, and apply from the next query."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
