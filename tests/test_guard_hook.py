@@ -79,7 +79,7 @@ def test_a_command_with_no_sql_is_not_judged(command):
         ("duckdb <<END\nSELECT '$HOME'\nEND", "ask"),
         ('psql -c "$QUERY"', "ask"),
         ('psql -c "SELECT $(cat columns)"', "ask"),
-        ('bash -c "psql -c \'SELECT $A\'"', "ask"),
+        ("bash -c \"psql -c 'SELECT $A'\"", "ask"),
         ("psql -c 'SELECT 1' -f more.sql", "ask"),
         ("sqlite3 my.db < x.sql", "ask"),
         ("cat x.sql | mysql", "ask"),
@@ -136,7 +136,8 @@ def test_the_hook_is_silent_asks_or_blocks_and_logs_only_the_sql(hook, tmp_path)
 
 
 @pytest.mark.parametrize(
-    "event", [b"", b"{", b"\xff", b"[]", b"{}", b'{"tool_name": "Bash", "tool_input": {}}', None, 1, [1], "\udc80"],
+    "event",
+    [b"", b"{", b"\xff", b"[]", b"{}", b'{"tool_name": "Bash", "tool_input": {}}', None, 1, [1], "\udc80"],
     ids=ascii,
 )
 def test_malformed_input_blocks(hook, event):
@@ -145,7 +146,9 @@ def test_malformed_input_blocks(hook, event):
 
 
 def test_the_hook_runs_nothing_and_imports_nothing_heavy(tmp_path):
-    command = f"touch {tmp_path}/a; echo $(touch {tmp_path}/b); duckdb -c \"COPY (SELECT 1) TO '{tmp_path}/c'\" -c 'FROM t'"
+    command = (
+        f"touch {tmp_path}/a; echo $(touch {tmp_path}/b); duckdb -c \"COPY (SELECT 1) TO '{tmp_path}/c'\" -c 'FROM t'"
+    )
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "assay", "guard", "--home", tmp_path],
         input=json.dumps({"tool_input": {"command": command}}),

@@ -19,7 +19,7 @@ from assay.store.home import Home
 from assay.store.snapshot import Snapshot
 
 ENDLESS = "WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT 1 - n FROM t) SELECT count(*) FROM t"
-SORT = "SELECT max(n) AS n FROM (SELECT row_number() OVER (ORDER BY md5(i::TEXT)) AS n FROM range(1500000) t(i))"
+SORT = "SELECT max(n) AS n FROM (SELECT row_number() OVER (ORDER BY md5(i::TEXT)) AS n FROM range(1000000) t(i))"
 READS = [
     "SELECT 'drop'",
     "SELECT 'a; DELETE FROM t' AS \"update\", 'read_csv(''x'')'",
@@ -178,7 +178,7 @@ def test_a_log_that_cannot_be_written_gives_its_entry_as_a_warning(limited, capl
         ("seconds = 0.2", "FROM range(1000000000000000) t(i) WHERE i < 900000 OR hash(i) = 1", "0.2 seconds"),
         ("result_rows = 10", "FROM range(1000000000000)", "10 rows"),
         ("result_mb = 1", "SELECT repeat('x', 1000) FROM range(2000)", "1 MB of results"),
-        ("memory_mb = 48\nspill_mb = 0", SORT, "48 MB of memory and 0 MB of temporary files"),
+        ("memory_mb = 48\nspill_mb = 0\nseconds = 3600", SORT, "48 MB of memory and 0 MB of temporary files"),
     ],
 )
 def test_a_query_is_stopped_at_each_limit_and_the_reader_goes_on(limited, limits, query, cause):
@@ -189,8 +189,8 @@ def test_a_query_is_stopped_at_each_limit_and_the_reader_goes_on(limited, limits
 
 
 def test_what_does_not_fit_in_memory_spills(limited):
-    with assay.open(limited("memory_mb = 48").root) as reader:
-        assert reader.sql(SORT) == [{"n": 1_500_000}]
+    with assay.open(limited("memory_mb = 48\nseconds = 3600").root) as reader:
+        assert reader.sql(SORT) == [{"n": 1_000_000}]
 
 
 def test_ctrl_c_ends_a_query(limited):

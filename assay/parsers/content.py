@@ -14,8 +14,9 @@ from assay.model.locator import SYNTHETIC_MARK
 HEAD_CHARACTERS = 8192
 ZIP_MAGIC = b"PK\x03\x04"
 
-# They mean nothing in a document, and could drive the terminal that shows it. The form feed breaks pages.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+# They mean nothing in a document, and could drive the terminal that shows it. A colour code goes whole.
+# The form feed stays, as it breaks pages.
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 _FIRST_TAG = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:[\w.-]+:)?([\w.-]+)", re.S | re.I)
 
 

@@ -3,17 +3,20 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
 from functools import cached_property, partial
 from itertools import chain, islice
-from typing import Any
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
+
+from pydantic import AliasPath, AwareDatetime, BaseModel, Field, PositiveFloat, ValidationError
 
 from assay.model.errors import Unreadable
 from assay.parsers import limits
-from assay.parsers.content import ZIP_MAGIC, Content, one_line
+from assay.parsers.content import ZIP_MAGIC, Content, one_line, printable
 
 Line = tuple[int, list[str]]
 Rows = Iterator[Line]
@@ -48,11 +51,29 @@ def grids(content: Content) -> list[Grid]:
     if content.json is not None:
         return [Grid(partial(_objects, objects))] if (objects := _json_rows(content.json)) else []
     # Stooq's bulk files put their headers in angle brackets.
-    if content.first_tag not in ("", "ticker") or "\x00" in content.head:
+    if content.first_tag not in ("", "ticker") or _is_binary(content):
         return []
-    text = content.text
+    text = _unfenced(content.text)
     cut_short, odd_quotes = not text.endswith("\n"), text.count('"') % 2 == 1
     return [Grid(partial(_delimited, text, separator), separator, cut_short, odd_quotes) for separator in _SEPARATORS]
+
+
+def _is_binary(content: Content) -> bool:
+    """Text with a NUL in it is refused: a crash leaves NULs where data was, and 1?5 must not be read as 15."""
+    before, nul, _ = content.text.partition("\x00")
+    if not nul:
+        return False
+    if content.head[:40].count("\x00") == 20 and content.head[:40].replace("\x00", "").isprintable():
+        raise Unreadable("it looks like UTF-16 with no byte-order mark. Save it as UTF-8")
+    if "\n" in before and printable(before) == before:
+        line = before.count("\n") + 1
+        raise Unreadable(f"line {line} has a NUL byte, so the file may be damaged. Remove it, or export the file again")
+    return True
+
+
+def _unfenced(text: str) -> str:
+    """A table copied from Markdown keeps its code fence. Emptying those lines keeps the others' numbers."""
+    return re.sub(r"(?m)^```\w*$", "", text) if "```" in text else text
 
 
 def _delimited(text: str, separator: str) -> Rows:
@@ -165,31 +186,53 @@ def _objects(objects: list[dict[str, Any]]) -> Rows:
 
 def _json_rows(body: Any) -> list[dict[str, Any]]:
     match body:
-        case {"chart": {"result": [result]}}:
-            return list(_yahoo_chart(result))
+        case {"chart": {"result": [_, *_] as results}}:
+            return [row for result in results for row in _yahoo_chart(result)]
         # Nasdaq's screener, as its API wraps it.
         case {"data": {"rows": list(rows)} | {"table": {"rows": list(rows)}}} | list(rows):
             return rows if all(isinstance(row, dict) for row in rows) else []
     return []
 
 
-def _yahoo_chart(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
+class _Split(BaseModel):
+    date: AwareDatetime
+    numerator: PositiveFloat
+    denominator: PositiveFloat
+
+
+class _Chart(BaseModel):
+    symbol: str = Field(validation_alias=AliasPath("meta", "symbol"))
+    zone: ZoneInfo = Field(validation_alias=AliasPath("meta", "exchangeTimezoneName"))
+    currency: str | None = Field(None, validation_alias=AliasPath("meta", "currency"))
+    timestamp: list[AwareDatetime] = []
+    closes: list[Annotated[float | str | None, Field(union_mode="left_to_right")]] = Field(
+        [], validation_alias=AliasPath("indicators", "quote", 0, "close")
+    )
+    splits: dict[str, _Split] = Field({}, validation_alias=AliasPath("events", "splits"))
+
+
+def _yahoo_chart(result: Any) -> Iterator[dict[str, Any]]:
     """Yahoo divides earlier closes by later splits. A market cap needs the price as it traded."""
-    meta = result["meta"]
-    zone = ZoneInfo(meta["exchangeTimezoneName"])
+    try:
+        chart = _Chart.model_validate(result)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Unreadable(f"malformed Yahoo chart: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    closes, zone = chart.closes, chart.zone
+    if len(closes) != len(chart.timestamp):
+        raise Unreadable(f"malformed Yahoo chart: it has {len(chart.timestamp)} timestamps and {len(closes)} closes")
     splits = {
-        datetime.fromtimestamp(split["date"], zone).date(): split["numerator"] / split["denominator"]
-        for split in result.get("events", {}).get("splits", {}).values()
+        split.date.astimezone(zone).date(): split.numerator / split.denominator for split in chart.splits.values()
     }
-    closes = result["indicators"]["quote"][0].get("close", [])
-    for moment, adjusted in zip(result.get("timestamp", []), closes, strict=True):
-        day = datetime.fromtimestamp(moment, zone).date()
+    for moment, adjusted in zip(chart.timestamp, closes, strict=True):
+        day = moment.astimezone(zone).date()
         later = math.prod(ratio for effective, ratio in splits.items() if effective > day)
         yield {
             "date": day,
-            "ticker": meta["symbol"],
-            "close": adjusted and float(adjusted) * later,
-            "currency": meta.get("currency"),
+            "ticker": chart.symbol,
+            # A close that is no number is left for its row to refuse.
+            "close": adjusted * later if isinstance(adjusted, float) else adjusted,
+            "currency": chart.currency,
             "split factor": splits.get(day),
             "split-adjusted close": adjusted,
         }

@@ -82,15 +82,16 @@ def read_date(text: str, day_first: bool) -> date:
     return day
 
 
-def notations(columns: dict[str, Spellings], separator: str) -> dict[str, Notation]:
+def notations(columns: dict[str, Spellings], separator: str | None) -> dict[str, Notation]:
     """Whether 1,234 is a thousand or nearly one in each column.
 
     Columns can differ: a European spreadsheet leaves $10.50 as text, and writes the number beside it with a comma.
+    A table with no separator is typed, like a workbook. Its numbers come here with a point, but its text may not.
     """
-    evidence = {column: _evidence(spellings) for column, spellings in columns.items()}
+    evidence = {column: _evidence(spellings, typed=not separator) for column, spellings in columns.items()}
     proven: set[Notation] = {proof for proof, _ in evidence.values() if proof}
     # Locales with a decimal comma seldom separate cells with commas.
-    settled = len(proven) == 1 or (not proven and separator == ",")
+    settled = len(proven) == 1 or (not proven and separator in (",", None))
     for proof, doubts in evidence.values():
         if doubts and not proof and not settled:
             line, text = doubts[0]
@@ -102,13 +103,14 @@ def notations(columns: dict[str, Spellings], separator: str) -> dict[str, Notati
     return {column: proof or shared for column, (proof, _) in evidence.items()}
 
 
-def _evidence(spellings: Spellings) -> tuple[Notation | None, list[tuple[int, str]]]:
+def _evidence(spellings: Spellings, *, typed: bool) -> tuple[Notation | None, list[tuple[int, str]]]:
     """The notation that a column's numbers prove, if any, and those of them that could be read either way."""
     proof: dict[Notation, tuple[int, str]] = {}
     doubts = []
     for text, line in spellings.items():
         if "," in text or "." in text:
-            readings = [notation for notation in _NOTATIONS if _reads(text, notation)]
+            possible = _NOTATIONS[:1] if typed and re.fullmatch(r"-?\d+\.\d+", text) else _NOTATIONS
+            readings = [notation for notation in possible if _reads(text, notation)]
             if len(readings) == 1:
                 proof.setdefault(readings[0], (line, text))
             elif readings:

@@ -92,11 +92,10 @@ def _as_call(words: list[str], stdin: str | None) -> Iterator[Judged]:
         yield from _as_prefixed(program, arguments, stdin)
     elif program in _RUNNERS:
         start = next((n for n, word in enumerate(arguments) if word in _RUNNERS[program]), len(arguments))
-        # A container is often named after its database, so only the last of these is sure to be the program.
         places = [n for n in range(start, len(arguments)) if _program(arguments[n]) in _STARTS_SQL]
-        calls = [list(_as_call(arguments[n:], stdin)) for n in places]
-        seen = [judged for call in calls for judged in call if judged.sql != UNSEEN]
-        yield from seen + [judged for call in calls[-1:] for judged in call if judged.sql == UNSEEN]
+        # A container or a package can be named after its database, just before the program: `exec mysql mysql`.
+        if first := next((n for n in places if n + 1 not in places), None):
+            yield from _as_call(arguments[first:], stdin)
     elif program.startswith("python") and "-m" in arguments:
         yield from _as_call(arguments[arguments.index("-m") + 1 :], stdin)
     elif UNSEEN in program:
@@ -120,7 +119,7 @@ def _as_prefixed(prefix: str, arguments: list[str], stdin: str | None) -> Iterat
 def _after_options(words: list[str], valued: str) -> list[str]:
     """The words from the first that is neither an option nor an assignment."""
     start = 0
-    while start < len(words) and re.match(r"-|\w+=\S*$", words[start]):
+    while start < len(words) and re.match(r"-|\w+=", words[start]):
         start += 2 if words[start] in valued.split() else 1
     return words[start:]
 
