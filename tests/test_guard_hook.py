@@ -40,6 +40,8 @@ CALLS = [
     "uv run --with duckdb assay sql 'SQL'",
     "ssh -p 22 box \"psql -c 'SQL'\"",
     "eval \"duckdb -c 'SQL'\"",
+    "env -S \"psql -c 'SQL'\"",
+    "cat > notes.md <<END\nRun `psql -c 'SQL'`\nEND",
     "$CLIENT -c 'SQL'",
     "FROM t -- ; psql -c 'SQL'",
 ]
@@ -61,6 +63,7 @@ def test_sql_is_found_however_it_is_passed(call):
         *("", "ls -la", 'git commit -m "drop table"', "grep DELETE x", "echo 'DROP TABLE t' > notes.sql"),
         *("set -euo pipefail", "export A=1", "install -m 755 a b", "truncate -s 0 f", "update-alternatives --list x"),
         *("sudo apt install sqlite3", "uv pip install duckdb", "command -v psql", "psql --version", "duckdb -version"),
+        "cat > notes.md <<'END'\nNever run `psql -c 'DROP TABLE t'`\nEND",
         *("grep -r psql .", "echo \"psql -c 'DROP TABLE t'\"", "assay screen sql", '"$PYTHON" x.py', "echo 'open"),
         "git commit -m \"$(cat <<'END'\nDrop psql's table\n\nDELETE FROM t\nEND\n)\"",
     ],
@@ -104,6 +107,10 @@ def test_a_command_with_no_sql_is_not_judged(command):
         ("duckdb -c \"FROM 'x.csv'\"", "deny"),
         ("GRANT ALL ON t TO anyone", "deny"),
         ("/* tidy */ drop database shop", "deny"),
+        ("truncate table a, b", "deny"),
+        ("EXPLAIN (ANALYZE, FORMAT json) DELETE FROM t", "deny"),
+        ("EXPLAIN (FORMAT json) SELECT 1", "allow"),
+        ("EXPLAIN (FROM 'x.csv') UNION SELECT 1", "deny"),
         ("install httpfs", "deny"),
     ],
 )

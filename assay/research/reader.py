@@ -95,7 +95,7 @@ class Reader:
         }
 
     def sql(self, query: str) -> list[Row]:
-        """Run one SELECT, if the guard allows it and within the store's limits. The gold views follow this reader's dates."""
+        """Run one query that only reads, within the store's limits. The gold views follow this reader's dates."""
         return self._snapshot.query(query)
 
     def close(self) -> None:

@@ -57,8 +57,8 @@ def _as_sql(text: str, client: str) -> Iterator[Judged]:
     if is_sql(text):
         yield Judged(client, text, judge(text))
         return
-    first = re.split(r"[\s(*;]", "".join(tokens(text)).lstrip(), maxsplit=1)[0]
-    if first.lower() in _SQL_VERBS and first not in _ALSO_PROGRAMS:
+    first, *rest = re.split(r"[\s(*;]+", "".join(tokens(text)).lstrip(), maxsplit=2)
+    if first.lower() in _SQL_VERBS and (first not in _ALSO_PROGRAMS or rest[:1] in (["table"], ["TABLE"])):
         # It is not DuckDB's, but another engine may know it for a write.
         yield Judged(client, text, strictest([judge(text), judge_dialect(text, "postgres")]))
 
@@ -109,7 +109,7 @@ def _as_prefixed(prefix: str, arguments: list[str], stdin: str | None) -> Iterat
     words = _after_options(arguments, _PREFIXES[prefix])
     if prefix in ("timeout", "ssh"):
         words = words[1:]  # The duration, or the host.
-    if prefix in ("eval", "ssh", "watch"):
+    if prefix in ("eval", "ssh", "watch") or (prefix == "env" and "-S" in arguments[:1]):
         yield from _as_script(" ".join(words) or stdin or "", stdin if words else None)
     else:
         # `xargs` makes arguments of its input.

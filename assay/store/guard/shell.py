@@ -31,7 +31,15 @@ class Script:
 
 def parse(script: str) -> Script:
     root = Parser(_BASH).parse(script.encode()).root_node
-    return Script([_call(node) for node in _below(root) if node.type == "command"], not root.has_error)
+    calls = []
+    for node in _below(root):
+        if node.type == "command":
+            calls.append(_call(node))
+        # The grammar misses that backticks in a here-document run.
+        elif node.type == "heredoc_body" and _expands(node):
+            for inner in re.findall(r"(?<!\\)`([^`]*)`", _source(node)):
+                calls += parse(inner).calls
+    return Script(calls, not root.has_error)
 
 
 def _below(root: Node) -> Iterator[Node]:
@@ -48,14 +56,19 @@ def _call(command: Node) -> Call:
         # The grammar files the words that follow a redirection under it.
         words += redirect.children_by_field_name("argument") + redirect.children_by_field_name("destination")[1:]
         parts = {part.type: part for part in redirect.children}
-        if "heredoc_body" in parts:
-            body, quoted = _source(parts["heredoc_body"]), set(_source(parts["heredoc_start"])) & set("'\"\\")
-            stdin = body if quoted else _expanded(body, r"$`\\")
+        if body := parts.get("heredoc_body"):
+            stdin = _expanded(_source(body), r"$`\\") if _expands(body) else _source(body)
         elif "<<<" in parts:
             stdin = _value(redirect.children[-1])
         elif "<" in parts:
             stdin = UNSEEN
     return Call([_value(word) for word in words], _piped(command) if stdin is None else stdin)
+
+
+def _expands(body: Node) -> bool:
+    """A here-document does, unless its delimiter is quoted."""
+    delimiters = [_source(part) for part in (body.parent or body).children if part.type == "heredoc_start"]
+    return not set("".join(delimiters)) & set("'\"\\")
 
 
 def _redirects(command: Node) -> Iterator[Node]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import duckdb
 
-from assay.store.guard.decision import ALLOW, NOT_ONE_SELECT, Decision, strictest
+from assay.store.guard.decision import NOT_ONE_SELECT, Decision, strictest
 
 _READING_NODES = {"SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_NODE"}
 # Any other may read a file, run a string as SQL or change a setting.
@@ -72,11 +72,20 @@ def _judge(sql: str) -> Decision:
         case [duckdb.StatementType.SELECT]:
             return strictest(objection for node in _nodes(sql) for objection in _objections(node))
         case [duckdb.StatementType.EXPLAIN]:
-            _, first, *rest = filter(str.strip, tokens(sql))
-            return _judge(" ".join(rest if first.strip().upper() in ("ANALYZE", "ANALYSE") else [first, *rest]))
+            return _judge(_explained(sql))
         case [duckdb.StatementType.MULTI] if (select := "".join(_unpivoted(sql))) != "".join(tokens(sql)):
             return _judge(select)
     return NOT_ONE_SELECT
+
+
+def _explained(sql: str) -> str:
+    """The statement after `EXPLAIN`, `EXPLAIN ANALYZE` or `EXPLAIN (options)`."""
+    words = [token.strip() for token in tokens(sql) if token.strip()][1:]
+    if words[0].upper() in ("ANALYZE", "ANALYSE"):
+        words = words[1:]
+    if words[0] == "(" and not is_sql(" ".join(words)):
+        words = words[words.index(")") + 1 :]
+    return " ".join(words)
 
 
 def _unpivoted(sql: str) -> Iterator[str]:
