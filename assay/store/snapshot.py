@@ -1,6 +1,8 @@
 """A reader's view of a store: the published snapshot, at one point on each time axis."""
 
 import json
+import tempfile
+import uuid
 from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
@@ -9,8 +11,12 @@ from typing import Any, Self
 import duckdb
 
 from assay.model.errors import AssayError
+from assay.model.settings import Settings
 from assay.model.time import new_york_date, now
+from assay.store.guard import log
+from assay.store.guard.sql import judge
 from assay.store.home import Home
+from assay.store.limited import LIMITS, column_names, run_limited
 from assay.store.texts import glob_escaped
 
 Row = dict[str, Any]
@@ -57,6 +63,11 @@ class Snapshot:
         point_at_texts(self.con, home)
         # Both a pattern and the files that it finds must be allowed.
         self.con.execute("SET allowed_directories = ?", [[str(home.texts), glob_escaped(home.texts)]])
+        # DuckDB makes this folder when it first spills, and removes it. Its default is in the working directory.
+        self.con.execute("SET temp_directory = ?", [str(Path(tempfile.gettempdir(), f"assay-{uuid.uuid4().hex}"))])
+        self.con.execute("SET allowed_configs = ?", [list(LIMITS)])
+        # Or `FROM name` would read a Python variable of that name.
+        self.con.execute("SET python_enable_replacements = false")
         self.con.execute("SET enable_external_access = false; SET lock_configuration = true")
 
     def __enter__(self) -> Self:
@@ -66,19 +77,16 @@ class Snapshot:
         self.con.close()
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        """Run Assay's own SQL. Anyone else's goes through `query`."""
         result = self.con.execute(sql, list(parameters))
-        names: list[str] = []
-        for name, *_ in result.description or ():
-            # `SELECT a.ticker, b.ticker` must not lose a column.
-            names.append(f"{name}_{len(names) + 1}" if name in names else name)
+        names = column_names(result)
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
-    def query(self, sql: str) -> list[Row]:
-        """Run a person's SQL: one statement, and only one that reads."""
-        try:
-            statements = self.con.extract_statements(sql)
-            if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
-                raise AssayError("refused: only a single SELECT statement can be run")
-            return self.rows(sql)
-        except duckdb.Error as error:
-            raise AssayError(str(error)) from None
+    def query(self, sql: str, client: str = "assay") -> list[Row]:
+        """Run a person's or an agent's SQL, if the guard allows it. `client` names the front end in the log."""
+        decision = judge(sql)
+        log.record(self.home, client, sql, decision)
+        # There is nobody here to ask.
+        if decision.verdict != "allow":
+            raise AssayError(f"refused: {decision.reason}")
+        return run_limited(self.con, sql, Settings.read(self.home.settings).sql)
