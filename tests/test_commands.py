@@ -399,7 +399,7 @@ def test_sql_reads_no_other_file(read, store, tmp_path, query):
     (tmp_path / "private.csv").write_text("a,b\n1,2\n")
     code, out, err = read("sql", query.format(folder=tmp_path, texts=store.texts))
     assert (code, out) == (1, "")
-    assert "Permission Error" in err
+    assert "refused" in err
 
 
 def test_the_python_api_answers_as_the_commands_do(store, answer):

@@ -26,6 +26,7 @@ def chart(**changes):
         (PRICES + "\n" * 9000 + "ACME,2025-03-17,Acme,1\x005\n", "line 9004 has a NUL byte"),
         (PRICES.encode("utf-16-le"), "UTF-16 with no byte-order mark"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "unknown format"),
+        ("<html><body><noscript>This site requires JavaScript to verify your browser.</noscript>", "browser check"),
         (chart(meta={"symbol": "ACME"}), "meta.exchangeTimezoneName: Field required"),
         (chart(meta=META | {"exchangeTimezoneName": "New York"}), "invalid timezone"),
         (chart(timestamp=[1741185000, 1741271400]), "2 timestamps and 1 closes"),

@@ -34,6 +34,10 @@ def parquet():
     return saved.getvalue()
 
 
+def test_a_decimal_comma_in_a_workbooks_text_is_no_thousands_mark():
+    assert [quote.value for quote in parse(workbook([HEADER, ["ACME", "2025-03-04", "0,875"]])).quotes] == [0.875]
+
+
 def dated(first, second):
     return CLEAN.replace("2025-03-04", first).replace("2025-03-14", second)
 

@@ -45,11 +45,12 @@ class Home:
 
     @property
     def settings_hash(self) -> str:
-        """Of what can change an answer, which neither a comment nor the way to a source does."""
+        """Of what can change an answer, which no comment, limit on SQL or way to a source does."""
         try:
             stated = tomllib.loads(self.settings.read_text("utf-8-sig")) if self.settings.exists() else {}
         except ValueError:
             return "unreadable"
+        stated.pop("sql", None)
         return hashlib.sha256(repr(sorted((stated | {"sources": None}).items())).encode()).hexdigest()
 
     @property

@@ -22,6 +22,9 @@ VERSION = f"1.{measures.VERSION}"
 
 _HTML = re.compile(r"<(?:html|body|div|p|font)[\s>]", re.I)
 _REFUSAL = re.compile(r"<title>[^<]*(?:Request Rate Threshold Exceeded|Undeclared Automated Tool)", re.I)
+_BROWSER_CHECK = re.compile(
+    r"(?:enable|requires) javascript to (?:verify|view|continue)|get your apikey|exceeded the daily hits limit", re.I
+)
 _ERROR_PAGE = re.compile(
     r"<title>(?:[^<]*\|)?\s*((?:error )?[45]\d\d (?:- )?(?:not|bad|forb|serv|inte|too|gate|unau)[^<]*"
     r"|(?:page |file )?not found|access denied|file unavailable)\s*<",
@@ -78,6 +81,8 @@ def _recognises(content: Content) -> bool:
         raise Unreadable("this is EDGAR's refusal page, not the document that was asked for")
     if error := _ERROR_PAGE.search(content.head):
         raise Unreadable(f"this is a server's error page ({error[1].strip()}), not the document that was asked for")
+    if content.first_tag and _BROWSER_CHECK.search(content.head):
+        raise Unreadable("this is a site's browser check or limit notice, not a filing or prices. Download it again")
     return bool(content.first_tag and _HTML.search(content.head))
 
 

@@ -16,7 +16,7 @@ from assay.parsers.sheet.spelling import header_key
 
 __all__ = ["Layout", "Row", "Sheet", "nearest_miss"]
 
-_VERSION = "2"
+_VERSION = "3"
 # Every layout looks at the same grids, and opening a workbook is slow.
 _GRIDS: WeakKeyDictionary[Content, list[Grid]] = WeakKeyDictionary()
 

@@ -61,8 +61,7 @@ class Sheet:
 
         us_dates = self.layout.month_first_if and header_key(self.layout.month_first_if) in self._keys
         self.day_first = day_comes_first(spellings(*self.layout.dates), False if us_dates else None)
-        if self.grid.separator:
-            self.notations = notations({name: spellings(name) for name in self.layout.numbers}, self.grid.separator)
+        self.notations = notations({name: spellings(name) for name in self.layout.numbers}, self.grid.separator)
         return rows
 
     def _check_header(self) -> None:
