@@ -1,17 +1,20 @@
 """Answers as a person reads them in a terminal."""
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import date
 from itertools import groupby
 from textwrap import fill
 
 from tabulate import tabulate
 
-from assay.cli.output import millions, print_table
+from assay.cli.output import harmless, millions, print_table
+from assay.model.checks import CheckResult, Failure
 from assay.model.locator import row_cells
 from assay.research.screen import VERDICTS
 from assay.store.snapshot import Row
 
+_FAILURES_SHOWN = 20
 _NUMERIC = ["Liquidity $M", "Burn $M", "Runway y", "TTM runway", "Cap $M", "Burn/cap", "Acquired (synthetic)"]
 
 
@@ -87,27 +90,31 @@ def _period(row: Row) -> str:
 
 
 def explanation(tree: Row) -> None:
-    print(f"{tree['company'] or tree['ticker']} ({tree['ticker']}), as of {tree['as_of']}\n")
-    _operand(tree, "", set())
+    print(harmless("\n".join(_explanation(tree))))
+
+
+def _explanation(tree: Row) -> Iterator[str]:
+    yield f"{tree['company'] or tree['ticker']} ({tree['ticker']}), as of {tree['as_of']}\n"
+    yield from _operand(tree, "", set())
     if tree.get("reason"):
-        print(f"\nNote: {tree['reason']}.")
+        yield f"\nNote: {tree['reason']}."
 
 
-def _operand(node: Row, indent: str, explained: set[str]) -> None:
+def _operand(node: Row, indent: str, explained: set[str]) -> Iterator[str]:
     if "locator" in node:
         sign = "less " if node["sign"] < 0 else ""
         amount = f"{sign}{node['value']:,.15g} {node['unit']}"
-        print(f"{indent}{amount}: {node['name']}, {_period(node)} [{node['claim_class']}]")
-        print(f"{indent}  {node['citation']}  {node['locator']}")
-        print(f"{indent}  > {node['line']}")
+        yield f"{indent}{amount}: {node['name']}, {_period(node)} [{node['claim_class']}]"
+        yield f"{indent}  {node['citation']}  {node['locator']}"
+        yield f"{indent}  > {node['line']}"
     elif node["name"] in explained:
-        print(f"{indent}{node['name']} = {_value(node)}, as above")
+        yield f"{indent}{node['name']} = {_value(node)}, as above"
     else:
         explained.add(node["name"])
-        print(f"{indent}{node['name']} = {_value(node)} [{node['claim_class']}]")
-        print(f"{indent}  {'= ' + node['formula'] if 'formula' in node else node['citation']}")
+        yield f"{indent}{node['name']} = {_value(node)} [{node['claim_class']}]"
+        yield f"{indent}  {'= ' + node['formula'] if 'formula' in node else node['citation']}"
         for operand in node.get("operands", []):
-            _operand(operand, indent + "    ", explained)
+            yield from _operand(operand, indent + "    ", explained)
 
 
 def _value(node: Row) -> str:
@@ -123,6 +130,76 @@ def _value(node: Row) -> str:
         return f"{value:.1%}"
     number = f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 2):g}"
     return f"at least {number}" if node.get("lower_bound") else number
+
+
+def trace(traced: Row) -> str:
+    """The words are returned, because an evidence bundle shows the same."""
+    sections = {
+        "Sources": [line for source in traced["sources"] for line in _source(source)] or ["None: no figure is cited."],
+        "Run": _run(traced),
+        "Checks of that run": [line for check in traced["checks"] for line in _check(check)] or ["None is on record."],
+        "Warnings that stand on the company": [_failure(warning) for warning in traced["warnings"]] or ["None."],
+    }
+    lines = list(_explanation(traced["number"]))
+    for heading, section in sections.items():
+        lines += [f"\n{heading}", *(f"  {' '.join(line.splitlines())}" for line in section)]
+    return harmless("\n".join(lines))
+
+
+def _source(source: Row) -> list[str]:
+    _, *later = source["ledger"]
+    return [
+        f"{source['title']}, published {source['published_at']}{_DATING.get(source['date_basis'], '')}",
+        f"  Cited      {' '.join(source['locators'])}",
+        f"  File       {source['name']}",
+        f"  SHA-256    {source['sha256']}",
+        f"  URL        {source['source_url'] or 'none was given'}",
+        f"  Retrieved  {source['retrieved_at']}",
+        *(f"  {'Withdrawn' if entry['withdrawn'] else 'Corrected'}  {entry['retrieved_at']}" for entry in later),
+        f"  Parser     {source['parser']}, version {source['parser_version']}, published by run {source['run_id']}",
+    ]
+
+
+def _run(traced: Row) -> list[str]:
+    row, run, snapshot = traced["row"], traced["run"], traced["snapshot"]
+    lines = [
+        f"Row        {row['table']}, valid from {row['valid_from']}, computed {row['recorded_from']}",
+        *(f"Held back  by run {run_id}, which published nothing" for run_id in traced["held_back_by"]),
+        f"Published  {run['published_at']} by Dagster run {run['run_id']}",
+        f"Code       {_code(run)}",
+    ]
+    if snapshot != run:
+        lines.append(f"Unchanged  as of {snapshot['published_at']}, run {snapshot['run_id']}, {_code(snapshot)}")
+    return lines
+
+
+def _code(run: Row) -> str:
+    return f"Assay {run['assay_version'] or '(version not recorded)'}, hash {run['code_hash']}"
+
+
+def _check(check: Row) -> list[str]:
+    elsewhere = f", with {check['failures_elsewhere']:,} failures elsewhere" if check["failures_elsewhere"] else ""
+    outcome = "failed" if check["failures"] else "passed" if check["covers_company"] else "not made of this company"
+    return [f"{check['check']}: {outcome}{elsewhere}", *(f"  {Failure(**failure)}" for failure in check["failures"])]
+
+
+def _failure(failure: Row) -> str:
+    return f"{failure['check']}: {Failure(**failure)}"
+
+
+def verification(results: list[CheckResult]) -> None:
+    print_table(
+        ["Check", "Result", "Failures"],
+        ([r.check, "passed" if r.passed else "FAILED" if r.blocking else "warning", len(r.failures)] for r in results),
+        ["Failures"],
+    )
+    for result in results:
+        if result.failures:
+            print(f"\n{result.check}")
+        for failure in result.failures[:_FAILURES_SHOWN]:
+            print(harmless(f"  {failure}" + (f" ({failure.locator})" if failure.locator else "")))
+        if more := result.failures[_FAILURES_SHOWN:]:
+            print(f"  and {len(more):,} more, which --json lists")
 
 
 _DATING = {

@@ -1,18 +1,33 @@
 """How a number came about: its formula, its operands, and the lines of the documents that they were read from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.evidence import gate
+from assay.model.derived import Metrics, Quarter, Score
 from assay.model.errors import AssayError
 from assay.model.locator import CLAIM_CLASSES, split_terms
+from assay.model.table import Table
 from assay.research.screen import column_named, metrics_of, verified
 from assay.store.snapshot import Row, Snapshot
 
 
+class Explained(NamedTuple):
+    tree: Row
+    table: Table
+    """Where the number is stored."""
+    key: Row
+    """Its row there, at one point in both times."""
+
+
 def explain(snapshot: Snapshot, company: Row, metric: str) -> Row:
+    return explained(snapshot, company, metric).tree
+
+
+def explained(snapshot: Snapshot, company: Row, metric: str) -> Explained:
     name = column_named(metric)
+    key = {"company_key": company["company_key"]}
     quarters = snapshot.rows(
         "FROM gold.financials WHERE company_key = ? AND measure = ? ORDER BY period_end DESC LIMIT 1",
         [company["company_key"], name],
@@ -22,16 +37,29 @@ def explain(snapshot: Snapshot, company: Row, metric: str) -> Row:
         tree = METRICS[name](_Explainer(snapshot, metrics, verified(snapshot, [metrics]))) | {
             "reason": metrics["reason"]
         }
+        # A company with an unknown input has no score, and its metrics say why.
+        scored = name == "acquisition_probability" and tree["value"] is not None
+        table, key = (Score.table, key | {"model": "acquisition"}) if scored else (Metrics.table, key)
     elif quarters:
         [quarter] = quarters
         explainer = _Explainer(snapshot, quarter, gate.verify(snapshot, [quarter["terms"]]))
         tree = explainer.total(name, "terms", f"as reported for {quarter['period_end']}")
         gate.check(name, quarter["value"], tree["value"])
+        table, key = Quarter.table, key | {"measure": name, "unit": "USD", "period_end": quarter["period_end"]}
     else:
         raise AssayError(
             f"there is no {metric!r} to explain. Choose a measure that `assay facts` shows, or {', '.join(METRICS)}"
         )
-    return {"ticker": company["ticker"], "company": company["company"], "as_of": snapshot.as_of} | tree
+    whose = {"ticker": company["ticker"], "company": company["company"], "as_of": snapshot.as_of}
+    return Explained(whose | tree, table, key)
+
+
+def leaves(node: Row) -> Iterator[Row]:
+    """The figures at the ends of a tree."""
+    if "locator" in node:
+        yield node
+    for operand in node.get("operands", []):
+        yield from leaves(operand)
 
 
 class _Explainer:
