@@ -11,6 +11,7 @@ from typing import Self
 
 from assay.model.metadata import Entry, complaint
 from assay.model.progress import Reporter
+from assay.parsers.registry import PARSERS
 from assay.store import bronze
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
@@ -39,13 +40,15 @@ class Ledger:
             for number, line in enumerate(path.read_bytes().splitlines() or [b""], 1):
                 try:
                     entry = Entry.model_validate_json(line)
+                    if entry.parser not in PARSERS:
+                        raise ValueError(f"the unknown parser {entry.parser!r}")
                     ledger.entries.setdefault(entry.sha256, []).append(entry)
                 except ValueError as error:
                     ledger.damage[f"{place}, line {number}"] = complaint(error)
         return ledger
 
     def through(self, sha256: str, retrieved_at: datetime) -> list[Entry]:
-        """A file's entries, up to the one made at that moment. None if there is no such entry."""
+        """A file's entries, up to the one made at that moment. Empty if there is no such entry."""
         entries = self.entries.get(sha256, [])
         return entries[: max((n for n, e in enumerate(entries, 1) if e.retrieved_at == retrieved_at), default=0)]
 
@@ -63,7 +66,7 @@ class Originals:
     def read(cls, home: Home, reporter: Reporter) -> Self:
         # The ledger first: an import that is under way stores a file before it lists it.
         originals = cls(Ledger.read(home), {}, {})
-        paths = sorted((home.bronze / "files").glob("*/[!.]*"))
+        paths = [path for path in sorted((home.bronze / "files").glob("*/*")) if path.name[:2] == path.parent.name]
         for path in reporter.track("Hashing bronze", paths, len(paths)):
             try:
                 with path.open("rb") as file:

@@ -84,7 +84,7 @@ def _moved_on(file: Row) -> str | None:
 def _reading_faults(snapshot: Snapshot, originals: Originals, reporter: Reporter) -> Iterator[Fault]:
     """Parse bronze again. Where it gives the same text and records, what holds of those holds of the raw bytes."""
     sound = originals.published(snapshot)
-    files = {f["doc_id"]: f for f in snapshot.rows(f"FROM {standing(str(File.table))}") if f["sha256"] in sound}
+    files = {file["doc_id"]: file for file in snapshot.rows(f"FROM {standing(str(File.table))}")}
     with originals.scratch(snapshot) as scratch, duckdb.connect(scratch.warehouse, config=ENGINE) as con:
         con.execute("SET TimeZone = 'UTC'")
         warehouse.prepare(con, scratch)
@@ -94,8 +94,10 @@ def _reading_faults(snapshot: Snapshot, originals: Originals, reporter: Reporter
         for table in PARSED:
             faults += differences(snapshot.con, con, str(table), by=_FILE_ID, ignoring=["parser_version"])
     for fault in faults:
+        if not (file := files.get(fault.subject)):
+            yield fault
         # A file whose bytes or entry are lost has been reported as that.
-        if file := files.get(fault.subject):
+        elif file["sha256"] in sound:
             observed = ", and ".join(filter(None, [fault.observed, _moved_on(file)]))
             yield fault._replace(subject=_named(file), observed=observed)
 

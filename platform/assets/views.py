@@ -8,6 +8,7 @@ import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, build_dbt_asset_specs
 
 from ..dbt_project import DbtProject
+from ..lineage import column_lineage
 from ..resources import Store
 from .describe import COLUMN_DOCS, describe
 
@@ -38,6 +39,8 @@ def _step(project: DbtProject, name: str, specs: list[dg.AssetSpec]) -> dg.Asset
         project.create_views(store)
         store.con.execute("SET VARIABLE as_of = ?", [store.settings.demo_clock])
         for key in filter(context.selected_asset_keys.__contains__, keys):
-            yield dg.MaterializeResult(asset_key=key, metadata=describe(store.con, ".".join(key.path), docs))
+            view = ".".join(key.path)
+            lineage = {"dagster/column_lineage": column_lineage(project, store.con, view)}
+            yield dg.MaterializeResult(asset_key=key, metadata=describe(store.con, view, docs) | lineage)
 
     return views
