@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from dataclasses import replace
 
 import duckdb
@@ -158,7 +159,14 @@ def test_a_rebuild_gives_the_same_gold_and_calls_no_service(verify, copy, loopba
     assert (loopback.requests, contents(copy) == before) == ([], True)
 
 
-def test_a_rebuild_finds_a_derived_value_that_was_changed_only_in_the_past(verify, copy):
+def test_a_rebuild_finds_a_derived_value_that_was_changed_only_in_the_past(verify, store, copy, monkeypatch):
+    # The sound store is what a rebuild gives, and copying it saves dbt's seconds.
+    monkeypatch.setattr(
+        "assay.platform.runs.run",
+        lambda scratch, **_: shutil.copytree(
+            store.root, scratch.root, ignore=shutil.ignore_patterns("bronze"), dirs_exist_ok=True
+        ),
+    )
     tamper(copy, "UPDATE silver.metrics SET cash_runway_years = 99 WHERE valid_from = '2025-11-05'")
     code, failed = verify(copy, "--rebuild")
     assert code == 1

@@ -52,15 +52,15 @@ def _lacking(
     having: duckdb.DuckDBPyConnection, lacking: duckdb.DuckDBPyConnection, rows: str, group: str
 ) -> tuple[int, dict[str, Any]]:
     """How many of one side's rows the other lacks, and the first of them."""
-    digests = lacking.execute(f"SELECT {_DIGEST} FROM {rows}", {"group": group}).to_arrow_table()
+    digests = lacking.sql(f"SELECT {_DIGEST} FROM {rows}", params={"group": group}).to_arrow_table()
     having.register("theirs", digests)
     found = having.execute(
         f"""WITH extra(digest) AS (SELECT {_DIGEST} FROM {rows} EXCEPT ALL FROM theirs)
             SELECT (SELECT count(*) FROM extra), t FROM {rows} AND {_DIGEST} IN (FROM extra) ORDER BY t LIMIT 1""",
         {"group": group},
-    ).fetchone()
+    ).fetchall()
     having.unregister("theirs")
-    return (found[0], found[1]) if found else (0, {})
+    return found[0] if found else (0, {})
 
 
 def _example(row: dict[str, Any], columns: list[str]) -> str:
