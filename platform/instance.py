@@ -2,11 +2,13 @@
 
 import os
 import socket
+import time
 
 import dagster as dg
 import psutil
 
-from assay.store.home import Home, write_file
+from assay.store.faults import turn
+from assay.store.home import Home, scratch, write_file
 
 _CONFIG = """\
 telemetry:
@@ -17,24 +19,57 @@ concurrency:
   runs:
     max_concurrent_runs: 1
 """
+# Dagster would send this process's output through files on the store's disk, and back through children that tail them.
+_OWN_OUTPUT = {
+    "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
+}
 _PROCESS_TAG = "assay/process"
+_STATUS = dg.DagsterRunStatus
+# A run that the daemon launches says within seconds which process it is in.
+_CLAIM_SECONDS = 600
+# Neither a process's start nor a run's last change is known exactly.
+_CLOCK_SECONDS = 5
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
     if not (config := home.dagster / "dagster.yaml").exists():
         write_file(config, _CONFIG.encode())
-    instance = dg.DagsterInstance.from_config(str(home.dagster))
+    if not (home.dagster / "history").exists():
+        _create_databases(home)
+    instance = dg.DagsterInstance.local_temp(str(home.dagster), overrides=_OWN_OUTPUT)
     close_dead_runs(instance)
     return instance
 
 
-def claim(instance: dg.DagsterInstance, run_id: str) -> None:
-    instance.add_run_tags(run_id, {_PROCESS_TAG: f"{os.getpid()}@{socket.gethostname()}"})
+def _create_databases(home: Home) -> None:
+    """Aside, because Dagster takes a database that it did not finish for one of an old version."""
+    with turn(home), scratch(home.dagster) as aside:
+        dg.DagsterInstance.local_temp(str(aside)).dispose()
+        for name in ("schedules", "history"):
+            if not (home.dagster / name).exists():
+                (aside / name).rename(home.dagster / name)
+
+
+def process_tag() -> dict[str, str]:
+    return {_PROCESS_TAG: f"{os.getpid()}@{socket.gethostname()}"}
 
 
 def close_dead_runs(instance: dg.DagsterInstance) -> None:
     """A run that was killed still counts as running, and would hold the queue's only place for ever."""
-    for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])):
-        pid, _, host = run.tags.get(_PROCESS_TAG, "").partition("@")
-        if host == socket.gethostname() and not psutil.pid_exists(int(pid)):
-            instance.report_run_failed(run, "Its process was killed. The next run finishes the work.")
+    for record in instance.get_run_records(
+        dg.RunsFilter(statuses=[_STATUS.NOT_STARTED, _STATUS.STARTING, _STATUS.STARTED])
+    ):
+        if _is_dead(record):
+            instance.report_run_failed(record.dagster_run, "Its process was killed. The next run finishes the work.")
+
+
+def _is_dead(record: dg.RunRecord) -> bool:
+    pid, _, host = record.dagster_run.tags.get(_PROCESS_TAG, "").partition("@")
+    changed = record.update_timestamp.timestamp()
+    if not pid:
+        return time.time() > changed + _CLAIM_SECONDS
+    try:
+        # After a restart, the number may be another process's.
+        return host == socket.gethostname() and psutil.Process(int(pid)).create_time() > changed + _CLOCK_SECONDS
+    except psutil.NoSuchProcess:
+        return True

@@ -8,15 +8,15 @@ from typing import Self
 import dagster as dg
 import duckdb
 from dagster_duckdb import DuckDBResource
-from filelock import FileLock
 from pydantic import PrivateAttr
 
 from assay.model.settings import Settings
 from assay.store import warehouse
+from assay.store.faults import turn
 from assay.store.home import Home
 from assay.store.snapshot import ENGINE, point_at_texts
 
-from .instance import claim
+from .instance import process_tag
 
 
 class Store(DuckDBResource):
@@ -45,8 +45,9 @@ class Store(DuckDBResource):
 
     @contextmanager
     def writing(self) -> Iterator[Self]:
-        with FileLock(self.home.lock), self._opened:
+        with turn(self.home), self._opened:
             self._settings = Settings.read(self.home.settings)
+            self.home.sweep()
             warehouse.restore(self.home)
             self._open()
             warehouse.prepare(self.con, self.home)
@@ -55,19 +56,27 @@ class Store(DuckDBResource):
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
         if context.instance and context.run:
-            claim(context.instance, context.run.run_id)
+            context.instance.add_run_tags(context.run.run_id, process_tag())
         with self.writing():
             yield self
 
     @contextmanager
-    def lent(self) -> Iterator[None]:
-        """Close the file while another process of this run, such as dbt, uses it."""
+    def lent(self) -> Iterator[int]:
+        """Close the file while another process of this run, such as dbt, uses it.
+
+        Yields the lock's descriptor. Passed to that process, it keeps the next writer out even if this one is killed.
+        """
         self._opened.close()
-        yield
+        with turn(self.home) as lock:
+            yield lock
         self._open()
 
+    def roll_back(self) -> None:
+        """Go back to what is published. `con` is closed, so the run can only unwind; the next restores the file."""
+        self._opened.close()
+        warehouse.discard(self.home)
+
     def _open(self) -> None:
-        self._con = self._opened.enter_context(self.get_connection())
-        # `get_connection` leaves the file open after a failure.
-        self._opened.callback(self._con.close)
+        # `get_connection` would try again for 100 seconds, which mends nothing once the writer's lock is held.
+        self._con = self._opened.enter_context(duckdb.connect(self.database, config=self.connection_config))
         point_at_texts(self._con, self.home)

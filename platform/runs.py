@@ -2,16 +2,19 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
 import dagster as dg
+from sqlalchemy.exc import OperationalError
 
 from assay.model.metadata import Metadata
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
+from assay.store.faults import FAILURES, causes, turn
 from assay.store.home import Home
 from assay.store.intake import Intake
 from assay.watch.due import due
@@ -21,7 +24,7 @@ from .assets.digest import tell
 from .assets.loading import Offer
 from .dbt_project import code_hash
 from .graph import JOB, build_definitions
-from .instance import open_instance
+from .instance import open_instance, process_tag
 from .sensors import SCHEDULE_TIMEOUT
 
 
@@ -83,17 +86,32 @@ def refresh(home: Home, download: Download, reporter: Reporter) -> Outcome:
 
 def _execute(home: Home, offer: Offer, reporter: Reporter, download: Download | None = None) -> _Run:
     Settings.read(home.settings)
-    reporter.progress("Loading the asset graph")
     config = dg.RunConfig(ops={"bronze": offer}, loggers={"console": {"config": {"log_level": "CRITICAL"}}})
-    job = build_definitions(home, reporter, download).resolve_job_def(JOB)
-    with open_instance(home) as instance:
-        result = job.execute_in_process(config, instance=instance)
+    with turn(home, reporter.progress), _unwrapped():
+        reporter.progress("Loading the asset graph")
+        job = build_definitions(home, reporter, download).resolve_job_def(JOB)
+        with open_instance(home) as instance:
+            result = job.execute_in_process(config, instance=instance, tags=process_tag())
     said = {
         event.asset_key.to_user_string(): {name: entry.value for name, entry in event.materialization.metadata.items()}
         for event in result.get_asset_materialization_events()
         if event.asset_key
     }
     return _Run(result.run_id, said)
+
+
+@contextmanager
+def _unwrapped() -> Iterator[None]:
+    """Raise what went wrong, and not the wrapping that Dagster, SQLAlchemy or (for Ctrl-C) DuckDB gave it."""
+    try:
+        yield
+    except (dg.DagsterError, dg.DagsterExecutionInterruptedError, OperationalError, RuntimeError) as error:
+        for cause in causes(error):
+            if isinstance(cause, KeyboardInterrupt | dg.DagsterExecutionInterruptedError):
+                raise KeyboardInterrupt from None
+        if plain := next((cause for cause in causes(error) if isinstance(cause, FAILURES)), None):
+            raise plain from None
+        raise
 
 
 def _outcome(done: _Run, intake: Intake, failures: list[str]) -> Outcome:

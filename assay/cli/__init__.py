@@ -4,12 +4,14 @@ import os
 import sys
 from collections.abc import Callable
 
-import duckdb
 import typer
 
 from assay.cli import audit, guard, labels, load, read, trace, watch
 from assay.cli.options import HomeOption
-from assay.model.errors import AssayError
+from assay.store.faults import FAILURES, is_full_disk
+
+_INTERRUPTED = 130
+_FULL = "the disk is full. Nothing that was stored is lost: make room, and run this again"
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -38,6 +40,12 @@ for command in trace.COMMANDS:
 def main() -> None:
     try:
         app()
-    except (AssayError, OSError, duckdb.IOException) as error:
-        print(f"assay: {error}", file=sys.stderr)
+    except FAILURES as error:
+        print(f"assay: {_FULL if is_full_disk(error) else error}", file=sys.stderr)
         sys.exit(1)
+    except SystemExit as stop:
+        if stop.code == _INTERRUPTED:
+            print("assay: interrupted. Run it again to resume", file=sys.stderr, flush=True)
+            # An orderly exit would wait for every download under way, and the store needs none.
+            os._exit(_INTERRUPTED)
+        raise

@@ -1,12 +1,15 @@
 """A run's progress on stderr: a bar in a terminal, and a line for each stage in a log."""
 
+import io
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from assay.model.progress import Reporter
+from assay.store.faults import is_full_disk
 
 
 class _Bar(Reporter):
@@ -25,12 +28,25 @@ class _Bar(Reporter):
 
 @contextmanager
 def progress_bar() -> Iterator[Reporter]:
-    console = Console(stderr=True)
+    console = Console(file=sys.stderr)
     columns = [
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TextColumn("{task.fields[count]}"),
         TimeElapsedColumn(),
     ]
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    bar = Progress(*columns, console=console, transient=True, redirect_stderr=False, disable=not console.is_terminal)
+    with _asides_held_back(), bar:
         yield _Bar(bar)
+
+
+@contextmanager
+def _asides_held_back() -> Iterator[None]:
+    """What libraries print comes after the bar. On a full disk it is each SQL statement that Dagster could not run."""
+    asides = io.StringIO()
+    try:
+        with redirect_stderr(asides):
+            yield
+    finally:
+        if not ((error := sys.exception()) and is_full_disk(error)):
+            sys.stderr.write(asides.getvalue())

@@ -62,8 +62,11 @@ class _Tally(BaseModel):
 def record(logs: Path, fetch: Fetch) -> None:
     logs.mkdir(parents=True, exist_ok=True)
     # One write in append mode, so that the lines of several processes never mix.
-    with (logs / _LOG).open("ab", buffering=0) as log:
-        log.write(fetch.model_dump_json(exclude_defaults=True).encode() + b"\n")
+    with (logs / _LOG).open("a+b") as log:
+        log.seek(max(log.tell() - 1, 0))
+        # A line that a full disk tore must not take this one with it.
+        start = b"" if log.read(1) in b"\n" else b"\n"
+        log.write(start + fetch.model_dump_json(exclude_defaults=True).encode() + b"\n")
 
 
 def summary(logs: Path) -> list[Health]:

@@ -24,10 +24,23 @@ _BOOKKEEPING = """
 
 
 def restore(home: Home) -> None:
-    """A lost warehouse is taken back from the snapshot, with its history."""
-    if home.snapshot.exists() and not home.warehouse.exists():
-        with replacing(home.warehouse) as copy:
-            shutil.copyfile(home.snapshot, copy)
+    """A missing warehouse is taken back from the snapshot, with its history, or else begun anew."""
+    if home.warehouse.exists():
+        return
+    # DuckDB would replay the old file's log onto the new one.
+    discard(home)
+    with replacing(home.warehouse) as new:
+        if home.snapshot.exists():
+            shutil.copyfile(home.snapshot, new)
+        else:
+            # DuckDB never again opens a file whose header it did not finish.
+            duckdb.connect(new).close()
+
+
+def discard(home: Home) -> None:
+    """Forget all that is unpublished. The file goes before its log, since without the log it may be half a state."""
+    for path in (home.warehouse, *home.root.glob(f"{home.warehouse.name}*.wal*")):
+        path.unlink(missing_ok=True)
 
 
 def prepare(con: duckdb.DuckDBPyConnection, home: Home) -> None:
@@ -36,9 +49,6 @@ def prepare(con: duckdb.DuckDBPyConnection, home: Home) -> None:
     _adopt_snapshots(con, home)
     # A view over the text files cannot be made while there are none.
     texts.put(home, "", [])
-    for folder in (home.texts, home.snapshot.parent):
-        for partial in folder.glob(".partial-*"):
-            shutil.rmtree(partial)
 
 
 def last_published(con: duckdb.DuckDBPyConnection) -> datetime | None:
@@ -60,6 +70,8 @@ def publish(con: duckdb.DuckDBPyConnection, home: Home, settings: Settings, run_
             stamp = [moment, run_id, code_hash, settings.model_dump_json(), home.settings_hash if applied else ""]
         with duckdb.connect(copy) as snapshot:
             snapshot.execute("INSERT INTO store.snapshots VALUES (?, ?, ?, ?, ?)", stamp)
+            # Closing makes a checkpoint too, but says nothing if the disk has no room for it.
+            snapshot.execute("CHECKPOINT")
     _adopt_snapshots(con, home)
     return True
 
