@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import subprocess
 import sys
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,10 +11,10 @@ from pathlib import Path
 from typing import Any, Self
 
 import yaml
-from dagster_dbt import DbtCliResource
 
 import assay
 from assay.model.derived import TABLES
+from assay.model.errors import AssayError
 from assay.model.table import SYSTEM_TIME
 from assay.platform import DBT_PROJECT
 from assay.store.home import Home
@@ -83,10 +84,17 @@ class DbtProject:
         store.con.execute("DELETE FROM store.computed WHERE name = 'dbt'")
         shutil.copytree(DBT_PROJECT, self.folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
         (self.folder / "models" / "sources.yml").write_text(_sources())
-        # The environment need not be activated, so PATH may lack it.
-        executable = shutil.which("dbt", path=Path(sys.executable).parent) or "dbt"
-        dbt = DbtCliResource(project_dir=str(self.folder), profiles_dir=str(self.folder), dbt_executable=executable)
-        with store.lent():
-            dbt.cli(["--quiet", "run"], target_path=Path("target")).wait()
+        self._dbt(store, "run")
         (self.folder / "target" / "manifest.json").replace(self._manifest)
         store.con.execute("INSERT INTO store.computed VALUES ('dbt', '', ?)", [self.folder.name])
+
+    def _dbt(self, store: Store, *command: str) -> None:
+        """Not through `DbtCliResource`, which cannot pass on the writer's lock: its dbt would outlive a killed run."""
+        # The environment need not be activated, so PATH may lack it.
+        executable = shutil.which("dbt", path=Path(sys.executable).parent) or "dbt"
+        places = ["--project-dir", ".", "--profiles-dir", ".", "--target-path", "target", "--log-path", "target"]
+        arguments = [executable, "--quiet", "--no-use-colors", "--no-send-anonymous-usage-stats", *command, *places]
+        with store.lent() as lock:
+            done = subprocess.run(arguments, cwd=self.folder, pass_fds=[lock], capture_output=True, text=True)
+        if done.returncode:
+            raise AssayError(f"dbt failed: {done.stdout}{done.stderr}".strip())
