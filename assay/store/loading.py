@@ -1,13 +1,15 @@
 """Bronze to silver: parse each file that is new, corrected, or older than its parser."""
 
 import os
+import signal
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from itertools import takewhile
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 from typing import Self
 
 import duckdb
@@ -134,13 +136,19 @@ class _Workers:
         sizes = {entries[0].sha256: bronze.size(self.home, entries[0].sha256) for entries in files}
         if not self._pool and min(self.count, len(files)) > 1 and sum(sizes.values()) >= _WORTH_A_POOL:
             # Forking would copy DuckDB's threads mid-step.
-            self._pool = ProcessPoolExecutor(self.count, mp_context=get_context("spawn"))
+            self._pool = ProcessPoolExecutor(self.count, get_context("spawn"), _end_with_parent)
         if not self._pool:
             yield from (parse_file(self.home, entries) for entries in files)
             return
         # Largest first, so that no core is left alone with a big file.
         largest_first = sorted(files, key=lambda entries: -sizes[entries[0].sha256])
-        for future in as_completed(self._pool.submit(parse_file, self.home, entries) for entries in largest_first):
+        # Workers start here and inherit the mask, so that Ctrl-C is this process's alone to answer.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            futures = as_completed([self._pool.submit(parse_file, self.home, entries) for entries in largest_first])
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        for future in futures:
             yield future.result()
 
     def __enter__(self) -> Self:
@@ -149,6 +157,17 @@ class _Workers:
     def __exit__(self, *_: object) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for more work for ever."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def parse_file(home: Home, entries: list[Entry]) -> Parsed:
