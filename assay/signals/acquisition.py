@@ -5,6 +5,7 @@ population of its own, so no document in a store, earlier or later, changes the 
 """
 
 import hashlib
+import io
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +16,7 @@ import torch
 from torch import nn
 
 from assay.signals.timelines import as_intervals
-from assay.store.home import replacing
+from assay.store.home import write_file
 
 SEED = 42
 PRIORS_BY_TIER = (0.05, 0.15, 0.35)
@@ -71,8 +72,9 @@ class Model:
         else:
             self._train(self._scaled(features), torch.from_numpy(labels))
             if weights:
-                with replacing(weights) as partial:
-                    torch.save(self.network.state_dict(), partial)
+                # Through memory, because torch's own writer does not say why a write failed.
+                torch.save(self.network.state_dict(), saved := io.BytesIO())
+                write_file(weights, saved.getvalue())
         self.network.eval()
         parameters = b"".join(parameter.detach().numpy().tobytes() for parameter in self.network.parameters())
         self.hash = hashlib.sha256(parameters).hexdigest()
