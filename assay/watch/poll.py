@@ -34,15 +34,19 @@ def poll(
     patience: float = -1,
 ) -> Polled:
     """Spend at most `seconds`. Raises Timeout if another pass holds a feed for longer than `patience`."""
-    polled = Polled()
+    polled, reporter = Polled(), reporter or Reporter()
     home.create()
     with ExitStack() as held:
         for feed in sorted(feeds):
-            held.enter_context(_lock(home, feed).acquire(patience))
+            try:
+                held.enter_context(_lock(home, feed).acquire(0))
+            except Timeout:
+                reporter.progress("Waiting for another pass over the sources to finish")
+                held.enter_context(_lock(home, feed).acquire(patience))
         if INBOX in feeds:
             polled.intake = inbox.take_in(home, demo=bool(settings.demo_clock), wait=patience < 0)
         if live := [feed for feed in feeds if feed != INBOX]:
-            collected = collect(home, settings, live, reporter or Reporter(), seconds)
+            collected = collect(home, settings, live, reporter, seconds)
             polled.intake.new += collected.new
             polled.failures = collected.failures
     return polled
