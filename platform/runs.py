@@ -14,6 +14,7 @@ from assay.model.progress import Reporter
 from assay.model.settings import Settings
 from assay.store.home import Home
 from assay.store.intake import Intake
+from assay.store.rulings import Rulings
 from assay.watch.due import due
 from assay.watch.poll import Download
 
@@ -33,6 +34,10 @@ class Outcome:
     corrected: int
     unchanged: int
     rejected: list[dict[str, str]]
+    held: list[dict[str, str]]
+    """Files that wait in bronze for a decision on their source's schema."""
+    quarantined: int
+    """Rows of these files that await a decision."""
     notes: list[dict[str, str]]
     published: bool
     digest: str | None
@@ -66,7 +71,7 @@ def run(
         metadata=(metadata or Metadata()).model_dump(mode="json", exclude_none=True),
     )
     done = _execute(home, offer, reporter or Reporter())
-    return _outcome(done, Intake(**done.said["bronze"]["intake"]), [])
+    return _outcome(home, done, Intake(**done.said["bronze"]["intake"]), [])
 
 
 def refresh(home: Home, download: Download, reporter: Reporter) -> Outcome:
@@ -78,7 +83,7 @@ def refresh(home: Home, download: Download, reporter: Reporter) -> Outcome:
     else:
         done = _Run(said={"digest": tell(home, Settings.read(home.settings))})
     polled = download.result()
-    return _outcome(done, polled.intake, polled.failures)
+    return _outcome(home, done, polled.intake, polled.failures, every_hold=True)
 
 
 def _execute(home: Home, offer: Offer, reporter: Reporter, download: Download | None = None) -> _Run:
@@ -96,17 +101,27 @@ def _execute(home: Home, offer: Offer, reporter: Reporter, download: Download | 
     return _Run(result.run_id, said)
 
 
-def _outcome(done: _Run, intake: Intake, failures: list[str]) -> Outcome:
+def _outcome(home: Home, done: _Run, intake: Intake, failures: list[str], *, every_hold: bool = False) -> Outcome:
+    """An import answers for the files that it was given, and a refresh for every source."""
+    offered = {*intake.admitted, *intake.new}
+    held = {
+        entry.file_id: {"file": intake.admitted.get(entry.file_id, entry.name), "cause": ruling.bar or ""}
+        for entry, ruling in Rulings(home).held()
+        if every_hold or entry.file_id in offered
+    }
     failed = {
         file_id: cause for file_id, cause in done.of("files", "rejected", {}).items() if file_id in intake.admitted
     }
     rejected = [*intake.rejected, *((intake.admitted[file_id], cause) for file_id, cause in failed.items())]
+    unread = failed.keys() | held.keys()
     return Outcome(
         run_id=done.run_id,
-        imported=len(set(intake.new) - failed.keys()),
-        corrected=len(set(intake.corrected) - failed.keys()),
-        unchanged=len(intake.admitted.keys() - failed.keys() - {*intake.new, *intake.corrected}),
+        imported=len(set(intake.new) - unread),
+        corrected=len(set(intake.corrected) - unread),
+        unchanged=len(intake.admitted.keys() - unread - {*intake.new, *intake.corrected}),
         rejected=[{"file": name, "cause": cause} for name, cause in rejected],
+        held=list(held.values()),
+        quarantined=sum(rows for file_id, rows in done.of("files", "quarantined", {}).items() if file_id in offered),
         notes=[
             {"file": name, "note": note}
             for file_id, name in intake.admitted.items()

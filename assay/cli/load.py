@@ -58,7 +58,7 @@ def import_(
         )
     except (ValueError, Unreadable) as error:
         raise typer.BadParameter(complaint(error).removeprefix("line 1: ")) from None
-    _report(_run(Home.at(home), paths=paths, catalogs=catalog, metadata=metadata), json)
+    report(run_pipeline(Home.at(home), paths=paths, catalogs=catalog, metadata=metadata), json)
 
 
 def withdraw(
@@ -73,7 +73,7 @@ def withdraw(
     if not reason.strip():
         raise typer.BadParameter("give a reason")
     warn(f"{intake.withdraw(Home.at(home), file, reason).name} is withdrawn. Importing it again restores it")
-    _report(_run(Home.at(home)), json)
+    report(run_pipeline(Home.at(home)), json)
 
 
 def add(
@@ -115,7 +115,7 @@ def refresh(json: Json = False, home: HomeOption = None) -> None:
         from assay.platform import runs
 
         outcome = runs.refresh(store, download, reporter)
-    _report(outcome, json)
+    report(outcome, json)
 
 
 def demo(json: Json = False, home: HomeOption = None) -> None:
@@ -123,9 +123,9 @@ def demo(json: Json = False, home: HomeOption = None) -> None:
     from assay.demo import write_demo
 
     store = Home.at(home or os.environ.get("ASSAY_HOME") or f"{DEFAULT_HOME}-demo")
-    outcome = _run(store, catalogs=[write_demo(store)])
+    outcome = run_pipeline(store, catalogs=[write_demo(store)])
     if outcome.rejected:
-        _report(outcome, json)
+        report(outcome, json)
     reader = open_reader(store.root, None, None)
     rows = reader.screen()
     if json:
@@ -148,7 +148,7 @@ def up(
     serve(Home.at(home), port)
 
 
-def _run(home: Home, **offer: Any) -> "Outcome":
+def run_pipeline(home: Home, **offer: Any) -> "Outcome":
     from assay.cli.progress import progress_bar
 
     with progress_bar() as reporter:
@@ -157,22 +157,28 @@ def _run(home: Home, **offer: Any) -> "Outcome":
         return run(home, reporter=reporter, **offer)
 
 
-def _report(outcome: "Outcome", json: bool) -> None:
+def report(outcome: "Outcome", json: bool, **besides: Any) -> None:
     for note in outcome.notes[:_NOTES_SHOWN]:
         warn(f"{note['file']} {note['note']}")
     if more := outcome.notes[_NOTES_SHOWN:]:
         warn(f"and {len(more)} more, which --json lists")
     for rejection in outcome.rejected:
         warn(f"{rejection['file']}: {rejection['cause']}", "rejected")
+    for held in outcome.held[:_NOTES_SHOWN]:
+        warn(f"{held['file']}: {held['cause']}", "held")
+    if outcome.quarantined:
+        rows = "1 row is" if outcome.quarantined == 1 else f"{outcome.quarantined:,} rows are"
+        warn(f"{rows} kept out, and the rest went in. `assay audit` lists each with its reason", "quarantined")
     for failure in outcome.failures:
         warn(failure, "failed")
     if json:
-        print_json(asdict(outcome))
+        print_json(asdict(outcome) | besides)
     else:
         counts = {"imported": outcome.imported, "corrected": outcome.corrected, "unchanged": outcome.unchanged}
-        files = ", ".join(f"{n} {what}" for what, n in (counts | {"rejected": len(outcome.rejected)}).items() if n)
+        counts |= {"rejected": len(outcome.rejected), "held": len(outcome.held)}
+        files = ", ".join(f"{n} {what}" for what, n in counts.items() if n)
         print(f"Files: {files}. " * bool(files) + ("Published." if outcome.published else "Nothing new to publish."))
         if outcome.findings:
             print(f"Findings: {outcome.findings:,} new. The digest is {outcome.digest}")
-    if outcome.rejected or outcome.failures:
+    if outcome.rejected or outcome.held or outcome.failures:
         raise typer.Exit(1)

@@ -61,6 +61,15 @@ class Metadata(BaseModel):
         return self.period
 
 
+class Survey(BaseModel):
+    """How a file compared with its source's contract when it arrived."""
+
+    source: str
+    drift: list[str] = []
+    """The changes that stop the source's writes."""
+    new_fields: list[str] = []
+
+
 class Entry(BaseModel):
     """One line of the bronze ledger. A later line for the same bytes is a correction."""
 
@@ -76,6 +85,8 @@ class Entry(BaseModel):
     """The feed that brought it. None for a person's import."""
     withdrawn: str | None = None
     """Why a person took the file out of use."""
+    survey: Survey | None = None
+    """None for a format that no one source controls, such as a person's table."""
 
     @property
     def file_id(self) -> str:

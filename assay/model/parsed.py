@@ -5,12 +5,15 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from assay.model.decisions import Action
 from assay.model.locator import ClaimClass
 from assay.model.numbers import Notation
 from assay.model.table import Record
 
 DateBasis = Literal["stated", "rows", "signature", "effective", "imported"]
 SourceKind = Literal["filing", "companyfacts", "table"]
+Rule = Literal["malformed", "contradiction", "future", "rejected"]
+Sieved = Literal["figures", "quotes", "holdings", "filing_index", "identities", "label_documents"]
 
 
 class Dated(Record):
@@ -62,9 +65,13 @@ class File(FromDocument, table="files", key="doc_id"):
     parser_version: str
     """That parser's version. A new version reads the file again from bronze."""
     error: str | None
-    """Why it was rejected. Null if it was read."""
+    """Why it was rejected, or is held. Null if it was read."""
     withdrawn: str | None
     """Why a person took it out of use. Null while it is in use."""
+    held_by: str | None = None
+    """The schema drift for which it waits in bronze, unread."""
+    ruling: str | None = None
+    """A hash of the decisions under which it was read. A further one reads it again."""
 
 
 class Document(Dated, FromDocument, table="documents", key="doc_id"):
@@ -270,6 +277,61 @@ class LabelSection(FromDocument, table="label_sections", key="doc_id page_no pos
     """Its length in characters, with its subsections."""
     clinical: bool
     """Whether it bears on the use of the drug. Package panels and address blocks do not."""
+
+
+class Quarantined(FromDocument, table="quarantined", key="locator"):
+    """Rows that were kept out of their table, while the rest of their file went in."""
+
+    row_id: str
+    """What `assay audit` calls it."""
+    table_name: Sieved
+    """The table that the rows were bound for."""
+    rule: Rule
+    """malformed, contradiction, future, or rejected (by a person, though it broke no rule)."""
+    reason: str
+    """What is wrong with it."""
+    locator: str
+    """The row itself."""
+    text: str
+    """The row, as its file gives it."""
+    rejected_in: str | None
+    """The locator of the decision that rejected it. Null while it awaits one."""
+
+
+class RowCount(FromDocument, table="row_counts", key="doc_id table_name"):
+    """What became of each document's rows. Rows in = kept + duplicates + quarantined + skipped."""
+
+    table_name: Sieved
+    """The table that the rows were bound for."""
+    rows_in: int
+    """The rows in the document, counted before any was read."""
+    kept: int
+    """Those that entered the table."""
+    duplicates: int
+    """Those that only repeat an earlier row."""
+    quarantined: int
+    """Those in quarantine."""
+    skipped: int
+    """Those left out on purpose: with no value, of a concept that is no measure, or a comment or total."""
+    records: int
+    """The records that the kept rows gave. A row of prices can give a close, a cap and a split."""
+
+
+class Decided(FromDocument, table="decisions", key="doc_id"):
+    """What people decided of quarantined rows, figures, schema drift and warnings."""
+
+    action: Action
+    """release, reject, correct or accept."""
+    target: str
+    """The row's locator, or the id of the drift or warning."""
+    who: str
+    """Who decided."""
+    decided_at: datetime
+    """When it was decided."""
+    reason: str
+    """Why."""
+    locator: str
+    """The decision's own row, which a corrected number cites."""
 
 
 PARSED = FromDocument.tables()

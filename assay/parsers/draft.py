@@ -1,17 +1,27 @@
 """What a parser takes and gives: a source in, and a draft of each document in it out."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from datetime import date
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Any, TypeVar
 
+from assay.model.decisions import Ruling, short_id
 from assay.model.errors import Unreadable
 from assay.model.locator import Passage
-from assay.model.metadata import Metadata
+from assay.model.metadata import Metadata, complaint
 from assay.model.numbers import Notation, read_number
-from assay.model.parsed import Cited, DateBasis, Document, FromDocument, Identity
+from assay.model.parsed import Cited, DateBasis, Document, FromDocument, Identity, Quarantined, RowCount
 from assay.parsers.content import Content
+from assay.parsers.contract import Contract, Shape
+from assay.parsers.sieve import Claim, Doubt, RawRow, Reading, Skip, settle
+
+R = TypeVar("R", bound=RawRow)
+
+# East of New York it may already be tomorrow.
+_SLACK = timedelta(days=1)
+# EDGAR dates an evening's filing with the next business day, which can lie beyond a long weekend.
+_EDGAR_SLACK = dict.fromkeys(["filing", "exhibit", "13f", "companyfacts", "submissions"], timedelta(days=4))
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,7 @@ class Source:
     file_id: str
     metadata: Metadata
     imported_on: date
+    ruling: Ruling = field(default_factory=Ruling)
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,7 @@ class Parser:
     version: str
     recognises: Callable[[Content], bool]
     parse: Callable[[Source], Iterable["Draft"]]
+    contract: Contract | None = None
 
 
 class Draft:
@@ -47,8 +59,13 @@ class Draft:
         self.passages: list[Passage] = []
         self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
         self.notes: list[str] = []
+        self.outcomes: Counter[str | None] = Counter()
+        self.faults: list[Reading] = []
+        """The rows that were quarantined."""
         self._synthetic = source.content.synthetic
-        self._figures = 0
+        self._horizon = source.imported_on + _EDGAR_SLACK.get(kind, _SLACK)
+        self._reading: Reading | None = None
+        self._row_count = 0
         self._earliest_row: date | None = None
 
     @property
@@ -74,7 +91,7 @@ class Draft:
 
     def row_dated(self, day: date) -> date:
         """Take a row's own publication date. A dataset of such rows is visible from the earliest."""
-        self._earliest_row = min(day, self._earliest_row or day)
+        self._current.day = day
         return day
 
     def subject(self) -> str:
@@ -87,39 +104,154 @@ class Draft:
         if cik and self.metadata.cik != cik:
             raise Unreadable(f"it is the report of CIK {cik}, but the import gives CIK {self.metadata.cik}")
 
-    def add(self, kind: type[FromDocument], /, **fields: Any) -> None:
-        self.rows[kind.table.name].append(kind(doc_id=self.doc_id, **fields).as_row())
+    def add(self, kind: type[FromDocument], /, claim: Claim | None = None, **fields: Any) -> None:
+        record = kind(doc_id=self.doc_id, **fields).as_row()
+        if self._reading:
+            self._reading.records.append((kind.table.name, record, claim))
+        else:
+            self.rows[kind.table.name].append(record)
 
-    def add_row(self, key: object, text: str) -> Passage:
-        self.passages.append(row := Passage(f"r{key}", None, text))
-        return row
+    def read(
+        self,
+        kind: type[FromDocument],
+        rows: Sequence[R],
+        read_row: Callable[[R], None],
+        *,
+        rows_in: int,
+        passed_over: int = 0,
+        shape: type[Shape] | None = None,
+        number: str | None = None,
+        fields: Sequence[str] = (),
+    ) -> None:
+        """Read the rows that are bound for a table. A bad one is quarantined, and the rest proceed.
+
+        `read_row` adds a row's records, or raises Skip, or ValueError if the row is malformed. `rows_in` is counted
+        from the file itself, and includes those `passed_over` on purpose. A person can correct a row's `fields`, or
+        those of its `shape`, and `number` is the one that holds its number.
+        """
+        ruling, readings = self.source.ruling, []
+        self._row_count = len(rows)
+        for place, row in enumerate(rows, 1):
+            self._reading = reading = Reading(row, place, ruling.rows.get(f"{self.doc_id}#r{row.key}", ()))
+            readings.append(reading)
+            try:
+                if reading.decisions and (correction := reading.correction):
+                    row.correct(correction, number, list(shape.model_fields if shape else fields))
+                if shape:
+                    row.check(shape, ruling.accepted)
+                read_row(row)
+            except Skip:
+                reading.outcome = "skipped"
+            except Doubt as doubt:
+                reading.quarantine("future", str(doubt))
+            except KeyError as error:
+                reading.quarantine("malformed", f"it has no {error}")
+            except (ValueError, TypeError, AttributeError, ArithmeticError) as error:
+                reading.quarantine("malformed", complaint(error))
+            if reading.decisions and reading.rejection and not reading.fault:
+                reading.quarantine("rejected", reading.rejection.reason)
+        self._reading = None
+        settle(readings)
+        for reading in readings:
+            self._enter(kind, reading)
+        self.outcomes.update(reading.outcome for reading in readings)
+        self.add(
+            RowCount,
+            table_name=kind.table.name,
+            rows_in=rows_in,
+            kept=self.outcomes["kept"],
+            duplicates=self.outcomes["duplicates"],
+            quarantined=self.outcomes["quarantined"],
+            skipped=self.outcomes["skipped"] + passed_over,
+            records=sum(table == kind.table.name for reading in readings for table, _, _ in reading.records),
+        )
+
+    def _enter(self, kind: type[FromDocument], reading: Reading) -> None:
+        row = reading.row
+        if reading.fault or (reading.records and (reading.cited or reading.decisions)):
+            self.passages.append(Passage(f"r{row.key}", None, row.worded()))
+        for table, record, _ in reading.records:
+            self.rows[table].append(record)
+        if reading.records and reading.day:
+            self._earliest_row = min(reading.day, self._earliest_row or reading.day)
+        if reading.fault:
+            locator, (rule, reason) = f"{self.doc_id}#r{row.key}", reading.fault
+            self.add(
+                Quarantined,
+                row_id=short_id(locator),
+                table_name=kind.table.name,
+                rule=rule,
+                reason=reason,
+                locator=locator,
+                text=row.worded(),
+                rejected_in=reading.rejection and str(reading.rejection.locator),
+            )
+            self.faults.append(reading)
+
+    @property
+    def _current(self) -> Reading:
+        if not self._reading:
+            raise RuntimeError("a row can be dated or cited only while `Draft.read` reads it")
+        return self._reading
+
+    def row_locator(self) -> str:
+        """The locator of the row that is being read, whose text is then stored."""
+        self._current.cited = True
+        return f"{self.doc_id}#r{self._current.row.key}"
 
     def cite(
         self,
         kind: type[Cited],
-        passage: Passage,
+        column: str,
         position: int,
         printed: str,
         *,
+        page: Passage | None = None,
+        about: Hashable = None,
         notation: Notation = "dot",
         scale: int = 0,
         sign: int = 1,
         **fields: Any,
     ) -> None:
-        """Add a number that stands at a position in a passage. Its value is read from the print, never handed in."""
-        self._figures += 1
+        """Add the number in a column of the row that is being read. Its value is read from the print, never handed in.
+
+        It stands at a position on a `page`, or else in the row's own text. Numbers `about` one thing must agree.
+        """
+        reading = self._current
+        locator = f"{self.doc_id}#{page.part}" if page else self.row_locator()
+        corrected = reading.row.corrected
+        if corrected and column in corrected and reading.correction:
+            locator, position, printed = str(reading.correction.locator), corrected[column], reading.row.values[column]
+            notation, scale, sign = "dot", 0, 1
+        value = sign * read_number(printed, notation, scale) + 0.0
         self.add(
             kind,
-            figure_id=f"{self.doc_id}:{self._figures}",
-            locator=f"{self.doc_id}#{passage.part}",
+            None if about is None else Claim(about, column, value),
+            # Numbered by its row, so that no decision on another row changes its id.
+            figure_id=f"{self.doc_id}:{reading.number + len(reading.records) * self._row_count}",
+            locator=locator,
             position=position,
             printed=printed,
             notation=notation,
             scale=scale,
-            value=sign * read_number(printed, notation, scale) + 0.0,
-            claim_class="synthetic" if self._synthetic else "verified" if passage.part[0] == "p" else "background",
+            value=value,
+            claim_class="synthetic" if self._synthetic else "verified" if page and not corrected else "background",
             **fields,
         )
+        # Filings rightly tag future dates on what is no measure, such as a debt's maturity.
+        self.doubt_future(fields["valid_from"], fields["period_end"] if fields.get("item") else None)
+
+    def doubt_future(self, published: date, period_end: date | None = None) -> None:
+        """Quarantine the row that is being read if it could not yet have been known, unless a person released it."""
+        reading, retrieved = self._current, self.source.imported_on
+        if published > self._horizon and not reading.released:
+            raise Doubt(f"its date {published} is in the future: the file was retrieved on {retrieved}")
+        if period_end and period_end > published and not reading.released:
+            # A signature can precede the filing by days.
+            if reading.day or self._dating()[1] != "signature":
+                raise Doubt(f"the period ends on {period_end}, after it was filed on {published}")
+            if period_end > self._horizon:
+                raise Doubt(f"the period ends on {period_end}, after the file was retrieved on {retrieved}")
 
     def identify(self, *, sic: str | None = None, stated_on: date | None = None) -> None:
         """Tell the registry whose document this is."""

@@ -1,25 +1,77 @@
 """Form 13F: the cover page and the table of holdings, together or apart."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime
 from statistics import median
+from typing import Annotated, Literal
 
 from lxml import etree
+from pydantic import BeforeValidator, Field
 
 from assay.model.errors import Unreadable
 from assay.model.identifiers import as_cusip
 from assay.model.metadata import Metadata
 from assay.model.numbers import read_number
 from assay.model.parsed import Holding, HoldingsReport
-from assay.parsers.content import Content, child_text, parse_xml
+from assay.parsers.content import Content, child_text, one_line, parse_xml
+from assay.parsers.contract import Contract, Records, Shape
 from assay.parsers.draft import Draft, Parser, Source
+from assay.parsers.sieve import RawRow
 
 VERSION = "1"
+SOURCE = "EDGAR 13F"
 
 _IN_DOLLARS_SINCE = date(2023, 1, 3)
 _NOT_COMMON = re.compile(
     r"^\W*W\b|\b(?:WTS?|WARRANTS?|W EXP|RIGHTS?|RTS?|CVR|PFD|PREF\w*|NOTES?|DEBT|DBCV|SDCV|BONDS?)\b|^UNITS?\b", re.I
 )
+
+
+_Amount = Annotated[str, Field(pattern=r"^\d[\d,]*(\.\d*)?$")]
+_ANY_CASE = BeforeValidator(str.upper)
+
+
+class _Cover(Shape):
+    once, unread = True, None
+    cik: str
+    periodOfReport: str
+    amendmentType: Annotated[Literal["", "RESTATEMENT", "NEW HOLDINGS"], _ANY_CASE] = ""
+
+
+class _Holding(Shape):
+    unread = "figi investmentDiscretion otherManager Sole Shared None"
+    nameOfIssuer: str
+    titleOfClass: str
+    cusip: str
+    value: _Amount
+    sshPrnamt: _Amount
+    sshPrnamtType: Annotated[Literal["SH", "PRN"], _ANY_CASE]
+    putCall: Annotated[Literal["", "PUT", "CALL"], _ANY_CASE] = ""
+
+
+_COLUMNS = tuple(_Holding.model_fields)
+
+
+class _Table(Shape):
+    once, unread = True, None
+    infoTable: object
+
+
+def _fields(element: etree._Element) -> dict[str, str]:
+    """The text of the first innermost element of each name."""
+    leaves = [leaf for leaf in element.iterdescendants(etree.Element) if not len(leaf)]
+    return {leaf.tag.rpartition("}")[2]: one_line(leaf.text or "") for leaf in reversed(leaves)}
+
+
+def records(roots: list[etree._Element]) -> Records:
+    for root in roots:
+        if root.tag.endswith("edgarSubmission"):
+            yield _Cover, [_fields(root)]
+        else:
+            # A table may be empty, but its rows must not go by another name.
+            yield _Table, [{row.tag.rpartition("}")[2]: row for row in root.iterchildren(etree.Element)}][: len(root)]
+            yield _Holding, [_fields(row) for row in root.iter("{*}infoTable")]
 
 
 def is_xml(markup: str) -> bool:
@@ -74,7 +126,7 @@ def read_report(source: Source, roots: list[etree._Element], header: Metadata) -
             "or import it from one folder with its cover page"
         )
     amendment = "" if cover is None else child_text(cover, "amendmentType").lower()
-    if not amendment and (known.form or "").endswith("/A"):
+    if amendment not in ("restatement", "new holdings") and (amendment or (known.form or "").endswith("/A")):
         amendment = "unstated"
         draft.notes.append("is an amendment of no stated type: it adds holdings unless its cover page says otherwise")
     draft.add(
@@ -92,23 +144,37 @@ def read_report(source: Source, roots: list[etree._Element], header: Metadata) -
 
 
 def _add_holdings(draft: Draft, rows: list[etree._Element]) -> None:
-    names = ["nameOfIssuer", "titleOfClass", "cusip", "value", "sshPrnamt", "sshPrnamtType", "putCall"]
-    holdings = [{name: child_text(row, name) for name in names} for row in rows]
-    multiplier = _dollars_per_unit(draft, holdings)
-    for number, holding in enumerate(holdings, 1):
-        issuer, title, cusip, value, amount, amount_type, put_call = holding.values()
-        lead = f"{issuer} | {title} | {cusip} | value {value} | "
+    holdings = [_fields(row) for row in rows]
+    multiplier, published = _dollars_per_unit(draft, holdings), draft.published
+
+    def read(row: RawRow) -> None:
+        issuer, title, cusip, value, amount, amount_type, put_call = _cells(row.values)
         draft.cite(
             Holding,
-            draft.add_row(number, f"{lead}{amount} {amount_type} {put_call}".rstrip()),
-            len(lead),
+            "sshPrnamt",
+            len(_lead(holdings[int(row.key) - 1])),
             amount,
-            cusip=as_cusip(cusip) if cusip.strip("0") else "0" * 9,
+            cusip=as_cusip(cusip) if row.values["cusip"].strip("0") else "0" * 9,
             issuer=issuer,
             security="option" if put_call else "common" if _is_common(issuer, title, amount_type) else "other",
             market_value=read_number(value) * multiplier,
-            valid_from=draft.published,
+            valid_from=published,
         )
+
+    listed = [
+        RawRow(str(number), holding, _lead(holding) + " ".join(_cells(holding)[4:]).rstrip())
+        for number, holding in enumerate(holdings, 1)
+    ]
+    draft.read(Holding, listed, read, rows_in=len(rows), shape=_Holding, number="sshPrnamt")
+
+
+def _cells(holding: dict[str, str]) -> list[str]:
+    return [holding.get(name, "") for name in _COLUMNS]
+
+
+def _lead(holding: dict[str, str]) -> str:
+    """A row's text, up to its number of shares."""
+    return "{} | {} | {} | value {} | ".format(*_cells(holding))
 
 
 def _is_common(issuer: str, title: str, amount_type: str) -> bool:
@@ -119,11 +185,11 @@ def _is_common(issuer: str, title: str, amount_type: str) -> bool:
 
 def _dollars_per_unit(draft: Draft, holdings: list[dict[str, str]]) -> int:
     """Values were thousands until 2023. Some managers changed early or late, which the implied share prices show."""
-    prices = [
-        read_number(holding["value"]) / shares
-        for holding in holdings
-        if holding["sshPrnamtType"] == "SH" and (shares := read_number(holding["sshPrnamt"]))
-    ]
+    prices = []
+    for holding in holdings:
+        with suppress(KeyError, ValueError, ZeroDivisionError):
+            if holding["sshPrnamtType"] == "SH":
+                prices.append(read_number(holding["value"]) / read_number(holding["sshPrnamt"]))
     # A portfolio's middle share costs between $1 and $1,000. A handful of penny stocks proves nothing.
     if len(prices) >= 5:
         return 1000 if median(prices) < 1 else 1
@@ -135,4 +201,5 @@ PARSER = Parser(
     VERSION,
     lambda content: is_cover(content) or is_table(content),
     lambda source: [read_report(source, [parse_xml(source.content.text)], Metadata())],
+    Contract(SOURCE, lambda content: records([parse_xml(content.text)])),
 )

@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import replace
-from datetime import date
+from typing import Any
 
 from assay.model.errors import Unreadable
 from assay.model.identifiers import best_alias
 from assay.model.parsed import Identity, Quote
 from assay.parsers.content import Content
+from assay.parsers.contract import Contract, Records, Shape
 from assay.parsers.draft import Draft
-from assay.parsers.sheet import Layout, Row, Sheet
+from assay.parsers.sheet import Layout, Row, Sheet, note_empty, read_rows
 from assay.parsers.sheet.spelling import read_currency
+from assay.parsers.sieve import Skip
 
 LAYOUT = Layout(
     "quotes",
@@ -70,47 +72,114 @@ def _recognises(content: Content) -> bool:
     return False
 
 
-def _read(draft: Draft, sheet: Sheet) -> None:
+def _read(draft: Draft, sheets: list[Sheet]) -> None:
     named: dict[tuple[str | None, ...], None] = {}
     caps, empty = [], []
-    for row in sheet.rows():
+
+    def read(row: Row) -> None:
         name = row.text("name")
         if name and _NOT_COMMON.search(name) and not _DEPOSITARY.search(name):
-            continue
-        with row.checked():
-            # A screener prints 0.00 for a cap that it does not know, and a price file nothing on a holiday.
-            given = {
-                measure: value for measure in LAYOUT.numbers if row.text(measure) and (value := row.number(measure))
-            }
-            if given.get("split") == 1:
-                del given["split"]
-            if not given:
-                empty.append(row.line)
-                continue
-            cik, ticker = row.company(draft)
-            subject, day, unit = best_alias(cik, ticker), _trade_date(draft, row), read_currency(row.text("currency"))
-            for measure, value in given.items():
-                if value < 0:
-                    raise ValueError(f"{measure} {row.text(measure)} is negative. Correct it, or leave the cell empty")
-                if not row.repeats(measure, (cik, ticker, day), "ticker and day"):
-                    row.cite(draft, Quote, measure, subject=subject, measure=measure, unit=unit, valid_from=day)
+            raise Skip
+        # A screener prints 0.00 for a cap that it does not know, and a price file nothing on a holiday.
+        given = {measure: value for measure in LAYOUT.numbers if row.text(measure) and (value := row.number(measure))}
+        if given.get("split") == 1:
+            del given["split"]
+        if not given:
+            empty.append(row.line)
+            raise Skip
+        cik, ticker = row.company(draft)
+        day = draft.row_dated(row.date("date")) if "date" in row.sheet.columns else draft.published
+        fields = {"subject": best_alias(cik, ticker), "unit": read_currency(row.text("currency")), "valid_from": day}
+        for measure, value in given.items():
+            if value < 0:
+                raise ValueError(f"{measure} {row.text(measure)} is negative. Correct it, or leave the cell empty")
+            row.cite(draft, Quote, measure, about=(measure, cik, ticker, day), measure=measure, **fields)
         named[cik, ticker, name] = None
         if "market_cap" in given:
             caps.append((given["market_cap"], row.line))
+
+    read_rows(draft, sheets, Quote, read)
     # Some screeners export caps in millions without saying so.
     if caps and (middle := sorted(caps)[len(caps) // 2])[0] < _SMALLEST_CAP:
         raise Unreadable(f"line {middle[1]}: a market cap of {middle[0]:g} looks like millions. Write whole dollars")
     for cik, ticker, name in named:
         draft.add(Identity, cik=cik, ticker=ticker, name=name)
-    sheet.note_skipped(draft, empty)
+    note_empty(draft, empty)
 
 
-def _trade_date(draft: Draft, row: Row) -> date:
-    if "date" not in row.sheet.columns:
-        return draft.published
-    if (day := row.date("date")) > draft.source.imported_on:
-        raise ValueError(f"the trade date {day} is in the future")
-    return draft.row_dated(day)
+class _Chart(Shape):
+    once, unread = True, "events timestamp"
+    meta: dict[str, Any]
+    indicators: dict[str, Any]
+
+
+class _ChartDays(Shape):
+    once, unread = True, None
+    timestamp: list[int]
+
+
+class _ChartMeta(Shape):
+    once, unread = True, None
+    symbol: str
+    currency: str
+    exchangeTimezoneName: str
+
+
+class _ChartBars(Shape):
+    once, unread = True, "open high low volume"
+    close: list[Any]
+
+
+class _ChartClose(Shape):
+    close: float | None
+
+
+class _ChartSplit(Shape):
+    # A split that is lost misstates every earlier close.
+    once, unread = True, "splitRatio"
+    date: int
+    numerator: float
+    denominator: float
+
+
+def _is_chart(content: Content) -> bool:
+    match content.json:
+        case {"chart": {"result": [dict()]}}:
+            return True
+    return False
+
+
+def _chart_records(content: Content) -> Records:
+    [chart] = content.json["chart"]["result"]
+    yield _Chart, [chart]
+    yield _ChartMeta, [chart["meta"]]
+    [bars] = chart["indicators"].get("quote") or [{}]
+    # For days with no trading, Yahoo sends neither moments nor bars.
+    if bars or "timestamp" in chart:
+        yield _ChartBars, [bars]
+        yield _ChartDays, [chart]
+        yield _ChartClose, [{"close": close} for close in bars["close"]]
+    yield _ChartSplit, list(chart.get("events", {}).get("splits", {}).values())
+
+
+class _TiingoHeader(Shape):
+    once, unread = True, "high low open volume adjClose adjHigh adjLow adjOpen adjVolume divCash"
+    date: str
+    close: str
+    splitFactor: str
+
+
+def _tiingo_header(content: Content) -> dict[str, str]:
+    """Empty unless it starts as Tiingo's replies do, and has columns that only they have."""
+    names = content.head.partition("\n")[0].split(",")
+    return dict.fromkeys(names, "") if names[0] == "date" and {"adjHigh", "adjLow", "adjOpen"} <= set(names) else {}
 
 
 PARSER = replace(LAYOUT.parser("1", _read), recognises=_recognises)
+YAHOO = replace(PARSER, name="yahoo", recognises=_is_chart, contract=Contract("Yahoo", _chart_records))
+TIINGO = replace(
+    PARSER,
+    name="tiingo",
+    recognises=lambda content: bool(_tiingo_header(content)),
+    contract=Contract("Tiingo", lambda content: [(_TiingoHeader, [_tiingo_header(content)])]),
+)

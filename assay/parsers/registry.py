@@ -2,11 +2,11 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from assay.model.errors import Unreadable
-from assay.model.metadata import complaint
-from assay.parsers import catalog, edgar_json, facts_table, filing, form13f, quotes, securities, submission
+from assay.model.metadata import Survey, complaint
+from assay.parsers import catalog, decision, edgar_json, facts_table, filing, form13f, quotes, securities, submission
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.label import openfda, spl
@@ -16,6 +16,7 @@ from assay.parsers.sheet import nearest_miss
 PARSERS = {
     parser.name: parser
     for parser in [
+        decision.PARSER,
         spl.PARSER,
         submission.PARSER,
         form13f.PARSER,
@@ -24,6 +25,8 @@ PARSERS = {
         edgar_json.SUBMISSIONS,
         edgar_json.TICKERS,
         openfda.PARSER,
+        quotes.YAHOO,
+        quotes.TIINGO,
         facts_table.PARSER,
         quotes.PARSER,
         securities.PARSER,
@@ -54,14 +57,37 @@ def recognise(content: Content) -> Parser:
     )
 
 
+def survey(parser: Parser, content: Content) -> Survey | None:
+    """Compare a file with its source's contract. One too broken for that is left for its parse to reject."""
+    with suppress(Unreadable), _malformed("file"):
+        return parser.contract.survey(content) if parser.contract else None
+    return None
+
+
 def parse(parser: Parser, source: Source) -> list[Draft]:
     # A parse makes many small objects and no cycles, so the collector would only scan them again and again.
     gc.disable()
     try:
         with _malformed(f"{parser.name} file"):
-            return list(parser.parse(source))
+            drafts = list(parser.parse(source))
     finally:
         gc.enable()
+    # A person who has ruled on rows of a file has taken it row by row, and may reject most of them.
+    if not source.ruling.rows:
+        _refuse_if_systemic(drafts)
+    return drafts
+
+
+def _refuse_if_systemic(drafts: list[Draft]) -> None:
+    """Where most rows are bad the fault is the file's, and the few that pass may do so by chance."""
+    faults = [(reading.row.place, *reading.fault) for draft in drafts for reading in draft.faults if reading.fault]
+    sound = sum(draft.outcomes["kept"] + draft.outcomes["duplicates"] for draft in drafts)
+    # Of two rows that contradict each other, one may well be right.
+    bad = sum(0.5 if rule == "contradiction" else 1 for _, rule, _ in faults)
+    if faults and (not sound or bad > (sound + len(faults)) / 2):
+        place, _, reason = faults[0]
+        extent = f" ({len(faults):,} of {sound + len(faults):,} rows are bad)" if faults[1:] else ""
+        raise Unreadable(f"{place}: {reason}{extent}")
 
 
 @contextmanager

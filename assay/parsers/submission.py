@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from lxml import etree
+
 from assay.model.errors import Unreadable
 from assay.model.metadata import Metadata
 from assay.parsers import filing, form13f
 from assay.parsers.content import Content, one_line, parse_xml
+from assay.parsers.contract import Contract, Records
 from assay.parsers.draft import Draft, Parser, Source
 
 # The public archive spells a header field one way, and the dissemination feed (.nc) another.
@@ -62,6 +65,15 @@ def _field(labels: str, header: str) -> str | None:
     return one_line(match[1]) or None if match else None
 
 
+def _xml_of_13f(parts: list[Part]) -> list[etree._Element]:
+    is_13f = parts[0].type.startswith("13F")
+    return [parse_xml(part.body) for part in parts if is_13f and form13f.is_xml(part.body)]
+
+
+def _records(content: Content) -> Records:
+    return form13f.records(_xml_of_13f(_split(content.text)[1])) if "13F" in content.head else ()
+
+
 def _parse(source: Source) -> Iterator[Draft]:
     header, parts = _split(source.content.text)
     fields = {name: _field(labels, header) for name, labels in _HEADER_FIELDS.items()}
@@ -70,7 +82,7 @@ def _parse(source: Source) -> Iterator[Draft]:
     main, *exhibits = parts
     stated = stated.over(Metadata(form=main.type))
 
-    if main.type.startswith("13F") and (xml := [parse_xml(part.body) for part in parts if form13f.is_xml(part.body)]):
+    if xml := _xml_of_13f(parts):
         yield form13f.read_report(source, xml, stated)
         return
     if _ENCODED.match(main.body):
@@ -88,4 +100,6 @@ def _parse(source: Source) -> Iterator[Draft]:
             yield filing.read_document(source, exhibit.body, Metadata(form=exhibit.type).over(inherited), part=number)
 
 
-PARSER = Parser("submission", f"1.{filing.VERSION}.{form13f.VERSION}", _recognises, _parse)
+PARSER = Parser(
+    "submission", f"1.{filing.VERSION}.{form13f.VERSION}", _recognises, _parse, Contract(form13f.SOURCE, _records)
+)

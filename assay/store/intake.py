@@ -179,6 +179,7 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool, feed: str | None)
                 if earlier and earlier.withdrawn and feed:
                     continue  # Only a person restores what a person withdrew.
                 parser = registry.PARSERS[earlier.parser] if earlier else registry.recognise(content)
+                survey = earlier.survey if earlier else registry.survey(parser, content)
                 has_label |= parser is spl.PARSER
                 if parser is form13f.PARSER and form13f.is_cover(content):
                     covers.append(metadata.over(form13f.lent_by_cover(content)))
@@ -197,6 +198,7 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool, feed: str | None)
                 parser_version=parser.version,
                 metadata=metadata.correcting(earlier.metadata) if earlier else metadata,
                 feed=feed,
+                survey=survey,
             )
         if not has_label:
             intake.rejected += [(name, "unsupported format: it is a picture") for name in pictures]

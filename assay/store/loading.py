@@ -13,11 +13,13 @@ from typing import Self
 import duckdb
 import pyarrow as pa
 
+from assay.model.decisions import Ruling
 from assay.model.errors import Unreadable
 from assay.model.locator import FILE_ID_LENGTH
 from assay.model.metadata import Entry
-from assay.model.parsed import PARSED, File
+from assay.model.parsed import PARSED, File, Quarantined
 from assay.model.progress import Reporter
+from assay.model.settings import Settings
 from assay.model.time import new_york_date
 from assay.parsers import registry
 from assay.parsers.content import Content
@@ -25,6 +27,7 @@ from assay.parsers.draft import Source
 from assay.store import bronze, texts
 from assay.store.history import transaction, write_history
 from assay.store.home import Home
+from assay.store.rulings import Rulings
 
 _BATCH_BYTES = 64 * 2**20
 # Starting the workers takes longer than parsing this much.
@@ -99,27 +102,33 @@ def _load(
 
 
 def rejections(con: duckdb.DuckDBPyConnection) -> dict[str, str]:
-    return dict(
-        con.execute(f"SELECT doc_id, error FROM {File.table} WHERE error NOT NULL AND recorded_to IS NULL").fetchall()
-    )
+    rejected = f"FROM {File.table} WHERE error NOT NULL AND held_by IS NULL AND recorded_to IS NULL"
+    return dict(con.execute(f"SELECT doc_id, error {rejected}").fetchall())
+
+
+def quarantined(con: duckdb.DuckDBPyConnection) -> dict[str, int]:
+    """How many rows of each file await a decision."""
+    awaiting = f"FROM {Quarantined.table} WHERE rejected_in IS NULL AND recorded_to IS NULL"
+    return dict(con.execute(f"SELECT left(doc_id, {FILE_ID_LENGTH}), count(*) {awaiting} GROUP BY 1").fetchall())
 
 
 def pending(con: duckdb.DuckDBPyConnection, home: Home) -> list[list[Entry]]:
-    """The ledger entries of each file that is new, corrected, or older than its parser."""
+    """The ledger entries of each file that is new, corrected, older than its parser, or ruled on since it was read."""
     parsed = set(
         con.execute(
-            f"SELECT sha256, retrieved_at, parser_version FROM {File.table} WHERE recorded_to IS NULL"
+            f"SELECT sha256, retrieved_at, parser_version, ruling FROM {File.table} WHERE recorded_to IS NULL"
         ).fetchall()
     )
+    rulings = Rulings(home)
+
+    def is_parsed(entry: Entry) -> bool:
+        version, ruling = registry.PARSERS[entry.parser].version, rulings.of(entry.file_id).fingerprint
+        return (entry.sha256, entry.retrieved_at, version, ruling) in parsed and entry.file_id not in lost
+
     stored = {path.stem for path in home.texts.iterdir()}
     documents = con.execute("SELECT doc_id, text_id FROM silver.documents WHERE recorded_to IS NULL").fetchall()
     lost = {doc_id[:FILE_ID_LENGTH] for doc_id, text_id in documents if text_id not in stored}
-    return [
-        entries
-        for sha256, entries in bronze.ledger(home).items()
-        if (sha256, entries[-1].retrieved_at, registry.PARSERS[entries[-1].parser].version) not in parsed
-        or entries[-1].file_id in lost
-    ]
+    return [entries for entries in bronze.ledger(home).values() if not is_parsed(entries[-1])]
 
 
 @dataclass
@@ -135,12 +144,14 @@ class _Workers:
         if not self._pool and min(self.count, len(files)) > 1 and sum(sizes.values()) >= _WORTH_A_POOL:
             # Forking would copy DuckDB's threads mid-step.
             self._pool = ProcessPoolExecutor(self.count, mp_context=get_context("spawn"))
+        rulings = Rulings(self.home)
+        jobs = [(self.home, entries, rulings.of(entries[0].file_id)) for entries in files]
         if not self._pool:
-            yield from (parse_file(self.home, entries) for entries in files)
+            yield from (parse_file(*job) for job in jobs)
             return
         # Largest first, so that no core is left alone with a big file.
-        largest_first = sorted(files, key=lambda entries: -sizes[entries[0].sha256])
-        for future in as_completed(self._pool.submit(parse_file, self.home, entries) for entries in largest_first):
+        largest_first = sorted(jobs, key=lambda job: -sizes[job[1][0].sha256])
+        for future in as_completed(self._pool.submit(parse_file, *job) for job in largest_first):
             yield future.result()
 
     def __enter__(self) -> Self:
@@ -151,17 +162,20 @@ class _Workers:
             self._pool.shutdown(cancel_futures=True)
 
 
-def parse_file(home: Home, entries: list[Entry]) -> Parsed:
+def parse_file(home: Home, entries: list[Entry], ruling: Ruling | None = None) -> Parsed:
     """Parse one file under its latest metadata. If a correction makes it unreadable, the last good reading stands."""
     first, latest = entries[0], entries[-1]
     parser = registry.PARSERS[latest.parser]
     content = Content(bronze.get(home, latest.sha256))
-    drafts, errors = [], []
-    for entry in takewhile(lambda entry: not entry.withdrawn, reversed(entries)):
+    ruling = ruling or Rulings(home).of(latest.file_id)
+    retrieved_on = new_york_date(first.retrieved_at)
+    if content.synthetic:
+        # The demo's files are from its pinned day, whatever this computer's clock says.
+        retrieved_on = max(retrieved_on, Settings.read(home.settings).demo_clock or retrieved_on)
+    drafts, errors = [], [ruling.bar] if ruling.bar else []
+    for entry in () if ruling.bar else takewhile(lambda entry: not entry.withdrawn, reversed(entries)):
         try:
-            drafts = registry.parse(
-                parser, Source(content, entry.file_id, entry.metadata, new_york_date(first.retrieved_at))
-            )
+            drafts = registry.parse(parser, Source(content, entry.file_id, entry.metadata, retrieved_on, ruling))
             break
         except Unreadable as error:
             errors.append(str(error))
@@ -180,10 +194,15 @@ def parse_file(home: Home, entries: list[Entry]) -> Parsed:
         parser_version=parser.version,
         error=next(iter(errors), None),
         withdrawn=latest.withdrawn,
+        held_by=ruling.held_by,
+        ruling=ruling.fingerprint,
     )
     rows[File.table.name] = [file.as_row()]
     tables = {table.name: table.to_arrow(rows[table.name]) for table in PARSED}
-    return Parsed(latest.file_id, tables, drafts[0].notes if drafts else [])
+    notes = drafts[0].notes if drafts else []
+    if (survey := latest.survey) and survey.new_fields:
+        notes.append(f"has fields that are new to {survey.source}, and not read: {', '.join(survey.new_fields[:10])}")
+    return Parsed(latest.file_id, tables, notes)
 
 
 def _write(con: duckdb.DuckDBPyConnection, batch: list[Parsed]) -> None:

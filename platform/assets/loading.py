@@ -60,6 +60,7 @@ def filings(
         "parsed": len(notes),
         "notes": {k: v for k, v in notes.items() if v},
         "rejected": loading.rejections(store.con),
+        "quarantined": loading.quarantined(store.con),
     }
     for table in PARSED:
         yield table_result(store.con, table, **(outcome if table is File.table else {}))

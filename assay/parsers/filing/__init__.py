@@ -12,7 +12,7 @@ from assay.model.parsed import Heading
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.filing.cover import printed_metadata, signature_date
-from assay.parsers.filing.figures import add_figures, locate
+from assay.parsers.filing.figures import Tag, add_figures, locate
 from assay.parsers.filing.folios import printed_pages
 from assay.parsers.filing.pages import html_pages, parse_html, text_pages
 from assay.parsers.filing.untagged import untagged_assets
@@ -65,9 +65,10 @@ def read_document(
         draft.check_filer(xbrl.metadata.cik)
         if xbrl.metadata.ticker not in (None, known.ticker):
             draft.notes.append(f"prints the ticker {xbrl.metadata.ticker}, but the import gives it {known.ticker}")
-        add_figures(draft, locate(draft, xbrl, tagged))
+        add_figures(draft, locate(draft, xbrl, tagged), len(xbrl.numbers))
     elif known.subject and known.period_end and re.match(r"10-?[KQ]", known.form or ""):
-        add_figures(draft, untagged_assets(draft.passages, known.period_end))
+        assets = untagged_assets(draft.passages, known.period_end)
+        add_figures(draft, [Tag(str(serial), {}, found=found) for serial, found in enumerate(assets, 1)], len(assets))
     if not part:
         draft.identify()
     return draft

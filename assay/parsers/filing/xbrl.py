@@ -11,7 +11,6 @@ from typing import NamedTuple
 from dateutil import parser as dates
 from lxml import etree
 
-from assay.model.errors import Unreadable
 from assay.model.identifiers import as_ticker
 from assay.model.metadata import Metadata
 from assay.model.numbers import Notation
@@ -41,6 +40,8 @@ class Number(NamedTuple):
     scale: int
     sign: int
     decimals: int | None
+    illegible: str | None = None
+    """Why its print cannot be read, though it is known what it is a number of."""
 
 
 @lru_cache(maxsize=1024)
@@ -110,25 +111,24 @@ class Xbrl:
         if attributes.get("nil") in ("true", "1"):
             return None
         concept = attributes.get("name") or _concept(element)
-        transform = _local(attributes.get("format", "")).replace("-", "")
-        if transform not in _TRANSFORMS:
-            raise Unreadable(f"{concept} uses the unknown XBRL transform {attributes['format']!r}")
         context, unit = (
             self.contexts.get(attributes.get("contextref", "")),
             self.units.get(attributes.get("unitref", "")),
         )
         if not context or not unit:
-            raise Unreadable(f"{concept} refers to an XBRL context or unit that the file does not define")
+            raise ValueError("it refers to an XBRL context or unit that the file does not define")
+        notation = _TRANSFORMS.get(_local(attributes.get("format", "")).replace("-", ""))
         decimals = attributes.get("decimals", "INF")
         return Number(
             concept=concept,
             context=context,
             unit=unit,
             printed=_text(element),
-            notation=_TRANSFORMS[transform],
+            notation=notation or "dot",
             scale=int(attributes.get("scale") or 0),
             sign=-1 if attributes.get("sign") == "-" else 1,
             decimals=None if decimals.upper() == "INF" else int(decimals),
+            illegible=None if notation else f"it uses the unknown XBRL transform {attributes['format']!r}",
         )
 
     @property
@@ -155,6 +155,13 @@ class Xbrl:
         return (f"FY{year}" if period == "FY" else f"{period} {year}") if year and period else None
 
 
+def as_tagged(element: etree._Element) -> str:
+    """A number that cannot be read, in the file's own words."""
+    attributes = _attributes(element)
+    concept = attributes.pop("name", None) or _concept(element)
+    return one_line(" | ".join([concept, *(f"{name}={value}" for name, value in attributes.items()), _text(element)]))
+
+
 def _concept(element: etree._Element) -> str:
     return f"{element.prefix}:{element.tag.rpartition('}')[2]}"
 
@@ -167,7 +174,10 @@ def _context(element: etree._Element) -> Context | None:
     days, members = {}, []
     for name, part in _descendants(element):
         if name in ("startdate", "enddate", "instant"):
-            days[name] = date.fromisoformat((part.text or "").strip()[:10])
+            try:
+                days[name] = date.fromisoformat((part.text or "").strip()[:10])
+            except ValueError:
+                return None
         elif name in ("explicitmember", "typedmember"):
             members.append(f"{part.get('dimension')}={_text(part)}")
     end = days.get("instant") or days.get("enddate")

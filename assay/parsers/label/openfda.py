@@ -4,17 +4,22 @@ openFDA flattens each SPL section to one string. It lists a coded subsection aga
 each table's markup apart. Here the nesting and the tables are put back.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from assay.model import loinc
 from assay.model.errors import Unreadable
+from assay.model.parsed import LabelDocument
 from assay.parsers.content import Content, one_line, parse_xml
+from assay.parsers.contract import Contract, Shape
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.label import narrative
 from assay.parsers.label.document import VERSION, Section, add_label
+from assay.parsers.sieve import RawRow
 
 Json = dict[str, Any]
 
@@ -23,15 +28,26 @@ _PRODUCT_DATA = "spl_product_data_elements"
 _BRAND_WORDS = 6
 
 
+class _Label(Shape):
+    # Any further list is read as a section.
+    unread = None
+    set_id: str
+    version: str | int
+    effective_time: str
+    openfda: Json | None = None
+
+
 def _records(content: Content) -> list[Any]:
     found = content.json["results"] if content.has_keys("results") else content.json
     return found if isinstance(found, list) else [found]
 
 
 def _recognises(content: Content) -> bool:
+    """Any one field may be lost, which is for the contract to report."""
     return any(
-        isinstance(record, dict) and "set_id" in record and record.keys() & {"effective_time", "openfda", *_CODES}
-        for record in _records(content)[:1]
+        record.keys() & {"set_id", "effective_time"} and len(record.keys() & {*_Label.model_fields, *_CODES}) > 1
+        for record in _records(content)[:2]
+        if isinstance(record, dict)
     )
 
 
@@ -39,11 +55,28 @@ def _parse(source: Source) -> Iterator[Draft]:
     records = _records(source.content)
     for number, record in enumerate(records, 1):
         draft = Draft(source, "label", part=number if records[1:] else 0)
-        try:
-            _read(draft, record)
-        except Unreadable as error:
-            raise Unreadable(f"record {number}: {error}") from None
+        row = _Record(str(number), record)
+        draft.read(LabelDocument, [row], partial(_read_row, draft), rows_in=1, shape=_Label)
+        if draft.faults:
+            # What is left of a quarantined record is its row.
+            draft.kind, draft.passages, draft.notes = "openfda", draft.passages[-1:], []
         yield draft
+
+
+class _Record(RawRow):
+    @property
+    def place(self) -> str:
+        return f"record {self.key}"
+
+    def worded(self) -> str:
+        return json.dumps(self.values)
+
+
+def _read_row(draft: Draft, row: RawRow) -> None:
+    try:
+        _read(draft, row.values)
+    except Unreadable as error:
+        raise ValueError(error) from None
 
 
 def _read(draft: Draft, record: Json) -> None:
@@ -148,4 +181,6 @@ def _tidy(text: str) -> str:
     return re.sub(r"\s*\n\s*", "\n", text).strip()
 
 
-PARSER = Parser("openfda", VERSION, _recognises, _parse)
+PARSER = Parser(
+    "openfda", VERSION, _recognises, _parse, Contract("openFDA", lambda content: [(_Label, _records(content))])
+)

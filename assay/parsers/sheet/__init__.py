@@ -11,10 +11,10 @@ from assay.model.errors import Unreadable
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.sheet.grids import Grid, grids
-from assay.parsers.sheet.rows import Row, Sheet
+from assay.parsers.sheet.rows import Row, Sheet, note_empty, read_rows
 from assay.parsers.sheet.spelling import header_key
 
-__all__ = ["Layout", "Row", "Sheet", "nearest_miss"]
+__all__ = ["Layout", "Row", "Sheet", "nearest_miss", "note_empty", "read_rows"]
 
 _VERSION = "2"
 # Every layout looks at the same grids, and opening a workbook is slow.
@@ -57,15 +57,11 @@ class Layout:
             return [max(found, key=lambda sheet: len(sheet.columns))]
         return found
 
-    def parser(self, version: str, read: Callable[[Draft, Sheet], None]) -> Parser:
+    def parser(self, version: str, read: Callable[[Draft, list[Sheet]], None]) -> Parser:
         def parse(source: Source) -> Iterator[Draft]:
             draft = Draft(source, self.name)
-            stated: dict[object, Row] = {}
-            for sheet in self.sheets(source.content):
-                # Worksheets can contradict each other as rows can.
-                sheet.stated = stated
-                read(draft, sheet)
-            if not draft.rows:
+            read(draft, self.sheets(source.content))
+            if not draft.outcomes.keys() - {"skipped"}:
                 raise Unreadable(f"it has the header of a {self.name} table, but no row with a value")
             yield draft
 

@@ -1,22 +1,23 @@
 """What lies below a header: which lines are data, and each one's values."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from assay.model.decisions import Decision
 from assay.model.errors import Unreadable
 from assay.model.identifiers import as_cik, as_ticker
-from assay.model.locator import Passage
 from assay.model.metadata import complaint
 from assay.model.numbers import Notation, read_number
-from assay.model.parsed import Cited
+from assay.model.parsed import Cited, FromDocument
 from assay.parsers.draft import Draft
 from assay.parsers.sheet.grids import Grid, Line
 from assay.parsers.sheet.spelling import SCALE, Spellings, day_comes_first, header_key, notations, read_date
+from assay.parsers.sieve import RawRow
 
 if TYPE_CHECKING:
     from assay.parsers.sheet import Layout
@@ -40,7 +41,8 @@ class Sheet:
         self.columns = layout.find(header)
         self.day_first = False
         self.notations: dict[str, Notation] = dict.fromkeys(layout.numbers, "dot")
-        self.stated: dict[object, Row] = {}
+        self.lines_in = self.asides = 0
+        """How many lines lie below the header, and how many of them are comments, totals and the like."""
         self._keys = [header_key(cell) for cell in header]
 
     def rows(self) -> list["Row"]:
@@ -49,13 +51,24 @@ class Sheet:
         lines = [line for line in self.grid.rows() if line[0] > self.header_line]
         if self.grid.separator:
             self._check_delimited(lines, self.grid.separator)
-        rows = [Row(self, line, cells, self._values(cells)) for line, cells in lines if self._is_data(line, cells)]
+        self.lines_in, self.asides = len(lines), 0
+        rows: list[Row] = []
+        for line, cells in lines:
+            if not self._is_data(line, cells):
+                self.asides += 1
+                continue
+            row = Row(f"{self.grid.prefix}{line}", self._values(cells), sheet=self, line=line, cells=cells)
+            # One line of a wide table is a row for each of its tickers.
+            if rows and rows[-1].line == line:
+                row.key += f"/{''.join(cells[1].split())}"
+            row.overflows = bool(self.grid.separator and any(cells[len(self.header) :]))
+            rows.append(row)
 
         def spellings(*columns: str) -> Spellings:
             first: Spellings = {}
             for row in rows:
                 for name in columns:
-                    if name in row.values:
+                    if name in row.values and not row.overflows:
                         first.setdefault(row.values[name], row.line)
             return first
 
@@ -84,10 +97,6 @@ class Sheet:
             # An open quote takes the following lines into its cell.
             if self.grid.odd_quotes and any(cell.count(separator) >= max(width - 1, 1) for cell in cells):
                 raise Unreadable(f'line {line} opens a quote (") that never closes. Close or remove it')
-            if any(cells[width:]) and not _is_comment(cells):
-                raise Unreadable(
-                    f"line {line} has more cells than the header. Put quotes around a value with a {separator!r} in it"
-                )
         if lines and self.grid.cut_short and self.layout.numbers:
             line, cells = lines[-1]
             # A footnote is words, and the start of a row seldom is.
@@ -111,9 +120,22 @@ class Sheet:
             if place < len(cells) and (cells[place].lower() not in _NOTHING or (column, cells[place]) in _TICKERS)
         }
 
-    def note_skipped(self, draft: Draft, lines: list[int]) -> None:
-        if lines:
-            draft.notes.append(f"has rows with no value, which are skipped: {len(lines):,}, from line {lines[0]}")
+
+def read_rows(draft: Draft, sheets: list[Sheet], kind: type[FromDocument], read: Callable[["Row"], None]) -> None:
+    """Read all worksheets as one table, as they can contradict each other as rows can."""
+
+    def read_whole(row: Row) -> None:
+        row.check_width()
+        read(row)
+
+    rows = [row for sheet in sheets for row in sheet.rows()]
+    rows_in, asides = sum(sheet.lines_in for sheet in sheets), sum(sheet.asides for sheet in sheets)
+    draft.read(kind, rows, read_whole, rows_in=rows_in, passed_over=asides)
+
+
+def note_empty(draft: Draft, lines: list[int]) -> None:
+    if lines:
+        draft.notes.append(f"has rows with no value, which are skipped: {len(lines):,}, from line {lines[0]}")
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -121,14 +143,40 @@ def _is_comment(cells: list[str]) -> bool:
     return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))
 
 
-@dataclass(slots=True)
-class Row:
+@dataclass(slots=True, kw_only=True)
+class Row(RawRow):
+    """Its `values` are the layout's columns that are filled in."""
+
+    values: dict[str, str] = field(kw_only=False)
     sheet: Sheet
     line: int
     cells: list[str]
-    values: dict[str, str]
-    """The layout's columns that are filled in."""
-    _passage: Passage | None = None
+    overflows: bool = False
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}" + (f" of worksheet {self.sheet.grid.prefix[:-1]}" if self.sheet.grid.prefix else "")
+
+    def worded(self) -> str:
+        return self.wording or " | ".join([*filter(None, self._named()), *self._surplus()])
+
+    def _surplus(self) -> Iterator[str]:
+        return filter(None, self.cells[len(self.sheet.header) :])
+
+    def _named(self) -> list[str]:
+        return [cell and f"{name}: {cell}" for name, cell in zip(self.sheet.header, self.cells, strict=False)]
+
+    def correct(self, decision: Decision, number: str | None, names: Sequence[str]) -> None:
+        filled = [column for column in self.sheet.layout.numbers if column in self.values]
+        RawRow.correct(self, decision, filled[0] if len(filled) == 1 else None, list(self.sheet.columns))
+        self.values = {column: text for column, text in self.values.items() if text}
+        # Its cells may have slipped, so no number is taken from them.
+        self.overflows &= not (self.corrected or {}).keys() >= set(filled)
+
+    def check_width(self) -> None:
+        if self.overflows:
+            separator = self.sheet.grid.separator
+            raise ValueError(f"it has more cells than the header. Put quotes around a value with a {separator!r} in it")
 
     def text(self, column: str) -> str | None:
         return self.values.get(column)
@@ -143,7 +191,8 @@ class Row:
 
     def number(self, column: str) -> float:
         try:
-            return _number(self.need(column), self.sheet.notations[column])
+            corrected = self.corrected and column in self.corrected
+            return _number(self.need(column), "dot" if corrected else self.sheet.notations[column])
         except ValueError as error:
             raise ValueError(f"{column} {error}. Write it in full, like 1234.5, or leave the cell empty") from None
 
@@ -155,35 +204,18 @@ class Row:
             raise Unreadable("it has no ticker column. Give --ticker or --cik, or those columns in a catalog")
         return draft.metadata.cik, draft.metadata.ticker
 
-    def repeats(self, column: str, key: object, same: str) -> bool:
-        """Whether an earlier row gave this number under this key. One that gave another is a contradiction."""
-        earlier = self.sheet.stated.setdefault((column, key), self)
-        if earlier is not self and earlier.number(column) != self.number(column):
-            place = f"line {earlier.line}" + ("" if earlier.sheet is self.sheet else " of an earlier worksheet")
-            raise ValueError(
-                f"{column} is {self.values[column]}, but {place} gives {earlier.values[column]} for the same {same}. "
-                "Keep one"
-            )
-        return earlier is not self
-
     def cite(self, draft: Draft, kind: type[Cited], column: str, **fields: Any) -> None:
-        """Add the number in a column, storing the row's text if this is its first."""
-        sheet = self.sheet
-        named = [cell and f"{name}: {cell} | " for name, cell in zip(sheet.header, self.cells, strict=False)]
-        if self._passage is None:
-            key = f"{sheet.grid.prefix}{self.line}"
-            # One line of a wide table is a row for each of its tickers.
-            if draft.passages and draft.passages[-1].part.partition("/")[0] == f"r{key}":
-                key += f"/{self.text('ticker')}"
-            self._passage = draft.add_row(key, "".join(named).removesuffix(" | "))
+        sheet, named = self.sheet, self._named()
+        self.wording = self.wording or " | ".join([*filter(None, named), *self._surplus()])
         place = sheet.columns[column]
-        position = sum(map(len, named[:place])) + len(sheet.header[place]) + len(": ")
-        draft.cite(kind, self._passage, position, self.values[column], notation=sheet.notations[column], **fields)
+        position = sum(len(cell) + len(" | ") for cell in named[:place] if cell) + len(sheet.header[place]) + len(": ")
+        draft.cite(kind, column, position, self.values[column], notation=sheet.notations[column], **fields)
 
     @contextmanager
     def checked(self) -> Iterator[None]:
         """Name this row in any complaint about its values."""
         try:
+            self.check_width()
             yield
         except ValueError as error:
             raise Unreadable(f"line {self.line}: {complaint(error)}") from None

@@ -35,7 +35,7 @@ select
     text_id,
     set_id,
     version
-from {{ visible('documents') }} as documents
+from {{ known('documents') }} as documents
 inner join {{ known('files') }} as files on files.doc_id = split_part(documents.doc_id, '-', 1)
 left join (select doc_id, set_id, version, brand, generic from {{ known('label_documents') }}) as labels
     on labels.doc_id = documents.doc_id
@@ -43,3 +43,5 @@ left join (select set_id, version, company_key from {{ known('label_versions') }
 left join subjects using (subject)
 left join {{ ref('companies') }} as companies
     on companies.company_key = coalesce(subjects.company_key, versions.company_key)
+-- A decision changes what the store believes, not what the world knew, so it can be cited on any date.
+where valid_from <= {{ as_of() }} or kind = 'decision'

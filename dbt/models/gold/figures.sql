@@ -1,4 +1,5 @@
-{% set cited = 'figure_id, doc_id, locator, position, printed, notation, scale, value, claim_class, valid_from as published_at' %}
+{# A corrected number belongs to its report, but is printed in the decision, which is where the gate reads it. #}
+{% set cited = "figure_id, split_part(locator, '#', 1) as doc_id, locator, position, printed, notation, scale, value, claim_class, valid_from as published_at" %}
 
 select {{ cited }}, concept as label, dimensions, unit, period_start, period_end from {{ visible('figures') }}
 union all

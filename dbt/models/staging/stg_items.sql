@@ -15,11 +15,10 @@ addends as (
     qualify row_number() over (
         partition by
             company_key, report_id, item, unit, period_start, period_end, dimensions,
-            case
-                when item in {{ face_rows }} then position
-                when item = 'shares_outstanding' and source <> 'filing' then value
-            end
-        order by decimals desc nulls first, claim_class = 'background', figure_no
+            case when item in {{ face_rows }} then (locator, position) end,
+            case when item = 'shares_outstanding' and source <> 'filing' then value end
+        -- A corrected number, which cites its decision, outranks the report's own repeats of the wrong one.
+        order by starts_with(locator, doc_id), decimals desc nulls first, claim_class = 'background', figure_no
     ) = 1
 )
 

@@ -1,0 +1,133 @@
+"""From what a person says of an item or a figure to a decision in bronze. One that would not hold is refused."""
+
+import hashlib
+import re
+from contextlib import nullcontext
+from dataclasses import replace
+
+from assay.model.decisions import Decision
+from assay.model.errors import AssayError
+from assay.model.locator import FILE_ID_LENGTH, Locator
+from assay.model.metadata import Entry, Metadata
+from assay.model.parsed import CITED, File, Quarantined
+from assay.research.queue import Item, queue
+from assay.store import bronze, intake, loading
+from assay.store.home import Home
+from assay.store.rulings import Rulings
+from assay.store.snapshot import Row, Snapshot
+
+_PLACE = re.compile(rf"[0-9a-f]{{{FILE_ID_LENGTH}}}(?:-\d+)?[#:]\S+")
+
+
+def decide(home: Home, asked: Decision) -> Decision:
+    """Record a decision whose target is an id in the queue, a locator or a figure id. The next run applies it."""
+    rulings = Rulings(home)
+    if _PLACE.fullmatch(asked.target):
+        return _record(home, _on_row(home, rulings, asked))
+    item = _item(home, asked)
+    if item.kind == "quarantine":
+        asked = _on_row(home, rulings, asked.model_copy(update={"target": item.locator}))
+    elif item.kind == "drift" and asked.action == "reject":
+        [drift] = [drift for drift in rulings.drifts if drift.drift_id == item.id]
+        asked = asked.model_copy(update={"files": [entry.file_id for entry in drift.files]})
+    return _record(home, asked)
+
+
+def _item(home: Home, asked: Decision) -> Item:
+    with Snapshot(home) if home.snapshot.exists() else nullcontext() as snapshot:
+        item = next((item for item in queue(home, snapshot) if item.id == asked.target), None)
+    if not item:
+        raise AssayError(f"{asked.target} is not in the queue, nor a locator or a figure id. `assay audit` lists it")
+    if not item.actions:
+        raise AssayError(
+            f"{item.id} is a blocking failure, which no decision clears. It clears when a run passes: correct or "
+            "reject the figure at fault by its locator, or withdraw its file, and run `assay refresh`"
+        )
+    if asked.action not in item.actions:
+        mend = f". To mend the figure, name it: {item.locator}" if item.kind == "warning" and item.locator else ""
+        raise AssayError(
+            f"cannot {asked.action} {item.id} ({item.kind}, {item.rule}). You can {' or '.join(item.actions)} it{mend}"
+        )
+    return item
+
+
+def _on_row(home: Home, rulings: Rulings, asked: Decision) -> Decision:
+    """Rows are found in bronze, not in the snapshot, so that a figure which blocks its own run can be mended."""
+    if asked.action == "accept":
+        raise AssayError("only a schema drift can be accepted. A row is released, corrected or rejected")
+    # A corrected number cites its decision, which names the row.
+    cited = {str(made.locator): target for target, each in rulings.decisions.items() for made in each}
+    named = cited.get(asked.target, asked.target)
+    entries = next((each for each in bronze.ledger(home).values() if each[0].file_id == named[:FILE_ID_LENGTH]), None)
+    if not entries:
+        raise AssayError(f"no file in the store holds {named}")
+    ruling = rulings.of(entries[0].file_id)
+    before = _read(entries, loading.parse_file(home, entries, ruling))
+    row, measure = _find(before, named, cited, asked.action == "correct" and bool(asked.value))
+    if asked.action == "release" and not _quarantine(before, row):
+        raise AssayError(f"{named} is not in quarantine, so there is nothing to release")
+
+    earlier = list(ruling.rows.get(row, ()))
+    decision = asked.model_copy(update={"target": row})
+    if measure and asked.value:
+        decision = decision.model_copy(update={"value": None, "fields": asked.fields | {measure: asked.value}})
+    if asked.action == "correct" and (last := next((d for d in reversed(earlier) if d.action == "correct"), None)):
+        update = {"value": decision.value or last.value, "fields": last.fields | decision.fields}
+        decision = decision.model_copy(update=update)
+
+    trial = replace(ruling, rows={**ruling.rows, row: [*earlier, _with_id(decision)]})
+    after = _read(entries, loading.parse_file(home, entries, trial))
+    if asked.action != "reject" and (still := _quarantine(after, row)) and not still["rejected_in"]:
+        raise AssayError(f"{row} would still be quarantined ({still['rule']}): {still['reason']}. Nothing was recorded")
+    return decision
+
+
+def _read(entries: list[Entry], parsed: loading.Parsed) -> loading.Parsed:
+    [file] = parsed.tables[File.table.name].to_pylist()
+    if file["withdrawn"] or not parsed.tables["documents"].num_rows:
+        raise AssayError(f"{entries[0].name} gives no rows: {file['error'] or 'it is withdrawn'}")
+    return parsed
+
+
+def _quarantine(parsed: loading.Parsed, row: str) -> Row | None:
+    return next((held for held in parsed.tables[Quarantined.table.name].to_pylist() if held["locator"] == row), None)
+
+
+def _find(parsed: loading.Parsed, named: str, cited: dict[str, str], one_number: bool) -> tuple[str, str | None]:
+    """The row that a locator or a figure id names and, in a row of prices, the column."""
+    if _quarantine(parsed, named):
+        return named, None
+    figures = [
+        figure
+        for table in CITED
+        for figure in parsed.tables[table.name].to_pylist()
+        if named in (figure["figure_id"], _row_of(figure, cited), figure["locator"])
+    ]
+    if not figures:
+        raise AssayError(f"there is no figure or quarantined row at {named}")
+    if figures[1:] and (one_number or len({_row_of(figure, cited) for figure in figures}) > 1):
+        listed = ", ".join(f"{figure['figure_id']} ({figure['printed']})" for figure in figures[:40])
+        raise AssayError(f"{named} holds {len(figures)} figures. Name one by its id: {listed}")
+    return _row_of(figures[0], cited), figures[0].get("measure")
+
+
+def _row_of(figure: Row, cited: dict[str, str]) -> str:
+    # A number on a page is the row that has its figure's number.
+    if Locator.parse(figure["locator"]).page_no:
+        return str(figure["figure_id"]).replace(":", "#r")
+    return cited.get(figure["locator"], str(figure["locator"]))
+
+
+def _document(decision: Decision) -> bytes:
+    return decision.model_dump_json(indent=2).encode()
+
+
+def _with_id(decision: Decision) -> Decision:
+    return decision.model_copy(update={"doc_id": hashlib.sha256(_document(decision)).hexdigest()[:FILE_ID_LENGTH]})
+
+
+def _record(home: Home, decision: Decision) -> Decision:
+    name = f"{decision.action} by {decision.who}".replace("/", " ")
+    for _, cause in intake.admit(home, [intake.Arrival(name, lambda: _document(decision), Metadata())]).rejected:
+        raise AssayError(f"the decision was not recorded: {cause}")
+    return _with_id(decision)

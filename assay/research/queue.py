@@ -1,0 +1,86 @@
+"""The one queue of things that await a person. A further kind is a function that yields items, listed in `_KINDS`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from assay.model.decisions import Action
+from assay.store import check_log
+from assay.store.home import Home
+from assay.store.rulings import Rulings
+from assay.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    kind: str
+    subject: str
+    """The file, source or company."""
+    rule: str
+    reason: str
+    actions: tuple[Action, ...]
+    """What a person can decide of it."""
+    locator: str | None = None
+    text: str | None = None
+    """What the source says there."""
+    table: str | None = None
+    run_id: str | None = None
+    expected: str | None = None
+    observed: str | None = None
+
+
+@dataclass(frozen=True)
+class _View:
+    home: Home
+    snapshot: Snapshot | None
+    known_at: datetime | None
+    rulings: Rulings
+
+
+def queue(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Item]:
+    """What stops data comes first. Only quarantined rows need a snapshot."""
+    view = _View(home, snapshot, known_at, Rulings(home, known_at))
+    return sorted((item for kind in _KINDS for item in kind(view)), key=lambda item: bool(item.actions))
+
+
+def _drifts(view: _View) -> Iterator[Item]:
+    held = Counter(entry.survey.source for entry, _ in view.rulings.held() if entry.survey)
+    for drift in view.rulings.drifts:
+        reason = f"{drift.change}, first in {drift.files[0].name}. Files held: {held[drift.source]:,}"
+        yield Item(drift.drift_id, "drift", drift.source, "schema_drift", reason, ("accept", "reject"))
+
+
+def _failures(view: _View) -> Iterator[Item]:
+    for result, failure in check_log.standing_failures(view.home):
+        acknowledged = not result.blocking and failure.failure_id in view.rulings.decisions
+        if not acknowledged and (not view.known_at or result.checked_at <= view.known_at):
+            yield Item(
+                id=failure.failure_id,
+                kind="failure" if result.blocking else "warning",
+                subject=failure.subject,
+                rule=failure.check,
+                reason=f"expected {failure.expected}, but found {failure.observed}",
+                actions=() if result.blocking else ("release",),
+                locator=failure.locator,
+                run_id=result.run_id,
+                expected=failure.expected,
+                observed=failure.observed,
+            )
+
+
+def _quarantined(view: _View) -> Iterator[Item]:
+    awaiting = "FROM gold.quarantine WHERE rejected_in IS NULL ORDER BY name, length(locator), locator"
+    for row in view.snapshot.rows(awaiting) if view.snapshot else ():
+        yield Item(
+            id=row["row_id"],
+            kind="quarantine",
+            subject=row["name"],
+            actions=("correct", "reject") if row["rule"] == "malformed" else ("release", "correct", "reject"),
+            table=row["table_name"],
+            **{name: row[name] for name in ("rule", "reason", "locator", "text")},
+        )
+
+
+_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined]

@@ -1,0 +1,7 @@
+{% macro quarantine_siblings() -%}
+    create schema if not exists quarantine;
+    {% for table in ['figures', 'quotes', 'holdings', 'filing_index', 'identities', 'label_documents'] %}
+    create or replace view quarantine.{{ table }} as
+    select * exclude (table_name) from {{ this }} where table_name = '{{ table }}';
+    {% endfor %}
+{%- endmacro %}
