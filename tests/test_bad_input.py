@@ -71,7 +71,7 @@ BAD = {
     "cut.zip": (halved(zipped({"report.htm": REPORT})), "truncated or damaged zip"),
     "cut.parquet": (b"PAR1" + bytes(64), "truncated or damaged Parquet"),
     "damaged.xlsx": (zipped({"xl/workbook.xml": "<workbook"}), "damaged workbook"),
-    "not-a-number.csv": (f"{PRICES}BAD,2025-12-02,ten\n", "line 3"),
+    "not-a-number.csv": (f"{PRICES}BAD,2025-12-02,ten\nBAD,2025-12-03,ten\n", "line 3"),
     "wrong-shape.json": ('{"cik": 1, "entityName": "Bad", "facts": {"us-gaap": 7}}', "malformed"),
     "deep.json": ("[" * 100_000, "malformed JSON"),
     "deep.htm": (html("<div>" * 5000 + "text"), "nested too deeply"),

@@ -46,9 +46,7 @@ def test_a_null_value_is_left_out():
     ("data", "cause"),
     [
         (FACTS[:-20], "truncated or malformed JSON"),
-        (FACTS.replace(b'"filed"', b'"field"'), "it has no 'filed'"),
-        (FACTS.replace(b"100000000", b"NaN"), "not a number"),
-        (FACTS.replace(b"2025-01-01", b"2025-12-01"), "after its end"),
+        (FACTS.replace(b'"filed"', b'"field"'), r"filed is missing \(2 of 2 rows are bad\)"),
         ('{"cik": 42, "facts": []}', "wrong type"),
         (json.dumps({"cik": "42", "filings": {"recent": RECENT | {"form": ["10-Q"]}}}), "differ in length"),
         ('{"hello": 1}', "unknown format"),

@@ -62,12 +62,12 @@ def test_what_may_be_a_mistake_is_noted(rows, note):
         (HEADER + BURN.replace("2025-07-01", "2025-10-01"), "line 2: the period starts on 2025-10-01, after its end"),
         (HEADER + CASH.replace("2025-11-05", "2025-08-05"), "line 2: the period ends on 2025-09-30, after it was"),
         (HEADER + CASH.replace("2025-11-05", ""), "line 2: filed is empty"),
-        (HEADER + CASH + CASH.replace("cash", "Cash").replace("151", "9"), "line 3: value is 9000000, but line 2"),
+        (HEADER + CASH + CASH.replace("cash", "Cash").replace("151", "9"), "line 2: value is 151000000, but line 3"),
         (HEADER.replace("value", "Value (in millions)") + CASH, "line 1 says 'in millions'"),
         ("ticker,measure,end,value,scale\nACME,cash,2025-09-30,151,6\n", "line 2: its scale is '6'"),
         ("ticker,measure,end,value,unit\nACME,cash,2025-09-30,151,USDm\n", "line 2: 'USDm' is not a currency"),
     ],
 )
-def test_a_row_that_cannot_be_trusted_refuses_the_table(table, message):
+def test_a_table_with_no_row_that_can_be_trusted_is_refused(table, message):
     with pytest.raises(Unreadable, match=message):
         parse(table)

@@ -178,9 +178,10 @@ def test_a_tagged_word_that_is_no_number_is_refused():
         one_number("lots")
 
 
-def test_a_fact_with_an_undefined_context_is_refused():
-    with pytest.raises(Unreadable, match="does not define"):
-        parse(quarterly_report("ACME").replace('contextRef="c2"', 'contextRef="gone"'))
+def test_a_fact_with_an_undefined_context_is_quarantined():
+    [row] = parse(quarterly_report("ACME").replace('contextRef="c2"', 'contextRef="gone"')).quarantined
+    assert "does not define" in row.reason
+    assert "contextref=gone" in row.text
 
 
 def test_a_hidden_fact_is_cited_to_a_row_and_is_only_background():

@@ -61,8 +61,8 @@ def test_an_spl_with_no_text_is_set_aside():
         (XML.replace(b'value="3"', b'value="three"'), "version is 'three', not a number"),
         (XML.replace(b"20240506", b"20241306"), "effective time is '20241306', not a date"),
         (openfda(RECORD)[:-9], "truncated or malformed JSON"),
-        (openfda(RECORD, RECORD | {"warnings": [{"a": 1}]}), "record 2: its warnings is not text"),
-        (openfda(RECORD, 7), "malformed openfda file"),
+        (openfda(RECORD | {"warnings": [{"a": 1}]}), "record 1: its warnings is not text"),
+        (openfda(RECORD, 7, 8), "record 2: the record is of another type"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -40,7 +40,7 @@ def test_each_ticker_of_a_wide_table_has_its_own_row():
     assert [(q.subject, q.value, q.locator) for q in dataset.quotes] == [
         ("ticker:ACME", 1.5, "doc#r4"),
         ("ticker:BOLT", 2.5, "doc#r4/BOLT"),
-        ("ticker:BOLT", 3.5, "doc#r5"),
+        ("ticker:BOLT", 3.5, "doc#r5/BOLT"),
     ]
     assert dataset.notes == ["has rows with no value, which are skipped: 1, from line 5"]
 
@@ -103,8 +103,8 @@ def test_a_services_refusal_is_rejected_with_its_cause(body, cause):
         (LAYOUTS["stooq"], "no ticker column. Give --ticker"),
         ("ticker,date,Adj Close\nACME,2025-03-04,1\n", "its only close is adjusted"),
         ("ticker,date,close\nACME,2025-03-04,-1\n", "line 2: close -1 is negative"),
-        ("ticker,date,close\nACME,2031-03-04,1\n", "line 2: the trade date 2031-03-04 is in the future"),
-        ("ticker,date,close\nACME,2025-03-04,1\nACME,2025-03-04,2\n", "line 3: close is 2, but line 2 gives 1"),
+        ("ticker,date,close\nACME,2031-03-04,1\n", "line 2: its date 2031-03-04 is in the future"),
+        ("ticker,date,close\nACME,2025-03-04,1\nACME,2025-03-04,2\n", "line 2: close is 1, but line 3 gives 2"),
         ("Ticker,Market Cap\nACME,310.5\n", "line 2: a market cap of 310.5 looks like millions"),
     ],
 )

@@ -79,13 +79,8 @@ REFUSED = {
     r"line 2 has the day first \(13/03/2025\) and line 3": dated("13/03/2025", "03/14/2025"),
     r"line 2: the date 25-03-04 is ambiguous": dated("25-03-04", "25-03-14"),
     r"line 2: '45720' is a spreadsheet's day number": dated("45720", "45730"),
-    r"line 2: 'March 2025' is not a full date": dated("March 2025", "2025-03-14"),
     r"line 2: the number 1\.234 is ambiguous.*1234 or 1\.2340": "ticker;date;close\nACME;2025-03-04;1.234\n",
     r"line 2 has a decimal point \(1234\.5\) and line 3": CLEAN.replace("9.25", '"9,25"'),
-    r"line 3: close '#REF!' is not a number": CLEAN.replace("9.25", "#REF!"),
-    r"line 3: close '1\.2B' is not a number\. Write it in full": CLEAN.replace("9.25", "1.2B"),
-    r"line 3: it names no company": CLEAN.replace("ACME,2025-03-14", "#N/A,2025-03-14"),
-    r"line 2 has more cells than the header": CLEAN.replace("1234.5", "1,234.5"),
     r"line 2 opens a quote": 'ticker,date,close,note\nACME,2025-03-04,1,"up\nACME,2025-03-14,2,down\n',
     r"line 1: two columns are named 'close'": "ticker,date,close,Close\nACME,2025-03-04,1,2\n",
     r"line 1 says 'in thousands'": "Dollars in thousands\n" + CLEAN,
@@ -94,7 +89,7 @@ REFUSED = {
     r"truncated: line 3": CLEAN[:-10],
     r"no row with a value": "ticker,date,close\n",
     r"also needs the column date": "ticker,day,close\nACME,2025-03-04,1\n",
-    r"line 2: close is 2, but line 2 of an earlier worksheet gives 1": workbook(
+    r"line 2: close is 1, but line 2 of worksheet 2 gives 2": workbook(
         [HEADER, ["ACME", "2025-03-04", 1]], [HEADER, ["ACME", "2025-03-04", 2]]
     ),
 }
@@ -104,6 +99,22 @@ REFUSED = {
 def test_a_doubtful_table_is_refused_with_its_cause(message):
     with pytest.raises(Unreadable, match=message):
         parse(REFUSED[message])
+
+
+QUARANTINED = {
+    "'March 2025' is not a full date": dated("2025-03-04", "March 2025"),
+    "close '#REF!' is not a number": CLEAN.replace("9.25", "#REF!"),
+    "close '1.2B' is not a number. Write it in full": CLEAN.replace("9.25", "1.2B"),
+    "it names no company": CLEAN.replace("ACME,2025-03-14", "#N/A,2025-03-14"),
+    "it has more cells than the header": CLEAN.replace("9.25", "9,25"),
+}
+
+
+@pytest.mark.parametrize("reason", QUARANTINED)
+def test_one_bad_row_is_quarantined_with_its_cause(reason):
+    [row] = parse(QUARANTINED[reason]).quarantined
+    assert (row.locator, row.rule, row.reason[: len(reason)]) == ("doc#r3", "malformed", reason)
+    assert closes(QUARANTINED[reason]) == CLOSES[:1]
 
 
 @pytest.mark.parametrize("row", ['ACME,2025-03-04,"0,125"', "ACME;2025-03-04;0.125"])

@@ -48,6 +48,8 @@ class RawRow:
             if (column := name or number) is None or column not in names:
                 choice = f"Choose from: {', '.join(names)}" if names else "It can only be rejected"
                 raise ValueError(f"it has no field {name!r}. {choice}" if name else f"name the field. {choice}")
+            if column in self.corrected:
+                raise ValueError(f"{column} is corrected both by name and as the row's number. Keep to one of them")
             self.values = self.values | {column: decision.value if name is None else decision.fields[name]}
             self.corrected[column] = position
 

@@ -63,7 +63,7 @@ def _on_row(home: Home, rulings: Rulings, asked: Decision) -> Decision:
         raise AssayError(f"no file in the store holds {named}")
     ruling = rulings.of(entries[0].file_id)
     before = _read(entries, loading.parse_file(home, entries, ruling))
-    row, measure = _find(before, named, cited, asked.action == "correct" and bool(asked.value))
+    row, measure = _find(before, asked.target, cited, bool(asked.value))
     if asked.action == "release" and not _quarantine(before, row):
         raise AssayError(f"{named} is not in quarantine, so there is nothing to release")
 
@@ -72,7 +72,10 @@ def _on_row(home: Home, rulings: Rulings, asked: Decision) -> Decision:
     if measure and asked.value:
         decision = decision.model_copy(update={"value": None, "fields": asked.fields | {measure: asked.value}})
     if asked.action == "correct" and (last := next((d for d in reversed(earlier) if d.action == "correct"), None)):
-        update = {"value": decision.value or last.value, "fields": last.fields | decision.fields}
+        update = {
+            "value": None if measure and asked.value else decision.value or last.value,
+            "fields": last.fields | decision.fields,
+        }
         decision = decision.model_copy(update=update)
 
     trial = replace(ruling, rows={**ruling.rows, row: [*earlier, _with_id(decision)]})
@@ -95,8 +98,8 @@ def _quarantine(parsed: loading.Parsed, row: str) -> Row | None:
 
 def _find(parsed: loading.Parsed, named: str, cited: dict[str, str], one_number: bool) -> tuple[str, str | None]:
     """The row that a locator or a figure id names and, in a row of prices, the column."""
-    if _quarantine(parsed, named):
-        return named, None
+    if _quarantine(parsed, row := cited.get(named, named)):
+        return row, None
     figures = [
         figure
         for table in CITED

@@ -23,7 +23,7 @@ select
     end as title,
     form,
     period_end,
-    valid_from as published_at,
+    case when kind <> 'decision' then valid_from end as published_at,
     date_basis,
     accession,
     documents.source_url,
@@ -43,5 +43,5 @@ left join (select set_id, version, company_key from {{ known('label_versions') }
 left join subjects using (subject)
 left join {{ ref('companies') }} as companies
     on companies.company_key = coalesce(subjects.company_key, versions.company_key)
--- A decision changes what the store believes, not what the world knew, so it can be cited on any date.
+-- A decision changes what the store believes, not what the world knew, so it has no such date and is cited on any.
 where valid_from <= {{ as_of() }} or kind = 'decision'
