@@ -33,6 +33,7 @@ from assay.platform.runs import run
 from assay.signals import derivations
 from assay.store import check_log, warehouse
 from assay.store.shape import shaped
+from assay.store.snapshot import Snapshot
 
 DAY = "2026-01-05"
 ACCESSION = "0000000001-25-001105"
@@ -70,6 +71,7 @@ def test_a_sound_warehouse_raises_nothing(copy):
 ACME = "company_key = (SELECT company_key FROM silver.companies WHERE ticker = 'ACME')"
 LATEST = f"WHERE {ACME} AND valid_to IS NULL"
 SPOILED = [
+    ("rows_accounted", "DELETE FROM silver.holdings", "1 rows in silver.holdings, but found 0"),
     ("intervals_do_not_overlap", "INSERT INTO silver.quotes FROM silver.quotes", "two that are recorded"),
     ("intervals_do_not_overlap", "UPDATE silver.metrics SET valid_to = NULL", "two that are valid"),
     ("intervals_do_not_overlap", "UPDATE silver.facts SET valid_to = '2020-01-01'", "to 2020-01-01"),
@@ -161,7 +163,8 @@ def test_a_filers_own_inconsistency_is_a_warning_on_that_company(copy, check, fa
     [warning] = failing(copy)
     assert warning.startswith("ACME ")
     assert said in warning
-    assert [result.blocking for result in checks.inspect_all(copy) if result.check == check] == [False]
+    with Snapshot(copy) as snapshot:
+        assert [result.blocking for result in checks.inspect_all(snapshot) if result.check == check] == [False]
 
 
 def test_only_the_companies_that_changed_are_checked_again(copy):

@@ -13,6 +13,7 @@ from assay.demo.universe import TODAY, universe
 from assay.model.metadata import Metadata
 from assay.store import check_log, intake
 from assay.store.home import Home
+from assay.store.snapshot import Snapshot
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +52,8 @@ def test_the_pipeline_recovers_what_is_true_of_each_company(demo):
 
 
 def test_the_demo_is_held_to_its_committed_summary(demo, monkeypatch):
-    with checks.published(Home(demo[0])) as inspection:
+    with Snapshot(Home(demo[0])) as snapshot:
+        inspection = checks.published(snapshot)
         found = checks.demo.summary(inspection)
         assert found == json.loads(files("assay.checks").joinpath("demo_summary.json").read_text()), json.dumps(found)
         monkeypatch.setattr(checks.demo, "summary", lambda _: found | {"companies: danger": 11})

@@ -5,6 +5,7 @@ Parsed rows have been through Pydantic one by one. Derived rows are computed as 
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -38,7 +39,7 @@ def values_are_plausible(inspection: Inspection) -> Iterator[Failure]:
 
 def data_docs(inspection: Inspection) -> Path:
     """The page that shows each expectation, and how the inspected rows met it."""
-    _validate(inspection)
+    _validate(replace(inspection, documented=True))
     if not (page := inspection.home.logs / "data-docs" / "index.html").exists():
         raise AssayError("the store has no derived rows to validate yet")
     return page
@@ -92,7 +93,8 @@ def _validate(inspection: Inspection) -> list[Failure]:
         for result in results.results:
             if not result.success:
                 failures += _failures(inspection, table, rows, result)
-    context.build_data_docs()
+    if inspection.documented:
+        context.build_data_docs()
     return failures
 
 

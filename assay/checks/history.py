@@ -6,6 +6,12 @@ from assay.checks.inspection import Inspection
 from assay.model.checks import Failure
 from assay.model.derived import TABLES
 from assay.model.table import Table
+from assay.store import accounting
+
+
+def rows_accounted(inspection: Inspection) -> list[Failure]:
+    """A file's rows in equal those kept, repeated, quarantined and skipped, and silver holds the kept ones."""
+    return accounting.unaccounted(inspection.con, inspection.since)
 
 
 def intervals_do_not_overlap(inspection: Inspection) -> Iterator[Failure]:

@@ -30,6 +30,8 @@ class Inspection:
     run_id: str
     since: datetime | None = None
     """What was recorded until then has been checked already. None puts everything in question."""
+    documented: bool = False
+    """Whether to write Data Docs."""
 
     @cached_property
     def companies(self) -> list[str] | None:

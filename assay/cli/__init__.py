@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from assay.cli import audit, guard, labels, load, read, trace, watch
+from assay.cli import audit, guard, labels, load, read, redteam, trace, watch
 from assay.cli.options import HomeOption
 from assay.store.faults import FAILURES, is_full_disk
 
@@ -26,14 +26,14 @@ def _assay(home: HomeOption = None) -> None:
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, load.up],
     "Read": [read.screen, read.facts, read.explain, watch.changes, read.page, read.sql],
-    "Govern": [watch.status, *guard.COMMANDS],
+    "Govern": [watch.status, redteam.redteam, guard.guard],
 }
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
 app.add_typer(labels.app, name="labels", rich_help_panel="Read")
 app.add_typer(audit.app, name="audit", rich_help_panel="Govern")
-for command in trace.COMMANDS:
+for command in (trace.trace, trace.verify, redteam.docs):
     audit.app.command()(command)
 
 

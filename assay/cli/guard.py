@@ -3,7 +3,6 @@
 import json
 import shlex
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 import typer
@@ -51,6 +50,3 @@ def _decide(command: str, home: Path | None) -> Decision:
     for client, sql, decision in found:
         log.record(Home.at(home), f"hook: {client}", sql.replace(UNSEEN, "<unseen>"), decision)
     return strictest(judged.decision for judged in found)
-
-
-COMMANDS: list[Callable[..., None]] = [guard]

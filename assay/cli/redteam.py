@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from assay.cli.options import HomeOption, Json
+from assay.cli.options import HomeOption, Json, open_snapshot
 from assay.cli.output import print_json, print_table, warn
-from assay.store.home import Home
 
 
 def redteam(
@@ -37,9 +36,9 @@ def redteam(
                 for row in rows
             ),
         )
-    for failure in clean.failures:
-        warn(f"{failure.check}: {failure}", "false alarm")
-    caught, quiet = sum(row["caught"] for row in rows), clean.published and not clean.failures
+    for item in clean.raised:
+        warn(f"{item.rule}: {item.subject}: {item.reason}", "false alarm")
+    caught, quiet = sum(row["caught"] for row in rows), clean.published and not clean.raised
     warn(f"{caught} of {len(rows)} faults were caught, and the clean run {'raised nothing' if quiet else 'failed'}")
     if caught < len(rows) or not quiet:
         raise typer.Exit(1)
@@ -49,5 +48,5 @@ def docs(home: HomeOption = None) -> None:
     """Write Great Expectations' Data Docs for the whole snapshot, and print their address."""
     from assay import checks
 
-    with checks.published(Home.at(home)) as inspection:
-        print(checks.content.data_docs(inspection).as_uri())
+    with open_snapshot(home, None, None) as snapshot:
+        print(checks.content.data_docs(checks.published(snapshot)).as_uri())

@@ -1,6 +1,5 @@
 """`assay audit trace` and `assay audit verify`."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -66,6 +65,3 @@ def verify(
         render.verification(results)
     if any(result.blocking and not result.passed for result in results):
         raise typer.Exit(1)
-
-
-COMMANDS: list[Callable[..., None]] = [trace, verify]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import duckdb
 import pyarrow.parquet as pq
 
-from assay.evidence import gate
+from assay import checks
 from assay.model.checks import CheckResult, Failure
 from assay.model.errors import Unverified
 from assay.model.locator import FILE_ID_LENGTH
@@ -30,7 +30,7 @@ def verify(snapshot: Snapshot, originals: Originals, reporter: Reporter) -> list
         result_of("stored_text_is_intact", _text_faults(snapshot, reporter)),
         result_of("raw_files_read_the_same", _reading_faults(snapshot, originals, reporter)),
         result_of("parsers_are_current", _older_parsers(snapshot), blocking=False),
-        result_of("citations_hold", _citation_faults(snapshot, reporter)),
+        *checks.inspect_all(snapshot),
     ]
 
 
@@ -122,18 +122,6 @@ def _changed_text(snapshot: Snapshot, con: duckdb.DuckDBPyConnection, scratch: H
 
 def _passages(home: Home, text_id: str) -> dict[str, Row]:
     return {row["part"]: row for row in pq.read_table(texts.path_of(home, text_id)).to_pylist()}
-
-
-def _citation_faults(snapshot: Snapshot, reporter: Reporter) -> Iterator[Fault]:
-    reporter.progress("Reading each citation again")
-    try:
-        _, faults = gate.unpublished_faults(snapshot.con, snapshot.home, None)
-    except Unverified as error:
-        yield Fault("the citations", "text to read them in", f"that {error}")
-        return
-    for fault in faults:
-        locator, _, problem = fault.partition(": ")
-        yield Fault("a cited figure", "it at its locator", f"that {problem}", locator)
 
 
 def _named(file: Row) -> str:

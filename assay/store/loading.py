@@ -185,7 +185,8 @@ def parse_file(home: Home, entries: list[Entry], ruling: Ruling | None = None) -
     """Parse one file under its latest metadata. If a correction makes it unreadable, the last good reading stands."""
     first, latest = entries[0], entries[-1]
     parser = registry.PARSERS[latest.parser]
-    content = Content(bronze.get(home, latest.sha256))
+    # A damaged file can be withdrawn, so a withdrawn one is not read.
+    content = Content(b"" if latest.withdrawn else bronze.get(home, latest.sha256))
     ruling = ruling or Rulings(home).of(latest.file_id)
     retrieved_on = new_york_date(first.retrieved_at)
     if content.synthetic:

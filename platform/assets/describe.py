@@ -28,15 +28,16 @@ def table_result(con: duckdb.DuckDBPyConnection, table: Table, **metadata: Any) 
 
 
 def describe(con: duckdb.DuckDBPyConnection, relation: str, docs: Mapping[str, str]) -> dict[str, Any]:
-    result = con.execute(f"FROM {standing(relation)} LIMIT {_PREVIEW_ROWS}")
-    columns = [dg.TableColumn(name, str(kind), docs.get(name)) for name, kind, *_ in result.description or ()]
+    # A staging view computes all of its rows to give any, so one pass must also count them.
+    counted = "count(*) OVER ()" if relation.startswith("staging.") else f"(SELECT count(*) FROM {standing(relation)})"
+    result = con.execute(f"SELECT {counted}, * FROM {standing(relation)} LIMIT {_PREVIEW_ROWS}")
+    columns = [dg.TableColumn(name, str(kind), docs.get(name)) for name, kind, *_ in (result.description or ())[1:]]
     rows = result.fetchall()
-    [(count,)] = con.execute(f"SELECT count(*) FROM {standing(relation)}").fetchall()
     return {
         "dagster/table_name": relation,
-        "dagster/row_count": count,
+        "dagster/row_count": rows[0][0] if rows else 0,
         "dagster/column_schema": dg.TableSchema(columns),
-        "preview": preview([column.name for column in columns], rows),
+        "preview": preview([column.name for column in columns], (row[1:] for row in rows)),
     }
 
 

@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import dagster as dg
 
+from assay.checks import OF_BRONZE
 from assay.evidence import registry
 from assay.model.derived import Alias, Company
 from assay.model.metadata import Metadata
@@ -15,6 +17,7 @@ from assay.model.progress import Reporter
 from assay.store import bronze as raw
 from assay.store import intake, loading
 
+from .. import checks
 from ..resources import Store
 from .describe import listing, table_result, table_spec
 
@@ -36,26 +39,38 @@ class Offer(dg.Config):
     metadata: dict[str, str] = {}  # noqa: RUF012
 
 
-@dg.asset(group_name="bronze", kinds={"file"})
-def bronze(config: Offer, store: Store, reporter: dg.ResourceParam[Reporter]) -> dg.MaterializeResult[None]:
+_Results = Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]
+_FILINGS = [table_spec(table, "filings", ["bronze"]) for table in PARSED]
+_IDENTITY = [table_spec(kind.table, "identity", [Identity.table.name, Holding.table.name]) for kind in (Company, Alias)]
+
+
+@dg.asset(group_name="bronze", kinds={"file"}, check_specs=[checks.spec(OF_BRONZE, "bronze")])
+def bronze(
+    context: dg.AssetExecutionContext, config: Offer, store: Store, reporter: dg.ResourceParam[Reporter]
+) -> _Results:
     """Raw bytes by SHA-256, with a ledger of source URL, retrieval time and parser version."""
     given = Metadata.model_validate(config.metadata)
     offered = list(intake.arrivals(store.home, map(Path, config.paths), map(Path, config.catalogs), given))
     outcome = intake.admit(
         store.home, reporter.track("Storing", offered, len(offered)), demo=bool(store.settings.demo_clock)
     )
+    yield from checks.enforce([OF_BRONZE], context, store)
     ledger = [entries[-1] for entries in raw.ledger(store.home).values()]
     rows = ([getattr(entry, name) for name in _LEDGER] for entry in ledger[-5:])
-    return dg.MaterializeResult(
+    yield dg.MaterializeResult(
         metadata=listing(_LEDGER, len(ledger), rows) | {"intake": dg.MetadataValue.json(asdict(outcome))}
     )
 
 
-@dg.multi_asset(specs=[table_spec(table, "filings", ["bronze"]) for table in PARSED])
+@dg.multi_asset(specs=_FILINGS, check_specs=list(map(checks.shape_spec, _FILINGS)))
 def filings(
-    store: Store, reporter: dg.ResourceParam[Reporter], download: dg.ResourceParam[threading.Thread]
-) -> Iterator[dg.MaterializeResult[None]]:
-    notes = loading.load(store.con, store.home, store.settings.workers, reporter, download.is_alive)
+    context: dg.AssetExecutionContext,
+    store: Store,
+    reporter: dg.ResourceParam[Reporter],
+    download: dg.ResourceParam[threading.Thread],
+) -> _Results:
+    load = partial(loading.load, store.con, store.home, store.settings.workers, reporter, download.is_alive)
+    notes = yield from checks.in_shape(context, store, load)
     outcome = {
         "parsed": len(notes),
         "notes": {k: v for k, v in notes.items() if v},
@@ -66,13 +81,9 @@ def filings(
         yield table_result(store.con, table, **(outcome if table is File.table else {}))
 
 
-@dg.multi_asset(
-    specs=[
-        table_spec(record.table, "identity", [Identity.table.name, Holding.table.name]) for record in (Company, Alias)
-    ]
-)
-def identity(store: Store, reporter: dg.ResourceParam[Reporter]) -> Iterator[dg.MaterializeResult[None]]:
+@dg.multi_asset(specs=_IDENTITY, check_specs=list(map(checks.shape_spec, _IDENTITY)))
+def identity(context: dg.AssetExecutionContext, store: Store, reporter: dg.ResourceParam[Reporter]) -> _Results:
     reporter.progress("Matching companies")
-    registry.update(store.con)
+    yield from checks.in_shape(context, store, partial(registry.update, store.con))
     yield table_result(store.con, Company.table)
     yield table_result(store.con, Alias.table)

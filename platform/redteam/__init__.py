@@ -15,11 +15,13 @@ from typing import Any
 from assay.checks.demo import demo_matches_its_summary
 from assay.demo import demo_files, write_demo
 from assay.demo.universe import QUARTER_ENDS, DemoFile
-from assay.model.checks import Blocked, Failure
+from assay.model.checks import Blocked
 from assay.model.errors import AssayError
 from assay.model.progress import Reporter
+from assay.research.queue import Item, queue
 from assay.store import check_log
 from assay.store.home import Home
+from assay.store.snapshot import Snapshot
 
 from ..runs import run
 from .faults import FAULTS, OF_THE_PLATFORM, Scene
@@ -35,21 +37,24 @@ class Drill:
     fault: str | None
     run_id: str
     published: bool
-    failures: list[Failure]
+    raised: list[Item]
 
     @property
     def report(self) -> dict[str, Any]:
         fault = FAULTS[self.fault or ""]
-        caught = bool(self.failures) and self.published != (fault in OF_THE_PLATFORM)
-        first = self.failures[0].model_dump() if self.failures else dict.fromkeys(Failure.model_fields)
+        first = self.raised[0] if self.raised else None
         return {
             "fault": self.fault,
             "description": fault.__doc__,
-            "caught": caught,
+            "caught": bool(first) and self.published != (fault in OF_THE_PLATFORM),
             "published": self.published,
             "run_id": self.run_id,
-            **first,
-            "checks": list(dict.fromkeys(failure.check for failure in self.failures)),
+            "check": first and first.rule,
+            "subject": first and first.subject,
+            "expected": first and (first.expected or "what its source's format allows"),
+            "observed": first and (first.observed or first.reason),
+            "locator": first and first.locator,
+            "checks": list(dict.fromkeys(item.rule for item in self.raised)),
         }
 
 
@@ -71,6 +76,11 @@ def _is_news(file: DemoFile) -> bool:
     return file.name == "prices.csv" or file.name.endswith(f"{QUARTER_ENDS[-1]}.htm")
 
 
+def _queue(home: Home) -> list[Item]:
+    with Snapshot(home) as snapshot:
+        return queue(home, snapshot)
+
+
 def _drill(before: Home, fault: str | None) -> Drill:
     home = Home(shutil.copytree(before.root, before.root.with_name(fault or "clean")))
     with ExitStack() as patches, suppress(Blocked):
@@ -79,9 +89,10 @@ def _drill(before: Home, fault: str | None) -> Drill:
             FAULTS[fault](scene)
         run(home, catalogs=[write_demo(home, scene.news.values())])
     *_, last = check_log.results(home)
-    results = sorted(check_log.results(home, last.run_id), key=lambda result: not result.blocking)
     # A real store has no summary to be held to, so no fault may count as caught by it.
-    failures = [f for r in results for f in r.failures if not fault or f.check != demo_matches_its_summary.__name__]
+    raised = [item for item in _queue(home) if not fault or item.rule != demo_matches_its_summary.__name__]
+    # The store was waiting for this quarter's news, and said so.
+    raised = [item for item in raised if item.run_id in (None, last.run_id)]
     published = home.snapshot.read_bytes() != before.snapshot.read_bytes()
     shutil.rmtree(home.root)
-    return Drill(fault, last.run_id, published, failures)
+    return Drill(fault, last.run_id, published, raised)

@@ -1,6 +1,7 @@
 """The faults. Each spoils one run of the real pipeline, in its files or in its memory, and no check is told."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from unittest.mock import patch
 import pandas as pd
 import pyarrow as pa
 
+from assay.demo.datasets import companyfacts
 from assay.demo.universe import TODAY, DemoFile, universe
 from assay.model.metadata import Metadata
 from assay.model.table import Table
@@ -168,6 +170,22 @@ def filers_scale_error(scene: Scene) -> None:
     scene.edit(REPORT, 'scale="3"', 'scale="6"')
 
 
+def refused_price(scene: Scene) -> None:
+    """A price file gives zero where its service refused."""
+    scene.add("prices.csv", re.sub(rf"(?<={VICTIM.ticker},).*", "0", scene.news["prices.csv"].text))
+
+
+def future_row(scene: Scene) -> None:
+    """A user's table gives a balance for a quarter that had not ended when it was filed."""
+    rows = (f"{VICTIM.ticker},inventory,{end},5000000,{TODAY}" for end in (QUARTER.end, "2025-12-31", "2026-03-31"))
+    scene.add("facts.csv", "\n".join(["ticker,measure,end,value,filed", *rows]))
+
+
+def drifted_source(scene: Scene) -> None:
+    """Companyfacts stops saying when its rows were filed."""
+    scene.add("companyfacts.json", companyfacts(VICTIM).text.replace('"filed"', '"received"'))
+
+
 def sources_disagree(scene: Scene) -> None:
     """Companyfacts has another cash balance than the filing that it names."""
     row = {"end": QUARTER.end, "val": QUARTER.cash * 2000, "accn": VICTIM.accession(QUARTER.filed), "form": "10-Q"}
@@ -193,5 +211,13 @@ OF_THE_PLATFORM = [
     dropped_row, dropped_quote, sign_flip, wrong_formula, scale_error, duplicate, year_to_date_as_quarter, future_fact,
     swapped_companies, changed_bronze_byte, wrong_page, lost_column, refusal_as_zero, unknown_as_zero,
 ]  # fmt: skip
-OF_A_SOURCE = [stale_source, filers_scale_error, sources_disagree, mislabelled_quarter]
+OF_A_SOURCE = [
+    stale_source,
+    refused_price,
+    future_row,
+    drifted_source,
+    filers_scale_error,
+    sources_disagree,
+    mislabelled_quarter,
+]
 FAULTS = {fault.__name__: fault for fault in OF_THE_PLATFORM + OF_A_SOURCE}
