@@ -12,7 +12,7 @@ from assay.model.parsed import Heading
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.filing.cover import printed_metadata, signature_date
-from assay.parsers.filing.figures import add_figures, locate
+from assay.parsers.filing.figures import Tag, add_figures, locate
 from assay.parsers.filing.folios import printed_pages
 from assay.parsers.filing.pages import html_pages, parse_html, text_pages
 from assay.parsers.filing.untagged import untagged_assets
@@ -22,6 +22,9 @@ VERSION = f"1.{measures.VERSION}"
 
 _HTML = re.compile(r"<(?:html|body|div|p|font)[\s>]", re.I)
 _REFUSAL = re.compile(r"<title>[^<]*(?:Request Rate Threshold Exceeded|Undeclared Automated Tool)", re.I)
+_BROWSER_CHECK = re.compile(
+    r"(?:enable|requires) javascript to (?:verify|view|continue)|get your apikey|exceeded the daily hits limit", re.I
+)
 _ERROR_PAGE = re.compile(
     r"<title>(?:[^<]*\|)?\s*((?:error )?[45]\d\d (?:- )?(?:not|bad|forb|serv|inte|too|gate|unau)[^<]*"
     r"|(?:page |file )?not found|access denied|file unavailable)\s*<",
@@ -65,9 +68,10 @@ def read_document(
         draft.check_filer(xbrl.metadata.cik)
         if xbrl.metadata.ticker not in (None, known.ticker):
             draft.notes.append(f"prints the ticker {xbrl.metadata.ticker}, but the import gives it {known.ticker}")
-        add_figures(draft, locate(draft, xbrl, tagged))
+        add_figures(draft, locate(draft, xbrl, tagged), len(xbrl.numbers))
     elif known.subject and known.period_end and re.match(r"10-?[KQ]", known.form or ""):
-        add_figures(draft, untagged_assets(draft.passages, known.period_end))
+        assets = untagged_assets(draft.passages, known.period_end)
+        add_figures(draft, [Tag(str(serial), {}, found=found) for serial, found in enumerate(assets, 1)], len(assets))
     if not part:
         draft.identify()
     return draft
@@ -78,6 +82,8 @@ def _recognises(content: Content) -> bool:
         raise Unreadable("this is EDGAR's refusal page, not the document that was asked for")
     if error := _ERROR_PAGE.search(content.head):
         raise Unreadable(f"this is a server's error page ({error[1].strip()}), not the document that was asked for")
+    if content.first_tag and _BROWSER_CHECK.search(content.head):
+        raise Unreadable("this is a site's browser check or limit notice, not a filing or prices. Download it again")
     return bool(content.first_tag and _HTML.search(content.head))
 
 
