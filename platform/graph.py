@@ -9,7 +9,7 @@ from assay.model.progress import Reporter
 from assay.store.home import Home
 
 from . import sensors
-from .assets import derived, digest, loading, publishing, views
+from .assets import derived, digest, loading, publishing, searching, views
 from .dbt_project import DbtProject
 from .resources import Store
 
@@ -29,6 +29,7 @@ def build_definitions(
         loading.identity,
         *derived.assets(),
         *views.dbt_models(project),
+        searching.search_index,
         publishing.snapshot(project),
         digest.digest,
     ]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from assay.cli import audit, guard, labels, load, read, redteam, trace, watch
+from assay.cli import audit, guard, labels, load, read, redteam, search, trace, watch
 from assay.cli.options import HomeOption
 from assay.store.faults import FAILURES, is_full_disk
 
@@ -26,6 +26,7 @@ def _assay(home: HomeOption = None) -> None:
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, load.up],
     "Read": [read.screen, read.facts, read.explain, watch.changes, read.page, read.sql],
+    "Cite": [search.search],
     "Govern": [watch.status, redteam.redteam, guard.guard],
 }
 for panel, commands in _PANELS.items():

@@ -40,6 +40,15 @@ class SqlLimits(BaseModel):
     result_rows: PositiveInt = 1_000_000
 
 
+class SearchSettings(BaseModel):
+    """Each model is a name on the Hugging Face hub or a folder. An empty name switches its stage off."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
@@ -71,6 +80,8 @@ class Settings(BaseModel):
     """The outside services. They decide no result and hold keys, so no recipe or snapshot records them."""
     sql: SqlLimits = Field(default=SqlLimits(), exclude=True)
     """They too decide no result, and apply from the next query."""
+    search: SearchSettings = Field(default=SearchSettings(), exclude=True)
+    """They decide nothing that is stored, and apply from the next search."""
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -1,8 +1,10 @@
 """The Python API's one object."""
 
+import logging
 from collections.abc import Sequence
 from datetime import date
-from typing import Any, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
@@ -15,6 +17,9 @@ from assay.research.explain import explain
 from assay.research.facts import facts
 from assay.research.screen import screen
 from assay.store.snapshot import Row, Snapshot
+
+if TYPE_CHECKING:
+    from assay.search.searcher import Searcher
 
 
 class Reader:
@@ -93,6 +98,37 @@ class Reader:
             "url": document["source_url"],
             "text": passage.text,
         }
+
+    def search_pages(
+        self,
+        query: str,
+        ticker: Sequence[str] | str | None = None,
+        *,
+        drug: Sequence[str] | str | None = None,
+        trial: Sequence[str] | str | None = None,
+        form: Sequence[str] | str | None = None,
+        section: Sequence[str] | str | None = None,
+        period: Sequence[str] | str | None = None,
+        limit: int = 10,
+        lexical: bool = False,
+    ) -> list[Row]:
+        """The pages that best answer a query, each with its citation and a verbatim snippet.
+
+        `ticker` is any name of a company. `lexical` leaves out the models, as happens too where there are none.
+        """
+        from assay.search.filters import Filters
+
+        filters = Filters(*(_listed(given or ()) for given in (ticker, drug, trial, form, section, period)))
+        found = self._searcher.search(query, filters, limit, "lexical" if lexical else "reranked")
+        for note in found.notes:
+            logging.getLogger("assay").warning(note)
+        return found.hits
+
+    @cached_property
+    def _searcher(self) -> "Searcher":
+        from assay.search.searcher import Searcher
+
+        return Searcher(self._snapshot)
 
     def sql(self, query: str) -> list[Row]:
         """Run one query that only reads, within the store's limits. The gold views follow this reader's dates."""

@@ -32,7 +32,12 @@ class Filters:
         """Those of a wanted form and period."""
         if self.forms:
             wanted = set(map(_squeezed, self.forms))
-            kinds = {kind for kind, (_, called) in KINDS.items() for f in self.forms if not re.search(r"\d", f) and re.fullmatch(called, f, re.I)}
+            kinds = {
+                kind
+                for kind, (_, called) in KINDS.items()
+                for f in self.forms
+                if not re.search(r"\d", f) and re.fullmatch(called, f, re.I)
+            }
             documents = [d for d in documents if d.kind in kinds or wanted & _form_names(d)]
         if periods := list(map(_period, self.periods)):
             documents = [document for document in documents if any(_is_of(document, period) for period in periods)]
@@ -44,7 +49,9 @@ class Filters:
             name = re.sub(r"(?i)^item\s*|\.$", "", typed.strip())
             name = _SECTION_NAMES.get(name.lower(), name)
             is_number = bool(re.fullmatch(r"(?i)(?:I+\.)?\d+[A-Z]?", name))
-            condition = "upper($2) IN (item, split_part(item, '.', 2))" if is_number else "contains(lower(title), lower($2))"
+            condition = (
+                "upper($2) IN (item, split_part(item, '.', 2))" if is_number else "contains(lower(title), lower($2))"
+            )
             text_ids = {document.row["doc_id"]: document.text_id for document in documents}
             rows = snapshot.rows(
                 f"SELECT doc_id, page_no FROM gold.section_pages WHERE doc_id IN (SELECT unnest($1::VARCHAR[])) AND {condition}",

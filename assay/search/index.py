@@ -53,14 +53,15 @@ def missing(con: duckdb.DuckDBPyConnection, home: Home) -> list[str]:
     """The texts with pages that the index lacks, those that only --known-at reaches included."""
     wanted = con.execute("SELECT DISTINCT text_id FROM silver.documents WHERE page_count > 0 ORDER BY 1").fetchall()
     held = _open(home).searcher() if (home.index / _VERSION / "meta.json").exists() else None
-    return [text_id for (text_id,) in wanted if not (held and held.doc_freq("text_id", text_id))]
+    lacking = (text_id for (text_id,) in wanted if not (held and held.doc_freq("text_id", text_id)))
+    return [text_id for text_id in lacking if texts.path_of(home, text_id).exists()]
 
 
 def update(con: duckdb.DuckDBPyConnection, home: Home, reporter: Reporter) -> int:
     """Add the missing texts, all or none. Returns how many pages they had."""
     (home.index / _VERSION).mkdir(parents=True, exist_ok=True)
     index, added = _open(home), 0
-    if wanted := [text_id for text_id in missing(con, home) if texts.path_of(home, text_id).exists()]:
+    if wanted := missing(con, home):
         writer = index.writer(_HEAP_BYTES)
         for text_id in reporter.track("Indexing", wanted, len(wanted)):
             for part, printed_page, text in texts.pages(home, text_id):
@@ -93,10 +94,15 @@ class Pages:
     def best(self, query: Query, limit: int) -> list[tuple[float, tantivy.DocAddress]]:
         return self._searcher.search(query, limit, count=False).hits
 
+    def sample(self, count: int) -> list[Page]:
+        return [self.read(address) for _, address in self.best(Query.all_query(), count)]
+
     def read(self, address: tantivy.DocAddress) -> Page:
         stored = self._searcher.doc(address)
         text_id, _, page_no = stored["page"][0].partition("#p")
-        return Page(text_id, int(page_no), stored.get_first("printed_page"), stored["text"][0], tuple(stored["statement"]))
+        return Page(
+            text_id, int(page_no), stored.get_first("printed_page"), stored["text"][0], tuple(stored["statement"])
+        )
 
 
 def phrase(spelling: Words) -> Query:

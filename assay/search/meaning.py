@@ -25,12 +25,21 @@ _LOGIT_SCALE = 4
 
 
 def blend(
-    home: Home, settings: SearchSettings, pages: Pages, question: str, ranked: list[Candidate], fits: Fits, limits: list[Query]
+    home: Home,
+    settings: SearchSettings,
+    pages: Pages,
+    question: str,
+    ranked: list[Candidate],
+    fits: Fits,
+    limits: list[Query],
 ) -> list[Candidate]:
     """Embed the pages that words have found, and compare the question with every page in scope that has vectors."""
     embeddings = Embeddings(home, settings.embedding_model)
     embeddings.add(candidate.page for candidate in ranked[:_NEAREST])
-    near = {(text_id, page_no): (likeness, passage) for likeness, text_id, page_no, passage in embeddings.nearest(question, fits.documents)}
+    near = {
+        (text_id, page_no): (likeness, passage)
+        for likeness, text_id, page_no, passage in embeddings.nearest(question, fits.documents)
+    }
     candidates = {(c.page.text_id, c.page.page_no): c for c in ranked}
     nearest = heapq.nlargest(_NEAREST, near, key=lambda key: near[key][0] * fits(fits.documents[key[0]]))
     unseen = index.among("page", [index.page_key(*key) for key in nearest if key not in candidates])
@@ -46,13 +55,17 @@ def blend(
     return sorted(candidates.values(), key=lambda candidate: -candidate.score)
 
 
-def rerank(settings: SearchSettings, question: str, ranked: list[Candidate], by_words: Callable[[str], float]) -> list[Candidate]:
+def rerank(
+    settings: SearchSettings, question: str, ranked: list[Candidate], by_words: Callable[[str], float]
+) -> list[Candidate]:
     """The reranker reads the question beside two passages of each page: the nearest in words, and in meaning."""
     pairs = []
     for candidate in ranked[:_RERANKED]:
         pieces = passages(candidate.page.text, PASSAGE_CHARACTERS) or [""]
         pairs += [(candidate, piece) for piece in dict.fromkeys([max(pieces, key=by_words), pieces[candidate.passage]])]
-    logits = models.relevance(settings.reranker, question, [f"{c.document.row['title']}. {piece}" for c, piece in pairs])
+    logits = models.relevance(
+        settings.reranker, question, [f"{c.document.row['title']}. {piece}" for c, piece in pairs]
+    )
     for candidate in ranked[:_RERANKED]:
         best = max(logit for (owner, _), logit in zip(pairs, logits, strict=True) if owner is candidate)
         candidate.score += RELEVANCE * candidate.fit / (1 + math.exp(-best / _LOGIT_SCALE))

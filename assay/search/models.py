@@ -87,7 +87,9 @@ class Embeddings:
                 digest = hashlib.sha256(page.text.encode()).digest()
                 if not db.execute("SELECT 1 FROM vectors WHERE digest = ?", [digest]).fetchone():
                     vectors = self._encode(passages(page.text, PASSAGE_CHARACTERS) or [""])
-                    db.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [digest, vectors.astype(np.float16).tobytes()])
+                    db.execute(
+                        "INSERT OR IGNORE INTO vectors VALUES (?, ?)", [digest, vectors.astype(np.float16).tobytes()]
+                    )
                 db.execute("INSERT OR IGNORE INTO pages VALUES (?, ?, ?)", [page.text_id, page.page_no, digest])
 
     def nearest(self, question: str, text_ids: Iterable[str]) -> Iterator[tuple[float, str, int, int]]:

@@ -28,7 +28,9 @@ def fit(document: Shelved, asked: Sequence[Period]) -> float:
     own, latest = document.period, max(asked, key=lambda period: (period.year, period.quarter or 0))
     if own.year == latest.year:
         if latest.quarter:
-            return 1 if (own.quarter or 4) == latest.quarter or document.kind == "release" and not own.quarter else 0.7
+            return (
+                1 if (own.quarter or 4) == latest.quarter or (document.kind == "release" and not own.quarter) else 0.7
+            )
         return 1 if own.quarter in (None, 4) else 0.7
     # Next year's report repeats this year's figures, and last year's gives guidance for them.
     return 0.55 if abs(own.year - latest.year) == 1 or own.year in (period.year for period in asked) else 0.35

@@ -13,7 +13,9 @@ from assay.search.vocabulary import Concept, Vocabulary
 from assay.search.words import TOKEN, Words, longest_matches, words
 
 # An NCT number, or a name such as KEYNOTE-189 or CheckMate 9LA.
-_TRIAL = re.compile(r"\bNCT ?\d{8}\b|\b(?:keynote|checkmate|impower|[A-Z]{5,}(?:-[A-Z][A-Za-z]+)?(?=-))[ -]?[A-Z]?\d\w*", re.I)
+_TRIAL = re.compile(
+    r"\bNCT ?\d{8}\b|\b(?:keynote|checkmate|impower|[A-Z]{5,}(?:-[A-Z][A-Za-z]+)?(?=-))[ -]?[A-Z]?\d\w*", re.I
+)
 _NAME_WORD = re.compile(r"\$?\w+(?:[&.-]\w+)*|&")
 _LONGEST_NAME = 6
 _SHORTEST_NAME = 3

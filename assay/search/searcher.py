@@ -66,7 +66,9 @@ class Searcher:
         for documents in self._scopes(route, filters):
             found.documents += [document.row for document in documents]
             limits = self._limits(route, filters, documents, found.notes)
-            ranked = self._by_words(route, things, documents, limits, limit if stage == "lexical" else max(limit, _CANDIDATES))
+            ranked = self._by_words(
+                route, things, documents, limits, limit if stage == "lexical" else max(limit, _CANDIDATES)
+            )
             if found.stage in ("hybrid", "reranked") and ranked:
                 ranked = self._by_meaning(question, route, things, ranked, documents, limits, found)
             rankings.append(ranked)
@@ -105,9 +107,7 @@ class Searcher:
         spellings = {spelling for drug in drugs for spelling in drug.spellings}
         return [label for label in self.shelf.labels if spellings and spellings & set(map(words, label.drugs))]
 
-    def _limits(
-        self, route: Route, filters: Filters, documents: list[Shelved], notes: list[str]
-    ) -> list[Query]:
+    def _limits(self, route: Route, filters: Filters, documents: list[Shelved], notes: list[str]) -> list[Query]:
         """What every hit must meet. A drug or trial that only the router read is dropped if no page has it."""
         whole = len(documents) == len(self._everything) and self.shelf.pages == len(self.pages)
         limits = [] if whole else [_of(documents)]
@@ -135,7 +135,9 @@ class Searcher:
             hits += self.pages.best(index.within(wanted, [*limits, _of(favoured)]), count)
         bonus = lexical.statements(route) if route.companies and things else {}
         if bonus:
-            hits += self.pages.best(index.within(wanted, [*limits, _of(favoured), index.among("statement", bonus)]), count)
+            hits += self.pages.best(
+                index.within(wanted, [*limits, _of(favoured), index.among("statement", bonus)]), count
+            )
         candidates = {}
         for score, address in hits:
             page = self.pages.read(address)

@@ -38,10 +38,7 @@ def put(home: Home, doc_id: str, passages: list[Passage]) -> str:
 
 def get(con: duckdb.DuckDBPyConnection, home: Home, text_ids: Iterable[str], locators: list[str]) -> dict[str, Passage]:
     """The text at each locator that those files hold. A file that is not as it was written is refused."""
-    paths = [path_of(home, text_id) for text_id in set(text_ids)]
-    for path in paths:
-        if not path.exists() or _id_of(path.read_bytes()) != path.stem:
-            raise Unverified(f"the stored text {path} is missing or altered. Delete it and run `assay refresh`")
+    paths = [_intact(home, text_id) for text_id in set(text_ids)]
     if not paths:
         return {}
     rows = con.execute(
@@ -50,6 +47,21 @@ def get(con: duckdb.DuckDBPyConnection, home: Home, text_ids: Iterable[str], loc
         [[glob_escaped(path) for path in paths], " ".join(locators)],
     ).fetchall()
     return {locator: Passage(*passage) for locator, *passage in rows}
+
+
+def pages(home: Home, text_id: str) -> list[Passage]:
+    """A document's pages, without the rows of its hidden numbers."""
+    import pyarrow.parquet as pq
+
+    rows = pq.ParquetFile(_intact(home, text_id)).read(list(Passage._fields)).to_pylist()
+    return [Passage(**row) for row in rows if row["part"][0] == "p"]
+
+
+def _intact(home: Home, text_id: str) -> Path:
+    path = path_of(home, text_id)
+    if not path.exists() or _id_of(path.read_bytes()) != text_id:
+        raise Unverified(f"the stored text {path} is missing or altered. Delete it and run `assay refresh`")
+    return path
 
 
 def glob_escaped(path: Path) -> str:

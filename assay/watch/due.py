@@ -3,6 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
+from assay.search import index
 from assay.store import bronze, loading
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
@@ -19,11 +20,14 @@ def due(home: Home, code_hash: str) -> Work | None:
     if home.snapshot.exists():
         with Snapshot(home) as snapshot:
             files = loading.pending(snapshot.con, home)
+            unindexed = index.missing(snapshot.con, home)
             [last] = snapshot.rows("SELECT arg_max(code_hash, published_at) AS code_hash FROM store.snapshots")
             moment, edited, upgraded = snapshot.moment, snapshot.settings_edited, last["code_hash"] != code_hash
     else:
         files, moment, edited, upgraded = list(bronze.ledger(home).values()), "", False, False
+        unindexed = []
     reasons = {f"{len(files)} files to read": files, "changed settings": edited, "a new version of Assay": upgraded}
+    reasons["pages to index"] = unindexed
     if not any(reasons.values()):
         return None
     state = [moment, code_hash, home.settings_hash, *((each[-1].sha256, each[-1].retrieved_at) for each in files)]

@@ -31,7 +31,10 @@ def snapshot(project: DbtProject) -> dg.AssetsDefinition:
 
     # The checks run inside this step, so that materializing it alone from the UI cannot skip them.
     @dg.asset(
-        deps=gold, group_name="published", kinds={"duckdb"}, check_specs=[checks.spec(c, "snapshot") for c in required]
+        deps=[*gold, "search_index"],
+        group_name="published",
+        kinds={"duckdb"},
+        check_specs=[checks.spec(c, "snapshot") for c in required],
     )
     def snapshot(
         context: dg.AssetExecutionContext, store: Store, reporter: dg.ResourceParam[Reporter]
