@@ -5,6 +5,7 @@ import json
 import logging
 from collections import defaultdict
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 import dagster as dg
@@ -47,7 +48,8 @@ def _asset_key(relation: str) -> dg.AssetKey:
 
 @cache
 def _cache_name() -> str:
-    return f"lineage-{hashlib.sha256(Path(__file__).read_bytes() + sqlglot.__version__.encode()).hexdigest()[:8]}.json"
+    reader = Path(__file__).read_bytes() + version("sqlglot").encode()
+    return f"lineage-{hashlib.sha256(reader).hexdigest()[:8]}.json"
 
 
 @cache
@@ -93,7 +95,9 @@ def origins(sql: str, schema: Schema) -> Origins:
 def _with_plain_tables(node: exp.Expr) -> exp.Expr:
     if isinstance(node, exp.Table):
         if isinstance(node.this, exp.ReadParquet):
-            return sqlglot.parse_one(_STORED_TEXT, "duckdb", into=exp.Select).subquery("stored_text")
+            return exp.Subquery(
+                this=sqlglot.parse_one(_STORED_TEXT, "duckdb"), alias=exp.TableAlias(this=exp.to_identifier("texts"))
+            )
         node.set("catalog", None)
     return node
 

@@ -51,6 +51,11 @@ def test_a_column_names_its_origins(said, model, column, origins):
     assert {f"{dep.asset_key.to_user_string()}.{dep.column_name}" for dep in deps} == set(origins.split())
 
 
+def test_the_ui_gets_the_same_as_a_table(said):
+    lines = said[dg.AssetKey(["gold", "financials"])]["column_origins"].value.replace(" ", "").splitlines()
+    assert "|`published_at`|`quarters.valid_from`|" in lines
+
+
 def test_a_named_window_counts_and_a_filter_does_not():
     schema = {"silver": {"t": dict.fromkeys("abcd", "unknown")}}
     found = lineage.origins(

@@ -40,6 +40,16 @@ def describe(con: duckdb.DuckDBPyConnection, relation: str, docs: Mapping[str, s
     }
 
 
+def describe_lineage(lineage: dg.TableColumnLineage) -> dict[str, Any]:
+    """The open-source UI draws no graph of columns, so it gets a table too."""
+    rows = [
+        [f"`{column}`", ", ".join(f"`{dep.asset_key.to_user_string()}.{dep.column_name}`" for dep in deps)]
+        for column, deps in lineage.deps_by_column.items()
+    ]
+    table = tabulate(rows, ["Column", "Comes from"], tablefmt="github")
+    return {"dagster/column_lineage": lineage, "column_origins": dg.MetadataValue.md(table)}
+
+
 def preview(names: list[str], rows: Iterable[Iterable[object]]) -> dg.MetadataValue[str]:
     cells = [["" if cell is None else escaped(str(cell)[:_PREVIEW_CHARACTERS]) for cell in row] for row in rows]
     return dg.MetadataValue.md(tabulate(cells[:_PREVIEW_ROWS], names, tablefmt="github", disable_numparse=True))

@@ -10,7 +10,7 @@ from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, buil
 from ..dbt_project import DbtProject
 from ..lineage import column_lineage
 from ..resources import Store
-from .describe import COLUMN_DOCS, describe
+from .describe import COLUMN_DOCS, describe, describe_lineage
 
 _GROUPS = {"stg_quotes": "metrics", "stg_positions": "metrics", "stg_documents": "findings"}
 _GROUPS |= {"stg_label_versions": "labels", "stg_label_sections": "labels"}
@@ -40,7 +40,7 @@ def _step(project: DbtProject, name: str, specs: list[dg.AssetSpec]) -> dg.Asset
         store.con.execute("SET VARIABLE as_of = ?", [store.settings.demo_clock])
         for key in filter(context.selected_asset_keys.__contains__, keys):
             view = ".".join(key.path)
-            lineage = {"dagster/column_lineage": column_lineage(project, store.con, view)}
+            lineage = describe_lineage(column_lineage(project, store.con, view))
             yield dg.MaterializeResult(asset_key=key, metadata=describe(store.con, view, docs) | lineage)
 
     return views
