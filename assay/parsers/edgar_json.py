@@ -19,7 +19,8 @@ from assay.parsers.sieve import Claim, RawRow, Skip
 
 
 class _CompanyFacts(Shape):
-    once, unread = True, "entityName"
+    # The demo's files carry their mark in a note.
+    once, unread = True, "entityName note"
     cik: int | str
     facts: dict[str, Any]
 

@@ -34,7 +34,6 @@ _ANY_CASE = BeforeValidator(str.upper)
 
 class _Cover(Shape):
     once, unread = True, None
-    cik: str
     periodOfReport: str
     amendmentType: Annotated[Literal["", "RESTATEMENT", "NEW HOLDINGS"], _ANY_CASE] = ""
 
