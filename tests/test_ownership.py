@@ -77,7 +77,7 @@ def store(new_home):
     ]
     ingest(
         home,
-        *(file(quarterly_report(ticker), published="2025-08-01") for ticker in ("ONE", "TWO")),
+        *(file(quarterly_report(ticker, day="2025-06-30"), published="2025-08-01") for ticker in ("ONE", "TWO")),
         *map(file, filings),
         file(table_13f(holding("ONE", 6)), "six/table.xml"),
         file(cover_13f(6, "2025-09-30", "2025-11-14"), "six/cover.xml"),
