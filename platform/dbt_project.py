@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
@@ -51,7 +52,8 @@ def project_hash() -> str:
 @cache
 def code_hash() -> str:
     """Of all that decides a derived value. When it changes, every company is recomputed and the differences written."""
-    return _hash_of(Path(assay.__file__).parent, "model/*.py", "signals/**/*.py") + project_hash()
+    code = _hash_of(Path(assay.__file__).parent, "model/*.py", "signals/**/*.py", "checks/*.py")
+    return f"{version('assay')}+{code}{project_hash()}"
 
 
 @dataclass(frozen=True)

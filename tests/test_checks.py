@@ -167,6 +167,23 @@ def test_a_filers_own_inconsistency_is_a_warning_on_that_company(copy, check, fa
         assert [result.blocking for result in checks.inspect_all(snapshot) if result.check == check] == [False]
 
 
+def test_a_quarantined_securities_row_cannot_put_a_company_in_danger(copy):
+    rows = [
+        f"{ticker},{measure},{start},2025-09-30,{value},2025-11-05"
+        for ticker, long_term in (("SOUND", "1000000"), ("TYPO", "9OO000000"))
+        for measure, start, value in [
+            ("cash", "", 10**7),
+            ("short term investments", "", 10**7),
+            ("long term investments", "", long_term),
+            ("ocf", "2025-07-01", -(10**7)),
+        ]
+    ]
+    table = file("\n".join(["ticker,measure,start,end,value,filed", *rows]))
+    ingest(copy, table, quote("SOUND", DAY, cap=50), quote("TYPO", DAY, cap=50))
+    with assay.open(copy.root, DAY) as reader:
+        assert [row["verdict"] for row in reader.screen(["SOUND", "TYPO"])] == ["danger", "possible"]
+
+
 def test_only_the_companies_that_changed_are_checked_again(copy):
     with writer(copy) as con:
         con.execute("UPDATE silver.facts SET value = value + 1 WHERE measure = 'total_assets'")

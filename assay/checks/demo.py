@@ -33,13 +33,13 @@ def inputs(inspection: Inspection) -> str:
 def summary(inspection: Inspection) -> dict[str, Any]:
     screen = "gold.semper_maior_metrics"
     means = (
-        f"SELECT 'mean {name} of ' || ownership, round(avg({name}), 4) FROM {screen} GROUP BY ownership"
+        f"SELECT concat('mean {name} of ', ownership), round(avg({name}), 4) FROM {screen} GROUP BY ownership"
         for name in _AVERAGED
     )
     counts = [
         *(f"SELECT 'rows of {view}', count(*) FROM gold.{view}" for view in _COUNTED),
         *(
-            f"SELECT 'companies: ' || {column}, count(*) FROM {screen} GROUP BY 1"
+            f"SELECT concat('companies: ', {column}), count(*) FROM {screen} GROUP BY 1"
             for column in ("verdict", "ownership")
         ),
     ]

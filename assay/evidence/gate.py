@@ -12,6 +12,7 @@ from assay.store import texts
 from assay.store.snapshot import Row, Snapshot
 
 _CONTEXT = 130
+_VIEWS_OF_ROWS = ("figures", "filing_index", "quarantine", "decisions")
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:
         raise AssayError(f"there is no {locator.part} in {document['title']}{extent}")
     # A dataset is visible from its first row on, but each row only from its own date.
     if not locator.page_no and not snapshot.rows(
-        "SELECT 1 FROM gold.figures WHERE locator = $1 UNION SELECT 1 FROM gold.filing_index WHERE locator = $1",
+        " UNION ".join(f"SELECT 1 FROM gold.{view} WHERE locator = $1" for view in _VIEWS_OF_ROWS),
         [str(locator)],
     ):
         raise AssayError(f"{locator} had not been published by {snapshot.as_of}")

@@ -53,9 +53,8 @@ def _drifts(view: _View) -> Iterator[Item]:
 
 
 def _failures(view: _View) -> Iterator[Item]:
-    for result, failure in check_log.standing_failures(view.home):
-        acknowledged = not result.blocking and failure.failure_id in view.rulings.decisions
-        if not acknowledged and (not view.known_at or result.checked_at <= view.known_at):
+    for result, failure in check_log.standing_failures(view.home, view.known_at):
+        if result.blocking or failure.failure_id not in view.rulings.decisions:
             yield Item(
                 id=failure.failure_id,
                 kind="failure" if result.blocking else "warning",

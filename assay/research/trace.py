@@ -32,7 +32,7 @@ def trace(snapshot: Snapshot, company: Row, metric: str) -> Row:
         ],
         "warnings": [
             failure
-            for result, failure in check_log.standing_failures(snapshot.home)
+            for result, failure in check_log.standing_failures(snapshot.home, snapshot.known_at)
             if failure.company_key == company["company_key"] and not result.blocking
         ],
     }

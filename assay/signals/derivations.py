@@ -32,7 +32,13 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
         return acquisition.scores(metrics, acquisition.trained(settings.core_plus_holders, weights))
 
     steps = [
-        Derivation(Fact.table, ["staging.stg_facts"], pd.DataFrame, code_hash, watched=["staging.stg_figures"]),
+        Derivation(
+            Fact.table,
+            ["staging.stg_facts"],
+            pd.DataFrame,
+            code_hash,
+            watched=["staging.stg_figures", "silver.quarantined"],
+        ),
         Derivation(
             Quarter.table,
             ["staging.stg_quarters"],

@@ -1,6 +1,7 @@
 """The result of every check in every run. It lies outside the warehouse, so that a blocked run leaves its record."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 
 from assay.model.checks import CheckResult, Failure
@@ -23,10 +24,12 @@ def results(home: Home, run_id: str = "*") -> Iterator[CheckResult]:
         yield from map(CheckResult.model_validate_json, path.read_bytes().splitlines())
 
 
-def standing_failures(home: Home) -> list[tuple[CheckResult, Failure]]:
+def standing_failures(home: Home, until: datetime | None = None) -> list[tuple[CheckResult, Failure]]:
     """A failure stands until a later run makes the same check of the same company."""
     standing: dict[str, list[tuple[CheckResult, Failure]]] = {}
     for result in results(home):
+        if until and result.checked_at > until:
+            break
         # A blocked run's work is done again in full, so the next result of a blocking check replaces the last.
         rechecked = None if result.blocking or result.companies is None else set(result.companies)
         earlier = standing.get(result.check, []) if rechecked is not None else []

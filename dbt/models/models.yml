@@ -58,6 +58,8 @@ models:
     description: Every version so far of each measure, reported or differenced.
   - name: financials
     description: One row for each company, measure and quarter, in dollars.
+    columns:
+      - {name: measure, description: "What is measured, such as cash or operating_cash_flow."}
   - name: owners
     description: The specialists that hold each company's common shares in their latest public 13F.
     columns:

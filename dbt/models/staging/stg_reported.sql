@@ -87,9 +87,21 @@ shortfalls as (
         and whole.value > 1.01 * partial.value
 ),
 
+withheld as (
+    -- A row in quarantine may have no readable company or date, so it casts doubt on any that it does not rule out.
+    select distinct sheets.company_key, report_id, period_end
+    from sheets
+    inner join {{ standing('quarantined') }} as held on held.doc_id = split_part(report_id, '/', 1)
+    inner join {{ standing('companies') }} as companies using (company_key)
+    where table_name = 'figures' and rejected_in is null and regexp_matches(text, '(?i)securities|invest')
+        and (source <> 'table' or contains(upper(text), ticker) or contains(text, ltrim(cik, '0')) or not regexp_matches(text, '(?i)ticker|symbol|cik'))
+        and (contains(text, period_end::text) or len(regexp_extract_all(text, '\d{4}-\d\d-\d\d')) < 2)
+),
+
 liquidity as (
     select * replace (
-        lower_bound or source = 'table' and exists (
+        lower_bound or (company_key, report_id, period_end) in (select (company_key, report_id, period_end) from withheld)
+        or source = 'table' and exists (
             from shortfalls as s
             where s.company_key = sheets.company_key
                 and s.shown_on <= sheets.valid_from and abs(sheets.period_end - s.period_end) < 400
