@@ -73,10 +73,11 @@ def _validate(inspection: Inspection) -> list[Failure]:
     # It takes four seconds to import, which a run with nothing to check does not pay.
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
     import great_expectations as gx
+    from great_expectations.expectations import core
 
     context = gx.get_context(_config(inspection.home.logs / "data-docs"), mode="ephemeral")
     silver = context.data_sources.add_pandas("silver")
-    among, between = gx.expectations.ExpectColumnValuesToBeInSet, gx.expectations.ExpectColumnValuesToBeBetween
+    among, between = core.ExpectColumnValuesToBeInSet, core.ExpectColumnValuesToBeBetween
     failures: list[Failure] = []
     for table, rows in frames.items():
         expectations = [among(**rule) if "value_set" in rule else between(**rule) for rule in _rules(table)]

@@ -17,9 +17,9 @@ def redteam(
     from assay.cli.progress import progress_bar
 
     with progress_bar() as reporter:
-        from assay.platform import redteam
+        from assay.platform.redteam import run_drills
 
-        clean, drills = redteam.redteam(faults or [], reporter)
+        clean, drills = run_drills(faults or [], reporter)
     rows = [drill.report for drill in drills]
     if json:
         print_json(rows)

@@ -19,7 +19,7 @@ CHECK = "shape_holds"
 def shaped(table: Table, rows: "pa.Table | pd.DataFrame") -> pa.Table:
     """The rows' declared columns, in their declared types. Raises Blocked if they do not fit."""
     if not isinstance(rows, pa.Table):
-        rows = pa.Table.from_pandas(rows.filter(table.docs), preserve_index=False)
+        rows = pa.Table.from_pandas(rows.filter(list(table.docs)), preserve_index=False)
     present = (field for field in table.arrow_schema if field.name in rows.column_names)
     rows = pa.table({field.name: _converted(rows[field.name], field.type) for field in present})
     try:

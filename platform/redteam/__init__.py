@@ -58,7 +58,7 @@ class Drill:
         }
 
 
-def redteam(faults: Sequence[str], reporter: Reporter) -> tuple[Drill, list[Drill]]:
+def run_drills(faults: Sequence[str], reporter: Reporter) -> tuple[Drill, list[Drill]]:
     """The clean run, and one for each fault. With none named, all."""
     if unknown := set(faults) - FAULTS.keys():
         raise AssayError(f"there is no fault called {unknown.pop()!r}. Choose from {', '.join(FAULTS)}")
