@@ -31,7 +31,11 @@ class Content:
 
     @cached_property
     def head(self) -> str:
-        return "" if self.data.startswith((ZIP_MAGIC, b"PAR1")) else self.text[:HEAD_CHARACTERS].lstrip()
+        return "" if self.is_pdf or self.data.startswith((ZIP_MAGIC, b"PAR1")) else self.text[:HEAD_CHARACTERS].lstrip()
+
+    @property
+    def is_pdf(self) -> bool:
+        return self.data[:1024].lstrip(b"\xef\xbb\xbf\0 \t\r\n").startswith(b"%PDF-")
 
     @cached_property
     def first_tag(self) -> str:

@@ -6,7 +6,18 @@ from contextlib import contextmanager, suppress
 
 from assay.model.errors import Unreadable
 from assay.model.metadata import Survey, complaint
-from assay.parsers import catalog, decision, edgar_json, facts_table, filing, form13f, quotes, securities, submission
+from assay.parsers import (
+    catalog,
+    decision,
+    edgar_json,
+    facts_table,
+    filing,
+    form13f,
+    pdf,
+    quotes,
+    securities,
+    submission,
+)
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.label import openfda, spl
@@ -16,6 +27,7 @@ from assay.parsers.sheet import nearest_miss
 PARSERS = {
     parser.name: parser
     for parser in [
+        pdf.PARSER,
         decision.PARSER,
         spl.PARSER,
         submission.PARSER,
@@ -34,7 +46,6 @@ PARSERS = {
 }
 
 _KNOWN_BUT_UNREAD = {
-    b"%PDF": "a PDF",
     b"\x1f\x8b": "gzip; unpack it first",
     b"\xd0\xcf\x11\xe0": "an old Office file; save it as xlsx or CSV",
 }

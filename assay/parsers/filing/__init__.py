@@ -14,7 +14,7 @@ from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.filing.cover import printed_metadata, signature_date
 from assay.parsers.filing.figures import Tag, add_figures, locate
 from assay.parsers.filing.folios import printed_pages
-from assay.parsers.filing.pages import html_pages, parse_html, text_pages
+from assay.parsers.filing.pages import Page, Tagged, html_pages, parse_html, text_pages
 from assay.parsers.filing.untagged import untagged_assets
 from assay.parsers.filing.xbrl import Xbrl
 
@@ -43,10 +43,22 @@ def read_document(
         pages, tagged, xbrl = text_pages(markup), [], Xbrl({}, {}, [], {})
     if instance is not None and not xbrl.cover:
         xbrl = Xbrl.instance(instance)
-    texts = [page.text for page in pages]
-    if not any(texts) and not part:
+    if not any(page.text for page in pages) and not part:
         raise Unreadable("the document has no text")
+    return read_pages(source, pages, header, part=part, xbrl=xbrl, tagged=tagged)
 
+
+def read_pages(
+    source: Source,
+    pages: list[Page],
+    header: Metadata,
+    *,
+    part: int = 0,
+    xbrl: Xbrl | None = None,
+    tagged: list[Tagged] | None = None,
+) -> Draft:
+    """The one route from pages to a document, whatever format they came in."""
+    texts, xbrl = [page.text for page in pages], xbrl or Xbrl({}, {}, [], {})
     draft = Draft(source, "filing", header.over(xbrl.metadata).over(printed_metadata("\n".join(texts[:1]))), part=part)
     if part:
         # A catalog's form is the submission's, not the exhibit's.
@@ -68,7 +80,7 @@ def read_document(
         draft.check_filer(xbrl.metadata.cik)
         if xbrl.metadata.ticker not in (None, known.ticker):
             draft.notes.append(f"prints the ticker {xbrl.metadata.ticker}, but the import gives it {known.ticker}")
-        add_figures(draft, locate(draft, xbrl, tagged), len(xbrl.numbers))
+        add_figures(draft, locate(draft, xbrl, tagged or []), len(xbrl.numbers))
     elif known.subject and known.period_end and re.match(r"10-?[KQ]", known.form or ""):
         assets = untagged_assets(draft.passages, known.period_end)
         add_figures(draft, [Tag(str(serial), {}, found=found) for serial, found in enumerate(assets, 1)], len(assets))
