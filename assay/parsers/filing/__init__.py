@@ -11,16 +11,17 @@ from assay.model.metadata import Metadata
 from assay.model.parsed import Heading
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
-from assay.parsers.filing.cover import printed_metadata, signature_date
+from assay.parsers.filing.cover import announced_metadata, fiscal_period, printed_metadata, signature_date
 from assay.parsers.filing.figures import Tag, add_figures, locate
 from assay.parsers.filing.folios import printed_pages
 from assay.parsers.filing.pages import Page, Tagged, html_pages, parse_html, text_pages
 from assay.parsers.filing.untagged import untagged_assets
 from assay.parsers.filing.xbrl import Xbrl
 
-VERSION = f"1.{measures.VERSION}"
+VERSION = f"2.{measures.VERSION}"
 
 _HTML = re.compile(r"<(?:html|body|div|p|font)[\s>]", re.I)
+_SEC_FORM = re.compile(r"(?:\d+-?[KQF]|[SF]-\d|EX-|424B|(?:DEF|PRE)\w? ?14|SC )")
 _REFUSAL = re.compile(r"<title>[^<]*(?:Request Rate Threshold Exceeded|Undeclared Automated Tool)", re.I)
 _BROWSER_CHECK = re.compile(
     r"(?:enable|requires) javascript to (?:verify|view|continue)|get your apikey|exceeded the daily hits limit", re.I
@@ -51,24 +52,18 @@ def read_document(
 def read_pages(
     source: Source,
     pages: list[Page],
-    header: Metadata,
+    header: Metadata | None = None,
     *,
     part: int = 0,
     xbrl: Xbrl | None = None,
     tagged: list[Tagged] | None = None,
+    folios: list[str | None] | None = None,
 ) -> Draft:
-    """The one route from pages to a document, whatever format they came in."""
+    """The one route from pages to a document. Without a `header` it is a filing only if it or its catalog says so."""
     texts, xbrl = [page.text for page in pages], xbrl or Xbrl({}, {}, [], {})
-    draft = Draft(source, "filing", header.over(xbrl.metadata).over(printed_metadata("\n".join(texts[:1]))), part=part)
-    if part:
-        # A catalog's form is the submission's, not the exhibit's.
-        draft.metadata = Metadata(form=header.form).over(draft.metadata)
-    if part or (draft.metadata.form or "").startswith("EX-"):
-        draft.kind = "exhibit"
-    draft.fiscal_period = xbrl.fiscal_period
-    draft.signed_on = signature_date(texts, draft.metadata.period_end, source.imported_on)
+    draft = _identified(source, texts, header, xbrl, part)
     draft.passages = [
-        Passage(f"p{n}", *page) for n, page in enumerate(zip(printed_pages(texts), texts, strict=True), 1)
+        Passage(f"p{n}", *page) for n, page in enumerate(zip(folios or printed_pages(texts), texts, strict=True), 1)
     ]
     for page_no, page in enumerate(pages, 1):
         for position in page.headings:
@@ -86,6 +81,26 @@ def read_pages(
         add_figures(draft, [Tag(str(serial), {}, found=found) for serial, found in enumerate(assets, 1)], len(assets))
     if not part:
         draft.identify()
+    return draft
+
+
+def _identified(source: Source, texts: list[str], header: Metadata | None, xbrl: Xbrl, part: int) -> Draft:
+    given, printed = source.metadata, printed_metadata(texts)
+    if header is None and not _SEC_FORM.match(given.form or printed.form or "") and not given.accession:
+        draft = Draft(source, "document", announced_metadata("".join(texts[:1]), given, source.imported_on))
+    else:
+        header = header or Metadata()
+        draft = Draft(source, "filing", header.over(xbrl.metadata).over(printed), part=part)
+        if part:
+            # A catalog's form is the submission's, not the exhibit's.
+            draft.metadata = Metadata(form=header.form).over(draft.metadata)
+        if part or (draft.metadata.form or "").startswith("EX-"):
+            draft.kind = "exhibit"
+        elif printed.period_end and not draft.metadata.period_end:
+            # A catalog's year names the period, but only the cover says when it ends.
+            draft.metadata = Metadata(period=printed.period).over(draft.metadata)
+        draft.signed_on = signature_date(texts, draft.metadata.period_end, source.imported_on)
+    draft.fiscal_period = xbrl.fiscal_period or fiscal_period(texts, draft.metadata, given)
     return draft
 
 

@@ -8,7 +8,6 @@ from itertools import accumulate
 import pypdfium2 as pdfium
 
 from assay.model.errors import Unreadable
-from assay.model.metadata import Metadata
 from assay.parsers import filing
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.filing.pages import Page
@@ -26,7 +25,7 @@ def _parse(source: Source) -> Iterator[Draft]:
             sheets = [_read_page(pdf, index) for index in range(len(pdf))]
     except pdfium.PdfiumError as error:
         raise Unreadable(f"truncated or damaged PDF: {error}") from None
-    yield filing.read_pages(source, list(_pages(sheets)), Metadata())
+    yield filing.read_pages(source, list(_pages(sheets)))
 
 
 def _read_page(pdf: pdfium.PdfDocument, index: int) -> list[Line]:

@@ -21,7 +21,8 @@ _CLOSER = re.compile(r"[)%]+")
 _SPACE_IN_FIGURE = re.compile(
     rf"[ {TOUCHING}](?:(?<=[$€£¥(].)(?=[\d(])|(?<=[\d)].)(?=[)%]))|{TOUCHING}(?:(?<=\d.)(?=[\d,.]))"
 )
-_BULLET = re.compile(r"[•●▪■◦○·*☐☒➢]|\(?\w{1,2}\) |\d\d?\. ")
+_BULLET = re.compile(r"[•●▪■◦○·*☐☒➢þ¨]|[ox] |\(?\w{1,2}\) |\d\d?\. ")
+_RULE = re.compile(r"[\W_]+")
 _TITLE = re.compile(r"(?:item\s+\d{1,2}[a-c]?|part\s+[ivx]+)\s*(?:[.:—–-]|$)", re.I)
 # Gaps, as shares of the text's height. A space is about a quarter.
 _KERNING, _BETWEEN_FIGURES, _BETWEEN_CELLS, _BETWEEN_PARAGRAPHS, _DOUBLE_SPACED = 0.08, 0.45, 0.9, 0.5, 1.5
@@ -64,6 +65,7 @@ Row = list[Span]
 class Line(NamedTuple):
     text: str
     heading: bool
+    size: float = 0
 
 
 def lay_out(words: Iterable[Span]) -> list[Line]:
@@ -163,7 +165,7 @@ def _paragraphs(rows: list[Row]) -> list[Row]:
         if above and _runs_on(above, row):
             start = joined.pop()[0]
             space = "" if re.search(rf"\w[{LINE_END_HYPHEN}–—/-]$", start.text[-2:]) else " "
-            whole = Span(start.text + space + first.text, start.left, start.top, first.right, first.bottom, start.bold)
+            whole = Span(start.text + space + first.text, start.left, start.top, first.right, start.bottom, start.bold)
             whole.bold &= first.bold
             row = [whole, *row[1:]]
         joined.append(row)
@@ -177,6 +179,8 @@ def _runs_on(above: Span, row: Row) -> bool:
     if above.text.endswith(LINE_END_HYPHEN):
         return True
     if below.top <= above.top or below.left > above.right or _BULLET.match(below.text) or _is_figure(below):
+        return False
+    if _RULE.fullmatch(above.text) or _RULE.fullmatch(below.text):
         return False
     gap, long = (below.top - above.bottom) / (above.height or 1), len(above.text) > _SHORTEST_PROSE
     if below.text[0].islower():
@@ -204,7 +208,7 @@ def _lines(rows: list[Row]) -> Iterator[Line]:
         else:
             text = row[0].text
             marked = row[0].bold or text.isupper() or _TITLE.match(text)
-            yield Line(text, bool(marked) and len(text) <= _LONGEST_HEADING)
+            yield Line(text, bool(marked) and len(text) <= _LONGEST_HEADING, row[0].height)
 
 
 def _aligned(row: Row, widest: Row) -> list[str]:
