@@ -28,13 +28,15 @@ class Route:
     trials: list[str] = field(default_factory=list)
     periods: list[Period] = field(default_factory=list)
     kinds: list[str] = field(default_factory=list)
+    phrases: list[str] = field(default_factory=list)
+    """What stood in double quotes, which every hit must have."""
     concepts: dict[Concept, Words] = field(default_factory=dict)
     """The vocabulary's terms in the question, each as it was spelled there."""
     runs: list[Words] = field(default_factory=list)
     """The telling words that are left, in unbroken runs."""
 
     def shown(self) -> dict[str, Any]:
-        understood = {name: list(map(str, getattr(self, name))) for name in ("companies", "trials", "periods", "kinds")}
+        understood = {name: list(map(str, getattr(self, name))) for name in ("companies", "trials", "periods", "kinds", "phrases")}
         spellings = {concept.name: list(concept.spellings.values())[1:] for concept in self.concepts}
         return understood | {
             "drugs": [drug.name for drug in self.drugs],
@@ -58,6 +60,7 @@ class Router:
 
     def route(self, question: str) -> Route:
         route, spent = Route(), []
+        route.phrases = [said for said in re.findall(r'["“]([^"“”]+)["”]', question) if words(said)]
         for match, period in periods_in(question):
             route.periods.append(period)
             spent.append(match.span())
@@ -80,7 +83,7 @@ class Router:
         return bool(known) or (stem.isupper() and stem != "COVID" and words(name) not in self._vocabulary.concepts)
 
     def _read_terms(self, text: str, route: Route) -> None:
-        typed = [token for token in re.findall(rf"{TOKEN}|[|;:?()]", text)]
+        typed = re.findall(rf"{TOKEN}|[|;:?()]", text)
         stems = [next(iter(words(token)), "") for token in typed]
         for span, concept in longest_matches(stems, self._vocabulary.concepts):
             if len(span) > 1 or typed[span.start].lower() not in self._vocabulary.ignored:

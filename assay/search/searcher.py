@@ -111,6 +111,7 @@ class Searcher:
         """What every hit must meet. A drug or trial that only the router read is dropped if no page has it."""
         whole = len(documents) == len(self._everything) and self.shelf.pages == len(self.pages)
         limits = [] if whole else [_of(documents)]
+        limits += [index.phrase(words(said)) for said in route.phrases]
         if filters.sections:
             limits.append(index.any_of(filters.in_sections(self._snapshot, documents)))
         drugs = [index.phrase(spelling) for drug in route.drugs for spelling in drug.spellings]
