@@ -23,6 +23,7 @@ select
     end as title,
     form,
     period_end,
+    fiscal_period,
     case when kind <> 'decision' then valid_from end as published_at,
     date_basis,
     accession,
