@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
+from assay.search import models
 from assay.store.home import Home
 
 CORPUS_SPECIALISTS = [1263508, 1346824, 1224962, 1056807]
@@ -17,6 +18,13 @@ def _no_real_store(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ASSAY_HOME", str(tmp_path_factory.mktemp("unused")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _no_models(request, monkeypatch):
+    """Only a test that is marked for them loads, or downloads, the search models."""
+    if not request.node.get_closest_marker("models"):
+        monkeypatch.setattr(models, "_load", lambda *_: models.Unavailable("the models are not installed"))
 
 
 @pytest.fixture(scope="session")

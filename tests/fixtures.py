@@ -18,6 +18,7 @@ from assay.model.settings import Settings
 from assay.parsers import registry
 from assay.parsers.content import Content
 from assay.parsers.draft import Source
+from assay.search import index
 from assay.signals.derivations import derivations
 from assay.store import intake, loading, warehouse
 from assay.store.snapshot import ENGINE, point_at_texts
@@ -85,6 +86,7 @@ def ingest(home, *files, scores=False, publish=True):
         loading.load(con, home, 1, Reporter())
         assert (outcome.rejected, loading.rejections(con)) == ([], {})
         identities.update(con)
+        index.update(con, home, Reporter())
         for name, step in derivations(settings, code_hash()).items():
             if scores or name != "scores":
                 step.update(con)

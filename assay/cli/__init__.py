@@ -24,7 +24,7 @@ def _assay(home: HomeOption = None) -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, load.up],
+    "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, load.up],
     "Read": [read.screen, read.facts, read.explain, watch.changes, read.page, read.sql],
     "Cite": [search.search],
     "Govern": [watch.status, redteam.redteam, guard.guard],

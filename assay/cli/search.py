@@ -46,6 +46,19 @@ def search(
         print("\n\n".join(_shown(rank, hit) for rank, hit in enumerate(found.hits, 1)) or "No page matches.")
 
 
+def embed(
+    companies: Annotated[list[str] | None, typer.Argument(help="Tickers, CIKs or names. By default all.")] = None,
+    home: HomeOption = None,
+) -> None:
+    """Embed whole documents, so that search also finds pages that share no word with a question. It can be resumed."""
+    from assay.cli.progress import progress_bar
+    from assay.search.searcher import Searcher
+
+    with open_snapshot(home, None, None) as snapshot, progress_bar() as reporter:
+        count = Searcher(snapshot).embed(companies or [], reporter)
+    print(f"{count:,} pages are embedded.")
+
+
 def _understood(route: Row) -> str:
     parts = [f"{name} {', '.join(values)}" for name, values in route.items() if values and name != "synonyms"]
     parts += [f"{name} = {' = '.join(others)}" for name, others in route["synonyms"].items()]

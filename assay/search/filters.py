@@ -57,7 +57,7 @@ class Filters:
                 f"SELECT doc_id, page_no FROM gold.section_pages WHERE doc_id IN (SELECT unnest($1::VARCHAR[])) AND {condition}",
                 [list(text_ids), name],
             )
-            yield index.among("page", [index.page_key(text_ids[row["doc_id"]], row["page_no"]) for row in rows])
+            yield index.among("page", [str(index.PageKey(text_ids[row["doc_id"]], row["page_no"])) for row in rows])
             if not is_number and (letters := re.findall(r"[^\W\d_]+", name)):
                 yield Query.regex_query(index.SCHEMA, "printed_page", f"(?i).*{'.+'.join(letters)}.*")
 

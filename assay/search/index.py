@@ -31,16 +31,19 @@ def _schema() -> tantivy.Schema:
 SCHEMA = _schema()
 
 
-class Page(NamedTuple):
+class PageKey(NamedTuple):
     text_id: str
     page_no: int
+
+    def __str__(self) -> str:
+        return f"{self.text_id}#p{self.page_no}"
+
+
+class Page(NamedTuple):
+    key: PageKey
     printed_page: str | None
     text: str
-    statements: tuple[str, ...]
-
-
-def page_key(text_id: str, page_no: int) -> str:
-    return f"{text_id}#p{page_no}"
+    statements: list[str]
 
 
 def _open(home: Home) -> tantivy.Index:
@@ -65,7 +68,7 @@ def update(con: duckdb.DuckDBPyConnection, home: Home, reporter: Reporter) -> in
         writer = index.writer(_HEAP_BYTES)
         for text_id in reporter.track("Indexing", wanted, len(wanted)):
             for part, printed_page, text in texts.pages(home, text_id):
-                page = {"page": page_key(text_id, int(part[1:])), "text_id": text_id, "text": text}
+                page = {"page": str(PageKey(text_id, int(part[1:]))), "text_id": text_id, "text": text}
                 extra = {"printed_page": [printed_page] if printed_page else [], "statement": statements_on(text)}
                 writer.add_document(tantivy.Document(**page, **extra))
                 added += 1
@@ -100,9 +103,12 @@ class Pages:
     def read(self, address: tantivy.DocAddress) -> Page:
         stored = self._searcher.doc(address)
         text_id, _, page_no = stored["page"][0].partition("#p")
-        return Page(
-            text_id, int(page_no), stored.get_first("printed_page"), stored["text"][0], tuple(stored["statement"])
-        )
+        key = PageKey(text_id, int(page_no))
+        return Page(key, stored.get_first("printed_page"), stored["text"][0], stored["statement"])
+
+    def of(self, text_id: str) -> list[Page]:
+        found = self.best(among("text_id", [text_id]), self.frequency(text_id, "text_id") or 1)
+        return [self.read(address) for _, address in found]
 
 
 def phrase(spelling: Words) -> Query:

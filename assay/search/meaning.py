@@ -6,66 +6,55 @@ from collections.abc import Callable
 
 from tantivy import Query
 
-from assay.model.settings import SearchSettings
 from assay.search import index, models
 from assay.search.index import Pages
 from assay.search.lexical import Candidate, Fits
-from assay.search.models import PASSAGE_CHARACTERS, Embeddings, Unavailable
+from assay.search.models import PASSAGE_CHARACTERS, Embeddings
 from assay.search.passages import passages
-from assay.store.home import Home
-
-__all__ = ["Unavailable", "blend", "rerank"]
 
 # Against the best page's score for its words, which is 1.
 LIKENESS, RELEVANCE = 1.5, 0.5
-_NEAREST = 20
-_RERANKED = 15
+# Below this, a page that words did not find is about something else.
+_LEAST_LIKENESS = 0.3
+_NEAREST, _RERANKED = 20, 15
+# Two cores embed about four pages a second, so only a scope this small is embedded whole while someone waits.
+_SMALL_SCOPE = 60
 # The reranker's logits run from about -11 to 11.
 _LOGIT_SCALE = 4
 
 
 def blend(
-    home: Home,
-    settings: SearchSettings,
-    pages: Pages,
-    question: str,
-    ranked: list[Candidate],
-    fits: Fits,
-    limits: list[Query],
+    embeddings: Embeddings, pages: Pages, question: str, ranked: list[Candidate], fits: Fits, limits: list[Query]
 ) -> list[Candidate]:
     """Embed the pages that words have found, and compare the question with every page in scope that has vectors."""
-    embeddings = Embeddings(home, settings.embedding_model)
     embeddings.add(candidate.page for candidate in ranked[:_NEAREST])
-    near = {
-        (text_id, page_no): (likeness, passage)
-        for likeness, text_id, page_no, passage in embeddings.nearest(question, fits.documents)
-    }
-    candidates = {(c.page.text_id, c.page.page_no): c for c in ranked}
-    nearest = heapq.nlargest(_NEAREST, near, key=lambda key: near[key][0] * fits(fits.documents[key[0]]))
-    unseen = index.among("page", [index.page_key(*key) for key in nearest if key not in candidates])
+    if len(scope := pages.best(index.within(Query.all_query(), limits), _SMALL_SCOPE + 1)) <= _SMALL_SCOPE:
+        embeddings.add(pages.read(address) for _, address in scope)
+    near = dict(embeddings.nearest(question, fits.documents))
+    candidates = {candidate.page.key: candidate for candidate in ranked}
+    alike = (key for key in near if key not in candidates and near[key].likeness >= _LEAST_LIKENESS)
+    nearest = heapq.nlargest(_NEAREST, alike, key=lambda key: near[key].likeness * fits(fits.documents[key.text_id]))
     # Words gave such a page less than any that they found.
-    floor = min(c.score / c.fit for c in ranked) * 0.8
-    for _, address in pages.best(index.within(unseen, limits), _NEAREST):
+    floor = 0.8 * min((c.score / c.fit for c in ranked), default=0) if len(ranked) >= _NEAREST else 0
+    for _, address in pages.best(index.within(index.among("page", list(map(str, nearest))), limits), _NEAREST):
         page = pages.read(address)
-        document = fits.documents[page.text_id]
-        candidates[page.text_id, page.page_no] = Candidate(page, document, floor * fits(document), fits(document))
+        document = fits.documents[page.key.text_id]
+        candidates[page.key] = Candidate(page, document, floor * fits(document), fits(document))
     for key, candidate in candidates.items():
-        likeness, candidate.passage = near.get(key, (0, 0))
-        candidate.score += LIKENESS * candidate.fit * likeness
+        if key in near:
+            candidate.score += LIKENESS * candidate.fit * max(0, near[key].likeness)
+            candidate.passage = near[key].passage
     return sorted(candidates.values(), key=lambda candidate: -candidate.score)
 
 
-def rerank(
-    settings: SearchSettings, question: str, ranked: list[Candidate], by_words: Callable[[str], float]
-) -> list[Candidate]:
+def rerank(model: str, question: str, ranked: list[Candidate], by_words: Callable[[str], float]) -> list[Candidate]:
     """The reranker reads the question beside two passages of each page: the nearest in words, and in meaning."""
     pairs = []
     for candidate in ranked[:_RERANKED]:
         pieces = passages(candidate.page.text, PASSAGE_CHARACTERS) or [""]
-        pairs += [(candidate, piece) for piece in dict.fromkeys([max(pieces, key=by_words), pieces[candidate.passage]])]
-    logits = models.relevance(
-        settings.reranker, question, [f"{c.document.row['title']}. {piece}" for c, piece in pairs]
-    )
+        chosen = dict.fromkeys([max(pieces, key=by_words), pieces[candidate.passage]])
+        pairs += [(candidate, f"{candidate.document.row['title']}. {piece}") for piece in chosen]
+    logits = models.relevance(model, question, [text for _, text in pairs])
     for candidate in ranked[:_RERANKED]:
         best = max(logit for (owner, _), logit in zip(pairs, logits, strict=True) if owner is candidate)
         candidate.score += RELEVANCE * candidate.fit / (1 + math.exp(-best / _LOGIT_SCALE))

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
 from assay.model.errors import AssayError
-from assay.search.index import Page
+from assay.search.index import Page, PageKey
 from assay.search.passages import passages
 from assay.store.home import Home
 
@@ -57,11 +57,16 @@ def relevance(name: str, question: str, texts: Sequence[str]) -> list[float]:
     return list(map(float, _model("CrossEncoder", name).predict(pairs, batch_size=8, show_progress_bar=False)))
 
 
+class Nearness(NamedTuple):
+    likeness: float
+    passage: int
+
+
 class Embeddings:
     """Each page's passages as unit vectors, cached by the hash of the page's text."""
 
     def __init__(self, home: Home, name: str) -> None:
-        self._name, self._model = name, _model("SentenceTransformer", name)
+        self._model = _model("SentenceTransformer", name)
         self._path = home.cache / "embeddings" / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.sqlite"
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._open() as db:
@@ -77,10 +82,6 @@ class Embeddings:
     def _encode(self, texts: list[str]) -> Vectors:
         return np.asarray(self._model.encode(texts, batch_size=16, normalize_embeddings=True, show_progress_bar=False))
 
-    def count(self, text_id: str) -> int:
-        with self._open() as db:
-            return int(db.execute("SELECT count(*) FROM pages WHERE text_id = ?", [text_id]).fetchone()[0])
-
     def add(self, pages: Iterable[Page]) -> None:
         with self._open() as db:
             for page in pages:
@@ -90,14 +91,14 @@ class Embeddings:
                     db.execute(
                         "INSERT OR IGNORE INTO vectors VALUES (?, ?)", [digest, vectors.astype(np.float16).tobytes()]
                     )
-                db.execute("INSERT OR IGNORE INTO pages VALUES (?, ?, ?)", [page.text_id, page.page_no, digest])
+                db.execute("INSERT OR IGNORE INTO pages VALUES (?, ?, ?)", [*page.key, digest])
 
-    def nearest(self, question: str, text_ids: Iterable[str]) -> Iterator[tuple[float, str, int, int]]:
-        """For each embedded page of these texts: its likeness, its text id and number, and its nearest passage."""
+    def nearest(self, question: str, text_ids: Iterable[str]) -> Iterator[tuple[PageKey, Nearness]]:
+        """How near a question is to each embedded page of these texts."""
         [asked] = self._encode([question])
+        query = "SELECT page_no, passages FROM pages JOIN vectors USING (digest) WHERE text_id = ?"
         with self._open() as db:
             for text_id in text_ids:
-                query = "SELECT page_no, passages FROM pages JOIN vectors USING (digest) WHERE text_id = ?"
                 for page_no, stored in db.execute(query, [text_id]):
-                    likeness = np.frombuffer(stored, np.float16).reshape(-1, len(asked)).astype(np.float32) @ asked
-                    yield float(likeness.max()), text_id, page_no, int(likeness.argmax())
+                    each = np.frombuffer(stored, np.float16).reshape(-1, len(asked)).astype(np.float32) @ asked
+                    yield PageKey(text_id, page_no), Nearness(float(each.max()), int(each.argmax()))

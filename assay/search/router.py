@@ -36,7 +36,9 @@ class Route:
     """The telling words that are left, in unbroken runs."""
 
     def shown(self) -> dict[str, Any]:
-        understood = {name: list(map(str, getattr(self, name))) for name in ("companies", "trials", "periods", "kinds", "phrases")}
+        understood = {
+            name: list(map(str, getattr(self, name))) for name in ("companies", "trials", "periods", "kinds", "phrases")
+        }
         spellings = {concept.name: list(concept.spellings.values())[1:] for concept in self.concepts}
         return understood | {
             "drugs": [drug.name for drug in self.drugs],

@@ -1,7 +1,6 @@
 """Route first, then rank by words, by meaning and by a reranker."""
 
-import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from typing import Literal, get_args
@@ -12,11 +11,13 @@ from assay.evidence import gate
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
 from assay.model.locator import Passage
+from assay.model.progress import Reporter
 from assay.model.settings import Settings
 from assay.search import index, lexical, meaning
 from assay.search.filters import Filters
 from assay.search.index import Pages
-from assay.search.lexical import Candidate
+from assay.search.lexical import Candidate, Fits
+from assay.search.models import Embeddings, Unavailable
 from assay.search.passages import passages, scorer
 from assay.search.router import Route, Router
 from assay.search.shelf import Company, Shelf, Shelved
@@ -58,25 +59,37 @@ class Searcher:
         self._router = Router(self.shelf, self._vocabulary, self._belongs)
         self._everything = list(self.shelf.documents.values())
 
-    def search(self, question: str, filters: Filters = Filters(), limit: int = 10, stage: Stage = "reranked") -> Found:  # noqa: B008
-        question = question[:_LONGEST_QUERY].encode(errors="replace").decode()
+    def search(
+        self, question: str, filters: Filters | None = None, limit: int = 10, stage: Stage = "reranked"
+    ) -> Found:
+        """`stage` is the last to run. Each includes those before it."""
+        if limit < 1:
+            raise AssayError("the limit must be at least 1")
+        question, filters = question[:_LONGEST_QUERY].encode(errors="replace").decode(), filters or Filters()
         route = self._route(question, filters) if stage != "bm25" else Route(runs=[(w,) for w in words(question)])
         things = lexical.sought(route, synonyms=stage not in ("bm25", "routed"))
-        found, rankings = Found([], route.shown(), stage, []), []
+        found, rankings, by_words = Found([], route.shown(), stage, []), [], scorer(things)
         for documents in self._scopes(route, filters):
             found.documents += [document.row for document in documents]
-            limits = self._limits(route, filters, documents, found.notes)
-            ranked = self._by_words(
-                route, things, documents, limits, limit if stage == "lexical" else max(limit, _CANDIDATES)
-            )
-            if found.stage in ("hybrid", "reranked") and ranked:
-                ranked = self._by_meaning(question, route, things, ranked, documents, limits, found)
-            rankings.append(ranked)
+            fits, limits = Fits(route, documents), self._limits(route, filters, documents, found.notes)
+            modelled = bool(things and documents) and found.stage in ("hybrid", "reranked")
+            ranked = self._by_words(route, things, fits, limits, max(limit, _CANDIDATES * modelled))
+            rankings.append(self._by_meaning(question, ranked, fits, limits, by_words, found) if modelled else ranked)
         # Each company's best page comes before any company's second.
-        merged = {(c.page.text_id, c.page.page_no): c for c in chain(*zip_longest(*rankings)) if c}
-        found.hits = [_hit(candidate, scorer(things)) for candidate in list(merged.values())[:limit]]
+        merged = {candidate.page.key: candidate for candidate in chain(*zip_longest(*rankings)) if candidate}
+        found.hits = [_hit(candidate, by_words) for candidate in list(merged.values())[:limit]]
         found.notes = list(dict.fromkeys(found.notes))
         return found
+
+    def embed(self, companies: Sequence[str], reporter: Reporter) -> int:
+        """Embed every page of some companies or of all, newest first. Returns how many pages there are."""
+        embeddings = Embeddings(self._snapshot.home, self._settings.embedding_model)
+        filters = Filters(companies)
+        documents = list(chain(*self._scopes(self._route("", filters), filters)))
+        documents.sort(key=lambda document: document.row["published_at"], reverse=True)
+        total = sum(document.row["page_count"] for document in documents)
+        embeddings.add(reporter.track("Embedding", (p for d in documents for p in self.pages.of(d.text_id)), total))
+        return int(total)
 
     def _route(self, question: str, filters: Filters) -> Route:
         route = self._router.route(question)
@@ -126,48 +139,39 @@ class Searcher:
                 notes.append(f"no page that was searched names the {what}, so these hits are not about it")
         return limits
 
-    def _by_words(
-        self, route: Route, things: Sought, documents: list[Shelved], limits: list[Query], count: int
-    ) -> list[Candidate]:
-        wanted, fits = lexical.query(things), lexical.Fits(route, documents)
-        hits = self.pages.best(index.within(wanted, limits), count)
-        favoured = fits.favoured()
-        if len(favoured) < len(documents):
-            hits += self.pages.best(index.within(wanted, [*limits, _of(favoured)]), count)
-        bonus = lexical.statements(route) if route.companies and things else {}
+    def _by_words(self, route: Route, things: Sought, fits: Fits, limits: list[Query], count: int) -> list[Candidate]:
+        favoured, bonus = fits.favoured(), lexical.statements(route) if route.companies else {}
+        passes = [limits]
+        if len(favoured) < len(fits.documents):
+            passes.append([*limits, _of(favoured)])
         if bonus:
-            hits += self.pages.best(
-                index.within(wanted, [*limits, _of(favoured), index.among("statement", bonus)]), count
-            )
-        candidates = {}
-        for score, address in hits:
+            passes.append([*limits, _of(favoured), index.among("statement", bonus)])
+        wanted, candidates = lexical.query(things), {}
+        for score, address in chain(*(self.pages.best(index.within(wanted, each), count) for each in passes)):
             page = self.pages.read(address)
-            document = self.shelf.documents[page.text_id]
-            candidates[page.text_id, page.page_no] = Candidate(page, document, score, fits(document))
+            document = fits.documents[page.key.text_id]
+            candidates[page.key] = Candidate(page, document, score, fits(document))
         best = max((c.score * c.fit for c in candidates.values()), default=1) or 1
         for c in candidates.values():
             c.score = c.fit * (c.score / best + max((bonus.get(kind, 0) for kind in c.page.statements), default=0))
-        return heapq.nlargest(count, candidates.values(), key=lambda c: (c.score, c.page.text_id, -c.page.page_no))
+        return sorted(candidates.values(), key=lambda candidate: (-candidate.score, candidate.page.key))[:count]
 
     def _by_meaning(
         self,
         question: str,
-        route: Route,
-        things: Sought,
         ranked: list[Candidate],
-        documents: list[Shelved],
+        fits: Fits,
         limits: list[Query],
+        by_words: Callable[[str], float],
         found: Found,
     ) -> list[Candidate]:
         wanted, found.stage = found.stage, "lexical"
         try:
-            fits = lexical.Fits(route, documents)
-            ranked = meaning.blend(self._snapshot.home, self._settings, self.pages, question, ranked, fits, limits)
-            found.stage = "hybrid"
+            embeddings = Embeddings(self._snapshot.home, self._settings.embedding_model)
+            ranked, found.stage = meaning.blend(embeddings, self.pages, question, ranked, fits, limits), "hybrid"
             if wanted == "reranked":
-                ranked = meaning.rerank(self._settings, question, ranked, scorer(things))
-                found.stage = "reranked"
-        except meaning.Unavailable as reason:
+                ranked, found.stage = meaning.rerank(self._settings.reranker, question, ranked, by_words), "reranked"
+        except Unavailable as reason:
             found.notes.append(f"this search is {'lexical' if found.stage == 'lexical' else 'not reranked'}: {reason}")
         return ranked
 
@@ -186,10 +190,10 @@ def _hit(candidate: Candidate, score: Callable[[str], float]) -> Row:
     page, document = candidate.page, candidate.document.row
     return {
         "doc_id": document["doc_id"],
-        "page_no": page.page_no,
+        "page_no": page.key.page_no,
         "printed_page": page.printed_page,
-        "locator": f"{document['doc_id']}#p{page.page_no}",
-        "citation": gate.citation(document, Passage(f"p{page.page_no}", page.printed_page, page.text)),
+        "locator": f"{document['doc_id']}#p{page.key.page_no}",
+        "citation": gate.citation(document, Passage(f"p{page.key.page_no}", page.printed_page, page.text)),
         "url": document["source_url"],
         **{name: document[name] for name in ("ticker", "company", "form", "period_end", "published_at", "synthetic")},
         "score": round(candidate.score, 4),

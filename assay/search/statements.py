@@ -2,35 +2,33 @@
 
 import re
 
-_TITLE = r"(?:\w+ ){0,3}?(?:(?:condensed|consolidated|combined|interim|unaudited) )*(?:%s)(?: \w+){0,9}"
-# Each statement's title, and lines that it cannot be without.
+# Each statement's title, without spaces because PDFs break words, and the lines that it cannot be without.
+_OF = "statements?of(?:consolidated)?"
 _STATEMENTS = {
     "balance sheet": (
-        r"balance sheets?|statements? of (?:consolidated )?financial (?:position|condition)",
-        [r"total assets", r"liabilities", r"equity|deficit"],
+        f"balancesheet|{_OF}financial(?:position|condition)",
+        ["cash", "total ?(?:current )?(?:assets|liab)"],
     ),
     "income statement": (
-        r"(?:income|earnings) statements?|statements? of (?:consolidated )?(?:net )?(?:income|earnings|operations|profit|loss)",
-        [r"revenue|sales|expenses", r"net (?:\W?\w+\W? )?(?:income|earnings|loss)|profit for", r"operati|tax"],
+        f"(?:income|earnings)statement|{_OF}(?:net)?(?:income|earnings|operations|profit|loss)",
+        ["revenue|sales|expenses", r"net (?:\W?\w+\W? )?(?:income|earnings|loss)|profit for", "operati|tax"],
     ),
-    "cash flow statement": (
-        r"cash flows? statements?|statements? of (?:consolidated )?cash flows?",
-        [r"operating activities|from operations", r"depreciation|amortization|compensation"],
-    ),
+    "cash flow statement": (f"cashflows?statement|{_OF}cashflow", ["operating activities|(?:from|by|in) operations"]),
 }
-_TITLES = {name: re.compile(_TITLE % title) for name, (title, _) in _STATEMENTS.items()}
-_LONGEST_TITLE = 130
-_FEWEST_AMOUNTS = 12
-_TOP_LINES = 10
+_ABOUT_ONE = re.compile(r"notes to|analysis|selected|summar|supplement|reconcil|(?<!share) data\b|parent|guarantor")
+_TOP_LINES, _LONGEST_TITLE = 7, 160
+_FEWEST_NUMBERS = 6
 
 
 def statements_on(text: str) -> list[str]:
-    """A statement has its title near the top of a page, above its usual lines. A note that repeats one does not."""
-    top = [" ".join(re.findall(r"\w+", line)) for line in text[:1500].lower().split("\n")[:_TOP_LINES]]
-    titled = [n for n, title in _TITLES.items() if any(len(t) <= _LONGEST_TITLE and title.fullmatch(t) for t in top)]
-    if not titled or any(line.startswith("notes to") for line in top):
+    """A statement's title opens its page, above its usual lines. A discussion of it says more in between."""
+    top = text[:600].lower().split("\n")[:_TOP_LINES]
+    titles = [line for line in top if len(line) <= _LONGEST_TITLE and not line.endswith((".", ":"))]
+    letters = [re.sub(r"[\W\d]", "", line) for line in titles]
+    titled = [name for name, (title, _) in _STATEMENTS.items() if any(re.search(title, line) for line in letters)]
+    if not titled or _ABOUT_ONE.search(" ".join(top[:4]).replace("and supplementary data", "")):
         return []
     page = " ".join(text.lower().split())
-    if len(re.findall(r"\d,\d{3}|\d\.\d", page)) < _FEWEST_AMOUNTS and "|" not in page:
+    if len(re.findall(r"\d,\d{3}|\d\.\d|\| \$?\d", page)) < _FEWEST_NUMBERS:
         return []
     return [name for name in titled if all(re.search(line, page) for line in _STATEMENTS[name][1])]

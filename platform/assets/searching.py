@@ -21,7 +21,5 @@ def search_index(store: Store, reporter: dg.ResourceParam[Reporter]) -> dg.Mater
     """The words of every page, for BM25. It takes new documents only, and a snapshot decides which can be seen."""
     added = index.update(store.con, store.home, reporter)
     pages = index.Pages(store.home)
-    rows = (
-        [index.page_key(p.text_id, p.page_no), p.printed_page, ", ".join(p.statements), p.text] for p in pages.sample(5)
-    )
+    rows = ([p.key, p.printed_page, ", ".join(p.statements), p.text] for p in pages.sample(5))
     return dg.MaterializeResult(metadata=listing(_COLUMNS, len(pages), rows) | {"indexed": added})
