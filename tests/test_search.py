@@ -46,10 +46,13 @@ def acme(year):
     return report(
         "ACME",
         year,
-        "<b>Item 1. Business</b></p><p>In KEYNOTE-189 (NCT02578680), pembrolizumab had an objective response rate of 48%.",
+        "<b>Item 1. Business</b></p><p>"
+        "In KEYNOTE-189 (NCT02578680), pembrolizumab had an objective response rate of 48%.",
         "In KEYNOTE-407 (NCT02775435), pembrolizumab had an objective response rate of 58%, the best rate of response.",
-        "<b>Item 1A. Risk Factors</b></p><p>The confirmed ORR may fall. Manufacturing may fail, and capital expenditures may rise.",
-        "<b>Item 7. Management's Discussion and Analysis</b></p><p>Manufacturing improved. See the cash flow statement for capital expenditures.",
+        "<b>Item 1A. Risk Factors</b></p><p>"
+        "The confirmed ORR may fall. Manufacturing may fail, and capital expenditures may rise.",
+        "<b>Item 7. Management's Discussion and Analysis</b></p><p>"
+        "Manufacturing improved. See the cash flow statement for capital expenditures.",
         f"<b>Consolidated Statements of Cash Flows</b></p>{FLOWS}<p>",
     )
 
@@ -288,7 +291,8 @@ class Topics:
 
 
 def test_the_models_find_pages_without_a_shared_word_and_embed_each_text_once(new_home, store, monkeypatch):
-    monkeypatch.setattr(models, "_load", lambda *_, model=Topics(): model)
+    model = Topics()
+    monkeypatch.setattr(models, "_load", lambda *_: model)
     with Snapshot(new_home(store)) as snapshot:
         searcher = Searcher(snapshot)
         assert searcher.search("cardiac", stage="lexical").hits == []
@@ -302,7 +306,7 @@ def test_the_models_find_pages_without_a_shared_word_and_embed_each_text_once(ne
         )
         assert reranked.index("ORR") < hybrid.index("ORR")
         assert searcher.embed([], Reporter()) == len(searcher.pages)
-    pages = [text for text in models._load().embedded if text not in ("cardiac", "manufacturing")]
+    pages = [text for text in model.embedded if text not in ("cardiac", "manufacturing")]
     assert len(pages) == len(set(pages)) < len(searcher.pages)
 
 

@@ -54,7 +54,8 @@ class Filters:
             )
             text_ids = {document.row["doc_id"]: document.text_id for document in documents}
             rows = snapshot.rows(
-                f"SELECT doc_id, page_no FROM gold.section_pages WHERE doc_id IN (SELECT unnest($1::VARCHAR[])) AND {condition}",
+                f"""SELECT doc_id, page_no FROM gold.section_pages
+                    WHERE doc_id IN (SELECT unnest($1::VARCHAR[])) AND {condition}""",
                 [list(text_ids), name],
             )
             yield index.among("page", [str(index.PageKey(text_ids[row["doc_id"]], row["page_no"])) for row in rows])

@@ -9,7 +9,8 @@ _ORDINALS = ["first", "second", "third", "fourth"]
 _YEAR = r"(?:(?:fy|cy|fiscal(?: year)?) ?'?(?:19|20)?\d\d|'\d\d|(?:19|20)\d\d)"
 _QUARTER = rf"(?:q[1-4]|[1-4]q|(?:{'|'.join(_ORDINALS)}|1st|2nd|3rd|4th)[ -](?:fiscal )?quarter)"
 PERIOD = re.compile(
-    rf"(?<![\w$.,-])(?:(?P<quarter>{_QUARTER})(?:,? of|,)?[ -]?(?P<of>{_YEAR}|\d\d)|(?P<year>{_YEAR})(?:[ -]?(?P<then>{_QUARTER}))?)(?![\w%]|[.,]\d)",
+    rf"(?<![\w$.,-])(?:(?P<quarter>{_QUARTER})(?:,? of|,)?[ -]?(?P<of>{_YEAR}|\d\d)"
+    rf"|(?P<year>{_YEAR})(?:[ -]?(?P<then>{_QUARTER}))?)(?![\w%]|[.,]\d)",
     re.I,
 )
 
@@ -28,9 +29,8 @@ def fit(document: Shelved, asked: Sequence[Period]) -> float:
     own, latest = document.period, max(asked, key=lambda period: (period.year, period.quarter or 0))
     if own.year == latest.year:
         if latest.quarter:
-            return (
-                1 if (own.quarter or 4) == latest.quarter or (document.kind == "release" and not own.quarter) else 0.7
-            )
+            undivided = not own.quarter and document.kind != "annual report"
+            return 1 if (own.quarter or 4) == latest.quarter or undivided else 0.7
         return 1 if own.quarter in (None, 4) else 0.7
     # Next year's report repeats this year's figures, and last year's gives guidance for them.
     return 0.55 if abs(own.year - latest.year) == 1 or own.year in (period.year for period in asked) else 0.35

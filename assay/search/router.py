@@ -14,7 +14,7 @@ from assay.search.words import TOKEN, Words, longest_matches, words
 
 # An NCT number, or a name such as KEYNOTE-189 or CheckMate 9LA.
 _TRIAL = re.compile(
-    r"\bNCT ?\d{8}\b|\b(?:keynote|checkmate|impower|[A-Z]{5,}(?:-[A-Z][A-Za-z]+)?(?=-))[ -]?[A-Z]?\d\w*", re.I
+    r"\b(?:(?i:NCT ?\d{8}|(?:keynote|checkmate|impower)[ -]?[a-z]?\d\w*)|[A-Z]{5,}(?:-[A-Z]+)?-[A-Z]?\d\w*)\b"
 )
 _NAME_WORD = re.compile(r"\$?\w+(?:[&.-]\w+)*|&")
 _LONGEST_NAME = 6
@@ -80,9 +80,7 @@ class Router:
         return route
 
     def _is_trial(self, name: str) -> bool:
-        stem = name.partition("-")[0]
-        known = re.match("nct|keynote|checkmate|impower", name, re.I)
-        return bool(known) or (stem.isupper() and stem != "COVID" and words(name) not in self._vocabulary.concepts)
+        return not name.startswith("COVID") and words(name) not in self._vocabulary.concepts
 
     def _read_terms(self, text: str, route: Route) -> None:
         typed = re.findall(rf"{TOKEN}|[|;:?()]", text)

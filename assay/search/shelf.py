@@ -71,7 +71,8 @@ class Shelf:
         self.aliases: dict[str, Company] = {
             row["alias"]: self.companies[row["company_key"]]
             for row in snapshot.rows(
-                "SELECT alias, company_key FROM gold.aliases WHERE company_key IN (SELECT unnest(?::VARCHAR[])) ORDER BY secondary DESC, 2",
+                """SELECT alias, company_key FROM gold.aliases
+                   WHERE company_key IN (SELECT unnest(?::VARCHAR[])) ORDER BY secondary DESC, company_key""",
                 [list(self.companies)],
             )
         }
