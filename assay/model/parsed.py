@@ -112,6 +112,21 @@ class Heading(Dated, FromDocument, table="headings", key="doc_id page_no positio
     """The words."""
 
 
+class ItemSpan(FromDocument, table="item_spans", key="doc_id item page_no position"):
+    """The part of each page that belongs to each Item of a report."""
+
+    item: str
+    """The Item's number: `1A` in a 10-K, and with its Part, `II.1A`, in a 10-Q."""
+    title: str
+    """The title that the form gives the Item."""
+    page_no: int
+    """The physical page, from 1."""
+    position: int = Field(ge=0)
+    """Where the part starts on its page, in characters."""
+    length: int = Field(gt=0)
+    """Its length in characters."""
+
+
 class Identity(FromDocument, table="identities", key=""):
     """Identifiers that one document gives for one company."""
 
