@@ -17,6 +17,7 @@ from assay.parsers.filing.folios import printed_pages
 from assay.parsers.filing.pages import Page, Tagged, html_pages, parse_html, text_pages
 from assay.parsers.filing.untagged import untagged_assets
 from assay.parsers.filing.xbrl import Xbrl
+from assay.parsers.items import add_items
 
 VERSION = f"2.{measures.VERSION}"
 
@@ -69,6 +70,7 @@ def read_pages(
         for position in page.headings:
             text = line_at(page.text, position)[1].strip()
             draft.add(Heading, page_no=page_no, position=position, text=text, valid_from=draft.published)
+    add_items(draft)
 
     known = draft.metadata
     if xbrl.numbers:
