@@ -4,16 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from assay.model.locator import line_at
 from assay.parsers.items.forms import ANNUAL, DISCUSSION, SELECTED_DATA, Form, Item, letters
 from assay.parsers.items.report import Mark, Report, spans
 
 # How a title starts, once only its letters are left.
 _TITLES = {
-    "statements": r"(?:indexto(?:the)?)?(?:audited|unaudited)?(?:condensed)?(?:consolidated|combined)?financialstatements"
-    r"(?:$|index|and|for|asof|years?ended)|reports?ofindependent|independent(?:auditor|accountant)s?report"
-    r"|(?:consolidated|combined)(?:balancesheet|statements?(?:of|$)|incomestatement)|balancesheets?$"
-    r"|statements?of(?:consolidated)?(?:earnings|income|operations|financialposition)$"
-    r"|notesto(?:the)?(?:consolidated|financial)",
+    "statements": (
+        r"(?:indexto(?:the)?)?(?:audited|unaudited)?(?:condensed)?(?:consolidated|combined)?financialstatements"
+        r"(?:$|index|and|for|asof|years?ended)|reports?ofindependent|independent(?:auditor|accountant)s?report"
+        r"|(?:condensed)?(?:consolidated|combined)(?:balancesheet|statements?(?:of|$)|incomestatement)|balancesheets?$"
+        r"|statements?of(?:consolidated)?(?:earnings|income|operations|financialposition)$"
+        r"|notesto(?:the)?(?:unaudited)?(?:condensed|consolidated|financial)"
+    ),
     "discussion": r"managements?discussion|financialreview",
     "selected": r"selected(?:consolidated)?financialdata",
     "exhibits": r"(?:indexto|indexof|listof)exhibits$|exhibits?index$",
@@ -85,10 +88,9 @@ def _titles(report: Report, after: int, headings: list[tuple[int, int]]) -> Iter
             elif folio == "F-1":
                 yield start, "statements"
         if len(text) > _UNBROKEN:
-            for page_no, position in headings:
-                if page_no == page + 1 and start + position > after:
-                    if kind := _kind(text[position : position + 2 * _LONGEST_TITLE].partition("\n")[0]):
-                        yield start + position, kind
+            for position in (position for page_no, position in headings if page_no == page + 1):
+                if start + position > after and (kind := _kind(line_at(text, position)[1])):
+                    yield start + position, kind
 
 
 def _page_title(top: list[str]) -> tuple[int, str] | None:

@@ -20,10 +20,15 @@ _PUNCTUATION = " |.:-–—"
 # Where lines wrap, a cross-reference can start one. The line before it then stops in mid-sentence.
 _UNFINISHED = re.compile(r"(?:[,“]|\b(?:in|[Ss]ee|and|or|under|to|of|the|with|also|our|entitled|within))$")
 _CONTINUES = re.compile(r"\s*(?:[,;)”\"(]|\.\d|(?:of|in|and|to|for|is|above|below)\b)")
+_CITING = re.compile(r"[”\"]|\b(?:of|in) (?:this|our)\b")
+_REPEATED = re.compile(r"\bcont(?:inued|['’]?d)\b", re.I)
 _ENTRY_LENGTH = 1500
+_HEADER_LENGTH = 200
+_SHORT_TITLE = 40
 
-# A title outweighs any one doubt. Only a line with a title and no doubt is believed out of the form's order.
-_NAMED, _TITLED, _DOUBT = 2.0, 4.0, 0.4
+# A line scores for naming an Item and for its title, and each doubt leaves it a fraction of that.
+# Only a line with a title and no doubt is believed out of the form's order.
+_NAMED, _TITLED, _DOUBT, _EMPTY = 2.0, 4.0, 0.4, 0.5
 
 
 class Mention(NamedTuple):
@@ -110,21 +115,29 @@ def _belief(report: Report, form: Form, line: Mention, following: Mention | None
     """How much a line looks like a heading, from 0 to 1."""
     if _CONTINUES.match(line.rest) or _UNFINISHED.search(report.line_before(line.start)[-20:]):
         return 0
-    page = report.page_at(line.start)
-    clause = re.split(r"[.:|](?: |$)", line.title[:200], maxsplit=1)[0]
+    doubts = _is_prose(line, form) + _is_running_header(report, line, following)
+    # Contents with no page numbers have nothing under their entries.
+    is_empty = not any(letters(text) and not _PART.fullmatch(text) for text in line.below)
+    return _DOUBT**doubts * (_EMPTY if is_empty else 1)
+
+
+def _is_prose(line: Mention, form: Form) -> bool:
+    """Whether a sentence carries on from the title. One that starts after a full stop follows a run-in heading."""
+    clause = re.split(r"[.:|](?: |$)", line.rest.lstrip(_PUNCTUATION)[:200], maxsplit=1)[0]
     strays = [word for word in re.findall(r"\b[a-z]{3,}", clause) if word not in form.words]
-    is_prose = len(strays) > 1 or bool(re.search(r"[”\"]|\b(?:of|in) (?:this|our|the Company)\b", clause))
-    is_repeat = bool(re.search(r"cont(?:inued|['’]?d)\b", line.rest, re.I)) or (
-        # A running header names the Item that starts further down its page.
+    return (len(strays) > 1 and len(clause) > _SHORT_TITLE) or bool(_CITING.search(clause))
+
+
+def _is_running_header(report: Report, line: Mention, following: Mention | None) -> bool:
+    """Whether it says that it repeats, or tops the page on which its Item starts further down."""
+    page = report.page_at(line.start)
+    return bool(_REPEATED.search(line.rest)) or (
         following is not None
         and following.numbers == line.numbers
         and report.page_at(following.start) == page
-        and line.start - report.starts[page] < 200
+        and line.start - report.starts[page] < _HEADER_LENGTH
         and letters(following.title)[:8] == letters(line.title)[:8]
     )
-    # Contents with no page numbers have nothing under their entries.
-    is_empty = not any(letters(text) and not _PART.fullmatch(text) for text in line.below)
-    return _DOUBT ** (is_prose + is_repeat) * (0.5 if is_empty else 1)
 
 
 def _best_sequence(candidates: list[_Candidate]) -> list[Mark]:

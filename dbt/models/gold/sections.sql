@@ -1,19 +1,8 @@
-with extents as (
-    select doc_id, item, title, min(page_no) as first_page, max(page_no) as last_page
-    from {{ known('item_spans') }}
-    group by all
-),
-
--- One row for each key, so the engine drops the join, and opens no text, for a query that asks for none.
-wording as (
-    select doc_id, item, string_agg(text, chr(10) order by page_no, position) as text
-    from {{ ref('section_spans') }}
-    group by doc_id, item
-)
-
+-- One grouping, so that a filter on any column of the document reaches the text files, and a count reads no text.
 select
-    doc_id, ticker, form, period_end, accession, item, extents.title, first_page, last_page,
-    doc_id || '#p' || first_page as locator, text
-from extents
+    doc_id, ticker, form, period_end, accession, item, spans.title,
+    min(page_no) as first_page, max(page_no) as last_page, doc_id || '#p' || min(page_no) as locator,
+    string_agg(text, chr(10) order by page_no, position) as text
+from {{ ref('section_spans') }} as spans
 inner join {{ ref('documents') }} as documents using (doc_id)
-left join wording using (doc_id, item)
+group by doc_id, ticker, form, period_end, accession, item, spans.title
