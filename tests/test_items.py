@@ -178,9 +178,9 @@ def test_contents_place_an_item_that_has_no_heading():
         "Item 1B. Unresolved Staff Comments 4",
         "Item 2. Properties 4",
     ]
-    found = items(*numbered(contents, BUSINESS, ["We hire.", "Risk Factors", "Our trials may fail."], PROPERTIES))
+    found = items(*numbered(contents, BUSINESS, ["We hire.", "1A. Risk Factors", "Our trials may fail."], PROPERTIES))
     assert list(found) == ["1", "1A", "2"]
-    assert (found["1"][-1], found["1A"][0]) == ("We hire.", "Risk Factors")
+    assert (found["1"][-1], found["1A"][0]) == ("We hire.", "1A. Risk Factors")
 
 
 def test_a_cross_reference_index_gives_printed_pages():

@@ -49,3 +49,10 @@ def test_the_hard_reports_items_have_their_first_and_last_pages(shared, name, ex
     spans = [document.item_spans for document in documents if document.item_spans][-1]
     pages = {item: [span.page_no for span in spans if span.item == item] for item in expected}
     assert {item: (found[0], found[-1]) for item, found in pages.items()} == expected
+
+
+def test_a_pdfs_items_start_at_their_headings(shared):
+    path = shared / "corpus" / "sec" / "derived" / "pdf_10k" / "ABIO_10-K_2022-12-31.pdf"
+    texts = texts_of(parse(path.read_bytes(), form="10-K"))
+    assert " ".join(texts) == "1 1A 1B 2 3 4 5 6 7 7A 8 9 9A 9B 9C 10 11 12 13 14 15"
+    assert [item for item, text in texts.items() if not letters(text).startswith(f"item{item.lower()}")] == []

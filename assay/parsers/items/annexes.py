@@ -51,7 +51,8 @@ def annex_marks(report: Report, form: Form, marks: list[Mark], headings: list[tu
     if form is ANNUAL:
         owners |= {"discussion": (Item("7", DISCUSSION),), "selected": (Item("6", SELECTED_DATA),)}
 
-    found, ends = [], []
+    found: list[Mark] = []
+    ends: list[Mark] = []
     for start, kind in _titles(report, back, headings):
         if kind == "exhibits":
             ends.append(Mark(start, exhibits.items if exhibits and start < signed else ()))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from assay.parsers.items.forms import Form, Item, letters
+from assay.parsers.items.forms import TELLING_LETTERS, Form, Item, letters
 from assay.parsers.items.headings import Mention, readings
 from assay.parsers.items.report import Mark, Report, Span
 
@@ -11,6 +11,7 @@ _FOLIO = r"(?:[A-Z]-)?\d{1,3}"
 _RANGE = re.compile(rf"({_FOLIO})(?: ?[-–—] ?({_FOLIO}))?")
 _PAGES = re.compile(rf"(?:^|[ .|])({_RANGE.pattern}(?:(?:,|, and| and) ?{_RANGE.pattern})*)(?:,? ?\([a-z]\))*[ |]*$")
 _NO_PAGES = re.compile(r"(?:N/A|None|Not applicable)\W*$", re.I)
+_OPENING = re.compile(r"^[ |]*(?:\d\d?[A-K]?\.[ |]+)?([A-Z].{0,60})", re.M)
 _LONGEST_LINE = 250
 _WIDEST_GAP = 1500
 # A title may wrap, or head a list of its own, before the first page number.
@@ -92,7 +93,6 @@ def _indexed(report: Report, wanted: dict[Item, list[tuple[int, int]]]) -> Itera
 
 
 def _start(report: Report, item: Item, page: int) -> int | None:
-    """Where a line of the page opens with the Item's title."""
-    title = letters(item.title)[:24]
-    lines = re.finditer(r"^[ |]*[A-Z].{0,60}", report.pages[page].text, re.M)
-    return next((report.starts[page] + line.start() for line in lines if letters(line[0]).startswith(title)), None)
+    """Where a line of the page opens with the Item's title, or with its bare number and then the title."""
+    title, lines = letters(item.title)[:TELLING_LETTERS], _OPENING.finditer(report.pages[page].text)
+    return next((report.starts[page] + line.start() for line in lines if letters(line[1]).startswith(title)), None)

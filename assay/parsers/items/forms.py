@@ -16,8 +16,9 @@ _RELATIONSHIPS = "Certain Relationships and Related Transactions, and Director I
 _VOTES = "Submission of Matters to a Vote of Security Holders"
 
 # Filers shorten and reword the end of a title far more often than its start.
-_TELLING_LETTERS = 24
+TELLING_LETTERS = 24
 _ALIKE = 78
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 
 
 class Item(NamedTuple):
@@ -49,15 +50,15 @@ class Form:
 
     def titled(self, number: str, printed: str) -> Item | None:
         """The Item under that of its titles which the words resemble, if any."""
-        found = letters(printed)[:70]
-        likeness = {t: fuzz.partial_ratio(letters(t)[:_TELLING_LETTERS], found) for t in self.titles[number]}
+        found = letters(printed[:90])
+        likeness = {t: fuzz.partial_ratio(letters(t)[:TELLING_LETTERS], found) for t in self.titles[number]}
         best = max(likeness, key=likeness.__getitem__)
         return Item(number, best) if len(found) >= 6 and likeness[best] >= _ALIKE else None
 
 
 def letters(text: str) -> str:
     """Without spaces, a word that the layout has split is whole again."""
-    return re.sub(r"[^a-z]+", "", text.lower())
+    return text.lower().encode("ascii", "ignore").translate(None, _NOT_LETTERS).decode()
 
 
 ANNUAL = Form(

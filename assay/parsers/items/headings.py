@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from assay.parsers.items.forms import Form, Item, letters
-from assay.parsers.items.report import Mark, Report
+from assay.parsers.items.report import LONGEST_HEADER, Mark, Report
 
 # 7, 7A, 16.A., 1(a), 9A(T), or "1 0." where the layout splits it.
 _NUMBER = r"\d(?:\d| \d(?=\.))?(?!\d)(?:[A-K](?![a-z])|[. ]{1,2}[A-K](?=[.:])|\([A-C]\)(?!\s*\())?(?: ?\(?T\b\)?)?"
@@ -23,7 +23,6 @@ _CONTINUES = re.compile(r"\s*(?:[,;)”\"(]|\.\d|(?:of|in|and|to|for|is|above|be
 _CITING = re.compile(r"[”\"]|\b(?:of|in) (?:this|our)\b")
 _REPEATED = re.compile(r"\bcont(?:inued|['’]?d)\b", re.I)
 _ENTRY_LENGTH = 1500
-_HEADER_LENGTH = 200
 _SHORT_TITLE = 40
 
 # A line scores for naming an Item and for its title, and each doubt leaves it a fraction of that.
@@ -117,7 +116,7 @@ def _belief(report: Report, form: Form, line: Mention, following: Mention | None
         return 0
     doubts = _is_prose(line, form) + _is_running_header(report, line, following)
     # Contents with no page numbers have nothing under their entries.
-    is_empty = not any(letters(text) and not _PART.fullmatch(text) for text in line.below)
+    is_empty = all(_PART.fullmatch(text) or not letters(text[:80]) for text in line.below)
     return _DOUBT**doubts * (_EMPTY if is_empty else 1)
 
 
@@ -135,7 +134,7 @@ def _is_running_header(report: Report, line: Mention, following: Mention | None)
         following is not None
         and following.numbers == line.numbers
         and report.page_at(following.start) == page
-        and line.start - report.starts[page] < _HEADER_LENGTH
+        and line.start - report.starts[page] < LONGEST_HEADER
         and letters(following.title)[:8] == letters(line.title)[:8]
     )
 

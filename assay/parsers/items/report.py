@@ -9,6 +9,7 @@ from typing import NamedTuple
 from assay.model.locator import Passage
 from assay.parsers.items.forms import Item
 
+LONGEST_HEADER = 200
 _TOP_LINES = 6
 
 
@@ -58,10 +59,10 @@ class Report:
                 yield page, position, len(piece)
 
     def _is_running_header(self, piece: str, page: int) -> bool:
-        if piece.count("\n") >= _TOP_LINES:
+        if len(piece) > 2 * LONGEST_HEADER:
             return False
-        nearby = {_unnumbered(line) for step in (-2, -1, 1, 2) for line in self.top(page + step)}
-        return all(_unnumbered(line) in nearby for line in piece.split("\n"))
+        nearby = [line for step in (-1, 1, -2, 2) for line in self.top(page + step) if len(line) < LONGEST_HEADER]
+        return all(line in nearby or _unnumbered(line) in map(_unnumbered, nearby) for line in piece.split("\n"))
 
 
 def _unnumbered(line: str) -> str:
