@@ -56,10 +56,10 @@ ZEROS = bytes(16 * limits.MB)
 BAD = {
     "empty": ("", "the file is empty"),
     "binary": (bytes(range(256)) * 4, "unknown format"),
-    "prose.htm": ("Call the CFO about the runway.\n", "unknown format"),
+    "other.csv": ("name,role\nAda Vale,chief financial officer\nBo Reed,head of research\n", "unknown format"),
     "other.json": ('{"hello": "world"}', "unknown format"),
     "other.xml": ("<feed><entry/></feed>", "unknown format"),
-    "slides.pdf": (b"%PDF-1.7\n", "PDF"),
+    "slides.pdf": (b"%PDF-1.7\n", "truncated PDF"),
     "packed.gz": (gzip.compress(PRICES.encode()), "gzip"),
     "refusal.htm": ("<html><title>Request Rate Threshold Exceeded</title></html>", "EDGAR's refusal page"),
     "404.htm": ("<html><title>404 Not Found</title><p>No such page</p></html>", "a server's error page"),

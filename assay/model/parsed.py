@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from assay.model.decisions import Action
 from assay.model.locator import ClaimClass
 from assay.model.numbers import Notation
+from assay.model.pages import Condition
 from assay.model.table import Record
 
 DateBasis = Literal["stated", "rows", "signature", "effective", "imported"]
@@ -78,9 +79,11 @@ class Document(Dated, FromDocument, table="documents", key="doc_id"):
     """Filings, exhibits, labels and datasets, each with its stored text."""
 
     kind: str
-    """filing, exhibit, label, or the kind of dataset."""
+    """filing, exhibit, label, document (any other PDF or text), or the kind of dataset."""
     subject: str | None
     """The alias of the company that it is about, such as `cik:0001649904`."""
+    own_title: str | None = None
+    """The title that a PDF or a text prints."""
     form: str | None
     """The SEC form or exhibit type."""
     period_end: date | None
@@ -110,6 +113,15 @@ class Heading(Dated, FromDocument, table="headings", key="doc_id page_no positio
     """Where the line starts on its page, in characters."""
     text: str
     """The words."""
+
+
+class PageCondition(Dated, FromDocument, table="page_conditions", key="doc_id page_no"):
+    """Pages that were read by OCR, and those with no readable text."""
+
+    page_no: int
+    """The physical page, from 1."""
+    condition: Condition
+    """ocr, or why there is no text: blank, scanned (and OCR is not installed), illegible, garbled or damaged."""
 
 
 class Identity(FromDocument, table="identities", key=""):

@@ -53,6 +53,7 @@ class Draft:
         self.kind = kind
         self.doc_id = f"{source.file_id}-{part}" if part else source.file_id
         self.metadata = source.metadata.over(stated or Metadata())
+        self.title: str | None = None
         self.fiscal_period: str | None = None
         self.signed_on: date | None = None
         self.effective_on: date | None = None
@@ -274,6 +275,7 @@ class Draft:
             Document,
             kind=self.kind,
             subject=known.subject,
+            own_title=self.title,
             form=known.form,
             period_end=known.period_end,
             fiscal_period=self.fiscal_period or known.fiscal_period,

@@ -15,6 +15,9 @@ ARCHIVE_MEMBERS = 50_000
 PACKING_RATIO = 200
 TABLE_ROWS = 2_000_000
 TABLE_CELLS = 30_000_000
+PAGES = 10_000
+# A dense poster has about 20,000.
+PAGE_CHARACTERS = 200_000
 
 # What `zipfile` raises for a damaged, encrypted or oddly compressed member.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
@@ -23,6 +26,16 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 def check_size(size: int) -> None:
     if size > FILE_BYTES:
         raise Unreadable(f"too large: {size / MB:,.0f} MB, and the limit is {FILE_BYTES // MB} MB")
+
+
+def check_pages(count: int) -> None:
+    if count > PAGES:
+        raise Unreadable(f"too large: {count:,} pages, and the limit is {PAGES:,}")
+
+
+def check_characters(count: int) -> None:
+    if count > PAGE_CHARACTERS:
+        raise Unreadable(f"too large: a page has {count:,} characters, and the limit is {PAGE_CHARACTERS:,}")
 
 
 def open_zip(content: bytes | Path) -> zipfile.ZipFile:

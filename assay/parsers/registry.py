@@ -14,6 +14,7 @@ from assay.parsers import (
     filing,
     form13f,
     pdf,
+    prose,
     quotes,
     securities,
     submission,
@@ -42,9 +43,11 @@ PARSERS = {
         facts_table.PARSER,
         quotes.PARSER,
         securities.PARSER,
+        prose.PARSER,
     ]
 }
 
+_FORMATS = "not a filing, a 13F, EDGAR JSON, a label, a PDF, prose, or a table of facts or prices"
 _KNOWN_BUT_UNREAD = {
     b"\x1f\x8b": "gzip; unpack it first",
     b"\xd0\xcf\x11\xe0": "an old Office file; save it as xlsx or CSV",
@@ -58,14 +61,15 @@ def recognise(content: Content) -> Parser:
         if content.data.startswith(magic):
             raise Unreadable(f"unsupported format: it is {kind}")
     with _malformed("file"):
-        if parser := next((parser for parser in PARSERS.values() if parser.recognises(content)), None):
-            return parser
-        if catalog.LAYOUT.sheets(content):
+        if prose.is_memo(content):
+            return prose.PARSER
+        parser = next((parser for parser in PARSERS.values() if parser.recognises(content)), None)
+        if parser in (None, prose.PARSER) and catalog.LAYOUT.sheets(content):
             raise Unreadable("this is a catalog. Give it with --catalog")
+        if parser:
+            return parser
         hint = nearest_miss(content, [facts_table.LAYOUT, quotes.LAYOUT])
-    raise Unreadable(
-        f"unknown format: {hint or 'not a filing, a 13F, EDGAR JSON, a label, or a table of facts or prices'}"
-    )
+    raise Unreadable(f"unknown format: {hint or _FORMATS}")
 
 
 def survey(parser: Parser, content: Content) -> Survey | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from assay.model.pages import describe
 from assay.model.settings import SPECIALISTS
 from assay.research import digest
 from assay.sources import log
@@ -122,6 +123,11 @@ def _gaps(snapshot: Snapshot, watchlist: Watchlist) -> Iterator[tuple[str, str]]
         [ciks, days, not ciks, _LONGEST_QUARTER],
     ):
         yield row["subject"], f"no quarterly cash flow between {row['previous']} and {row['period_end']}"
+    for row in snapshot.rows(
+        """SELECT title, doc_id, gap, list(page_no) AS pages
+           FROM gold.page_conditions JOIN gold.documents USING (doc_id) WHERE gap NOT NULL GROUP BY ALL ORDER BY ALL"""
+    ):
+        yield f"{row['title']} ({row['doc_id']})", describe(row["gap"], row["pages"])
     filers = {
         row["company_key"]
         for row in snapshot.rows("SELECT DISTINCT company_key FROM gold.documents WHERE kind = '13f'")

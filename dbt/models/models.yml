@@ -46,6 +46,8 @@ models:
     description: The text of each physical page, with its printed number.
     columns:
       - {name: printed_page, description: "The number that the page prints, such as 17 or F-12."}
+      - {name: ocr, description: "Whether its text was read from a picture, and so may be misread."}
+      - {name: gap, description: "Why it has no readable text, if it has none."}
   - name: headings
     description: The headings on each page.
   - name: filing_index

@@ -6,12 +6,19 @@ from lxml import etree
 
 from assay.model import measures
 from assay.model.errors import Unreadable
-from assay.model.locator import Passage, line_at
+from assay.model.locator import Passage
 from assay.model.metadata import Metadata
-from assay.model.parsed import Heading
+from assay.model.pages import Condition, describe
+from assay.model.parsed import Heading, PageCondition
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
-from assay.parsers.filing.cover import announced_metadata, fiscal_period, printed_metadata, signature_date
+from assay.parsers.filing.cover import (
+    announced_metadata,
+    fiscal_period,
+    labelled_drug,
+    printed_metadata,
+    signature_date,
+)
 from assay.parsers.filing.figures import Tag, add_figures, locate
 from assay.parsers.filing.folios import printed_pages
 from assay.parsers.filing.pages import Page, Tagged, html_pages, parse_html, text_pages
@@ -57,17 +64,24 @@ def read_pages(
     part: int = 0,
     xbrl: Xbrl | None = None,
     tagged: list[Tagged] | None = None,
-    folios: list[str | None] | None = None,
+    paged: bool = True,
+    labels: dict[int, str] | None = None,
+    conditions: dict[int, Condition] | None = None,
 ) -> Draft:
-    """The one route from pages to a document. Without a `header` it is a filing only if it or its catalog says so."""
+    """The one route from pages to a document. Without a `header` it is a filing only if it or its catalog says so.
+
+    A text that is not `paged` was cut into pages by its parser, so it prints no numbers. `labels` are the numbers that
+    the file itself gives its pages.
+    """
     texts, xbrl = [page.text for page in pages], xbrl or Xbrl({}, {}, [], {})
     draft = _identified(source, texts, header, xbrl, part)
-    draft.passages = [
-        Passage(f"p{n}", *page) for n, page in enumerate(zip(folios or printed_pages(texts), texts, strict=True), 1)
-    ]
+    labels, conditions = labels or {}, conditions or {}
+    folios = printed_pages(texts) if paged else [None] * len(texts)
+    draft.passages = [Passage(f"p{n}", labels.get(n, folios[n - 1]), text) for n, text in enumerate(texts, 1)]
+    _add_conditions(draft, conditions)
     for page_no, page in enumerate(pages, 1):
         for position in page.headings:
-            text = line_at(page.text, position)[1].strip()
+            text = page.text[position:].partition("\n")[0].strip()
             draft.add(Heading, page_no=page_no, position=position, text=text, valid_from=draft.published)
 
     known = draft.metadata
@@ -78,16 +92,28 @@ def read_pages(
         add_figures(draft, locate(draft, xbrl, tagged or []), len(xbrl.numbers))
     elif known.subject and known.period_end and re.match(r"10-?[KQ]", known.form or ""):
         assets = untagged_assets(draft.passages, known.period_end)
+        # OCR can misread a digit that no sum would catch.
+        assets = [found for found in assets if int(found.passage.part[1:]) not in conditions]
         add_figures(draft, [Tag(str(serial), {}, found=found) for serial, found in enumerate(assets, 1)], len(assets))
     if not part:
         draft.identify()
     return draft
 
 
+def _add_conditions(draft: Draft, conditions: dict[int, Condition]) -> None:
+    for page_no, condition in conditions.items():
+        draft.add(PageCondition, page_no=page_no, condition=condition, valid_from=draft.published)
+    for condition in sorted(set(conditions.values())):
+        draft.notes.append(f"has {describe(condition, [n for n in conditions if conditions[n] == condition])}")
+
+
 def _identified(source: Source, texts: list[str], header: Metadata | None, xbrl: Xbrl, part: int) -> Draft:
     given, printed = source.metadata, printed_metadata(texts)
     if header is None and not _SEC_FORM.match(given.form or printed.form or "") and not given.accession:
-        draft = Draft(source, "document", announced_metadata("".join(texts[:1]), given, source.imported_on))
+        drug = labelled_drug(texts[0])
+        stated = Metadata(form="LABEL") if drug else announced_metadata(texts[0], given, source.imported_on)
+        draft = Draft(source, "document", stated)
+        draft.title = drug and f"{drug} label"
     else:
         header = header or Metadata()
         draft = Draft(source, "filing", header.over(xbrl.metadata).over(printed), part=part)

@@ -1,4 +1,4 @@
-"""What a report with no header says of itself in print."""
+"""What a document with no header says of itself in print."""
 
 import re
 from collections import Counter
@@ -21,8 +21,13 @@ _FORM = re.compile(
 )
 _PERIOD = re.compile(rf"(?:fiscal year|quarterly period)\s+ended:?[\s|]+(?:Commission file\D{{0,12}})?({_DAY})", re.I)
 _REGISTRANT = re.compile(r"^[\W_]*(?!commission)(\w[^\n|_]{1,80}?)[\s|_-]*\(exact name of registrant", re.I | re.M)
+# Some covers drop that caption.
+_CORPORATION = re.compile(
+    r"(?i:commission file).*\n([A-Z\d][\w&.,’' -]{1,60} (?i:inc|corp\w*|company|plc|ltd)\.?)$", re.M
+)
 _SYMBOL = re.compile(r"(?i:symbol)[\s\S]{0,400}?\| (?!NYSE\b|NONE\b)([A-Z]{1,5}(?:\.[A-Z])?) \|")
 
+_HIGHLIGHTS = re.compile(r"highlights do not include all the information needed to\s+use\s+(.{2,80}?)\s+safely")
 _ANNOUNCES = re.compile(r"today (?:announce|report|release)|(?:announced|reported) today", re.I)
 _LISTED = re.compile(
     r"(?P<name>[A-Z\d][\w.’']*(?:,? (?:& )?[A-Z][\w.’']*|,? plc){0,6}) ?"
@@ -48,11 +53,13 @@ def printed_metadata(pages: list[str]) -> Metadata:
     cover = next(inside, "".join(pages[:1]))
     form, period = _FORM.search(cover), _PERIOD.search(cover)
     ends = _days(period[1]) if period else []
-    name, symbol = (_REGISTRANT.search(cover), _SYMBOL.search(cover)) if form else (None, None)
+    name, symbol = (
+        (_REGISTRANT.search(cover) or _CORPORATION.search(cover), _SYMBOL.search(cover)) if form else (None, None)
+    )
     return Metadata(
         form=form[1] if form else None,
         period=str(ends[0]) if ends else None,
-        company=name[1] if name else None,
+        company=name[1].replace(" .", ".") if name else None,
         ticker=symbol[1] if symbol else None,
     )
 
@@ -72,6 +79,12 @@ def announced_metadata(cover: str, given: Metadata, imported_on: date) -> Metada
         ticker=issuers[0]["ticker"] if own else None,
         published=next((day for day in _days(opening) if day <= imported_on), None),
     )
+
+
+def labelled_drug(cover: str) -> str | None:
+    """The drug, if this is US prescribing information, whose opening words are set by regulation."""
+    match = _HIGHLIGHTS.search(cover)
+    return match[1].strip(" ®™") if match else None
 
 
 def fiscal_period(pages: list[str], known: Metadata, given: Metadata) -> str | None:

@@ -111,6 +111,10 @@ def _figures_beside_labels(rows: list[Row]) -> list[Row]:
                 following = next((rows[k][0] for k in ahead if not numeric[k]), None)
                 if not following or following.left < label[-1].right:
                     label += row
+                    # The column's header, drawn just before its first figure, belongs above that figure's row.
+                    header = joined[-1][0]
+                    if header.left > label[0].right and header.top < first.top and not header.level_with(first):
+                        joined.insert(joined.index(label), joined.pop())
                     continue
         joined.append(row)
     return joined

@@ -9,9 +9,12 @@ from collections.abc import Iterator
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from assay.parsers import limits
 from assay.parsers.pdf.layout import LINE_END_HYPHEN, Span
 
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
+_UNMAPPED = re.compile(r"[\ue000-\uf8ff\ufffd]")
 _BOLD = re.compile(rb"bold|black|heavy|demi", re.I)
 _SPELLING = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},  # ligatures
@@ -22,27 +25,44 @@ _SPELLING = {
 }
 
 
-def drawn_words(page: pdfium.PdfTextPage) -> Iterator[Span]:
-    """This is the parser's inner loop, so it calls pdfium directly, and only at the two ends of each word."""
-    handle, first, last, font = page.raw, raw.FS_RECTF(), raw.FS_RECTF(), ctypes.create_string_buffer(128)
-    for word in _WORD.finditer(_characters(page)):
-        if not (text := word[0].translate(_SPELLING)):
-            continue
-        start = word.start()
-        raw.FPDFText_GetLooseCharBox(handle, start, first)
-        raw.FPDFText_GetLooseCharBox(handle, word.end() - 1, last)
-        raw.FPDFText_GetFontInfo(handle, start, font, len(font), None)
-        # Wide tables are often set sideways.
-        match round(raw.FPDFText_GetCharAngle(handle, start) / (math.pi / 2)) % 4:
-            case 0:
-                box = first.left, -first.top, last.right, -first.bottom
-            case 1:
-                box = -first.top, -first.right, -last.bottom, -first.left
-            case 2:
-                box = -first.right, first.bottom, -last.left, first.top
-            case _:
-                box = first.bottom, first.left, last.top, first.right
-        yield Span(text, *box, bold=bool(_BOLD.search(font.value)))
+class TextLayer:
+    def __init__(self, page: pdfium.PdfTextPage) -> None:
+        limits.check_characters(page.count_chars())
+        self._page, self._text = page, _characters(page)
+
+    def is_garbled(self) -> bool:
+        """A font with no map to Unicode gives the numbers of its glyphs, many of which are control codes."""
+        ink = len("".join(self._text.split()))
+        controls, unmapped = len(_CONTROL.findall(self._text)), len(_UNMAPPED.findall(self._text))
+        return controls > max(3, 0.08 * ink) or unmapped > ink / 2
+
+    def is_invisible(self) -> bool:
+        """A scanner's own OCR lays unseen text over the picture."""
+        middle = _WORD.search(self._text, len(self._text) // 2)
+        drawn = middle and raw.FPDFText_GetTextObject(self._page.raw, middle.start())
+        return bool(drawn and raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+    def words(self) -> Iterator[Span]:
+        """This is the parser's inner loop, so it calls pdfium directly, and only at the two ends of each word."""
+        handle, first, last, font = self._page.raw, raw.FS_RECTF(), raw.FS_RECTF(), ctypes.create_string_buffer(128)
+        for word in _WORD.finditer(self._text):
+            if not (text := word[0].translate(_SPELLING)):
+                continue
+            start = word.start()
+            raw.FPDFText_GetLooseCharBox(handle, start, first)
+            raw.FPDFText_GetLooseCharBox(handle, word.end() - 1, last)
+            raw.FPDFText_GetFontInfo(handle, start, font, len(font), None)
+            # Wide tables are often set sideways.
+            match round(raw.FPDFText_GetCharAngle(handle, start) / (math.pi / 2)) % 4:
+                case 0:
+                    box = first.left, -first.top, last.right, -first.bottom
+                case 1:
+                    box = -first.top, -first.right, -last.bottom, -first.left
+                case 2:
+                    box = -first.right, first.bottom, -last.left, first.top
+                case _:
+                    box = first.bottom, first.left, last.top, first.right
+            yield Span(text, *box, bold=bool(_BOLD.search(font.value)))
 
 
 def _characters(page: pdfium.PdfTextPage) -> str:

@@ -19,7 +19,9 @@ select
             end)
         when kind in ('companyfacts', 'submissions') then concat_ws(' ', coalesce(company, ticker), kind)
         when kind = 'label' then coalesce(brand, generic, set_id) || ' label v' || version
-        else name
+        when kind = 'document' and coalesce(company, ticker) is not null and form <> 'LABEL' and fiscal_period is not null
+            then concat_ws(' ', coalesce(company, ticker), if(form = 'EARNINGS', 'earnings release', lower(form)), fiscal_period)
+        else coalesce(own_title, name)
     end as title,
     form,
     period_end,
