@@ -24,7 +24,8 @@ ASSETS = [
     ("Marketable securities", "300", "450"),
     ("Assets held for sale", "", "50"),
     ("Total current assets", "1,500", "1,400"),
-    ("Total assets", "$ 1,500", "$ 1,400"),
+    ("Inventory", "20", "10"),
+    ("Total assets", "$ 1,520", "$ 1,410"),
 ]
 
 
@@ -59,6 +60,15 @@ def test_a_table_set_sideways_reads_the_same(turn):
     assert sorted(texts(f"{turn} cm {rows}")[0].split("\n")) == sorted(texts(rows)[0].split("\n"))
 
 
+def test_dot_leaders_are_dropped():
+    assert texts(table(("Net sales " + "." * 60, "10", "9"))) == ["| Net sales | 10 | 9 |"]
+
+
+def test_a_header_drawn_last_and_a_footer_drawn_first_take_their_places():
+    [page] = parse(pdf(text(300, 760, "17") + lines(*[RESULT] * 9) + text(72, 30, "Acme Report"))).passages
+    assert (page.text.split("\n"), page.printed_page) == (["Acme Report", *[RESULT] * 9, "17"], "17")
+
+
 def test_a_paragraph_is_one_line_and_only_a_real_hyphen_stays():
     wrapped = ["Patients in the study had treat-", "ment for a year, and long-", "term data follow. The term is short."]
     assert texts(lines(*wrapped, pitch=12)) == [
@@ -81,7 +91,7 @@ def test_two_columns_are_not_interleaved(across):
 
 
 def test_a_blank_page_keeps_its_place_and_is_a_gap():
-    document = parse(pdf(lines(RESULT, "7"), "", lines(RESULT, "9")))
+    document = parse(pdf(lines(RESULT, "7"), "1 g 0 0 612 792 re f", lines(RESULT, "9")))
     assert [page[:2] for page in document.passages] == [("p1", "7"), ("p2", None), ("p3", "9")]
     assert "has no readable text on page 2 (blank)" in document.notes
 
@@ -137,7 +147,7 @@ def test_a_balance_sheet_gives_its_current_column(by_column):
     assert {figure.item: figure.value for figure in figures if figure.item} == {
         "cash": 1_200_000,
         "listed_securities": 300_000,
-        "total_assets": 1_500_000,
+        "total_assets": 1_520_000,
     }
 
 
@@ -147,7 +157,7 @@ def test_a_balance_sheet_gives_its_current_column(by_column):
         [sheet(scale="(000s omitted)")],
         [sheet(scale="(shares in thousands)")],
         [sheet([*ASSETS[:2], *ASSETS[3:]]), sheet()],
-        [sheet([*ASSETS[:5], ("Long-term investments 70 60",), ASSETS[5]])],
+        [sheet([*ASSETS[:5], ("Long-term investments 70 60",), *ASSETS[5:]])],
         [scan(sheet())],
     ],
     ids=["unknown scale", "scale of shares", "a subsidiary's after one that does not foot", "broken row", "scanned"],
@@ -159,7 +169,9 @@ def test_a_doubtful_balance_sheet_gives_nothing(pages):
 @needs_ocr
 def test_a_scan_is_read_and_marked():
     page = lines(RESULT) + table(*ASSETS[1:3])
-    document = parse(pdf(scan(page), scan(page, over=text(500, 770, "Received")), scan(""), lines(RESULT)))
+    document = parse(
+        pdf(scan(page), scan(page, over=text(500, 770, "Received")), scan("100 100 200 200 re f"), lines(RESULT))
+    )
     assert [passage.text for passage in document.passages[:1]] == texts(page)
     assert RESULT in document.passages[1].text
     assert conditions(document) == {1: "ocr", 2: "ocr", 3: "illegible"}

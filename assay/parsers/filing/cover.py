@@ -11,7 +11,9 @@ from assay.model.identifiers import name_alias
 from assay.model.metadata import Metadata
 
 _DAY = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?\s+\d\d?\s*,\s*\d{4}"
-_SIGNATURES = re.compile(r"duly\s+caused\s+this\s+(?:\S+\s+){1,8}?to\s+be\s+signed", re.I)
+_SIGNATURES = re.compile(
+    r"duly\s+caused\s+this\s+(?:\S+\s+){1,8}?to\s+be\s+signed|this report was signed on behalf", re.I
+)
 _SIGNATURE_BLOCK = 4000
 _FRONT_PAGES, _STATEMENT_PAGES, _TOP_OF_PAGE = 20, 40, 600
 

@@ -16,7 +16,7 @@ from assay.parsers.filing.figures import Printed
 from assay.parsers.filing.xbrl import Context, Number
 
 _TITLE = re.compile(
-    r"^.{0,60}?\b(?:balance sheets?|statements? of financial (?:position|condition))\b(?!.{100})", re.I | re.M
+    r"^.{0,60}?\b(?:balance sheets?|statements? of financial (?:position|condition))\b(?! data|.{100})", re.I | re.M
 )
 _SCALE = re.compile(r"(?:\bin |\(|^|\$ ?)(thousands|millions|billions)", re.I | re.M)
 _SCALES = {"thousands": 3, "millions": 6, "billions": 9}
@@ -30,11 +30,13 @@ _Row = tuple[int, list[str]]
 def untagged_assets(pages: list[Passage], period_end: date) -> list[Printed]:
     """The current period's column of the first balance sheet. A later one is a guarantor's or a partner's."""
     for page in pages:
-        if "total assets" in page.text.casefold() and (title := _TITLE.search(page.text)):
+        if "total current assets" in page.text.casefold() and (title := _TITLE.search(page.text)):
             rows = list(_rows(page.text, title.start()))
             labels = [cells[0].casefold() for _, cells in rows]
             first = next((n for n, label in enumerate(labels) if item_of_asset_row(label) == "cash"), len(labels))
-            if {"total current assets", "total assets"} <= set(labels[first:]):
+            if "total current assets" in labels[first:]:
+                if "total assets" not in labels[first:]:
+                    break
                 return _read(page, title.start(), rows[: labels.index("total assets", first) + 1], first, period_end)
     return []
 
@@ -61,6 +63,9 @@ def _read(page: Passage, start: int, rows: list[_Row], first: int, period_end: d
     found, amounts = [], {}
     for n in range(first, len(rows)):
         line_start, cells = rows[n]
+        # Their long-term parts can carry the same labels, and no tag tells the two apart.
+        if n > subtotal and item_of_asset_row(labels[n]) in ("inventory", "receivables"):
+            continue
         if column < len(cells) and (match := re.fullmatch(r"\$? ?(\d[\d,]*(?:\.\d+)?)", cells[column])):
             amounts[n] = read_number(match[1])
             concept = "us-gaap:Assets" if labels[n] == "total assets" else f"untagged:{cells[0]}"

@@ -28,6 +28,7 @@ _TRAILER_BYTES = 4096
 _LABEL = re.compile(r"[\w .-]{0,10}\d|[ivxlc]+", re.I)
 # A scan may carry a stamp or a page number as real text.
 _STAMP_WORDS = 20
+_THUMBNAIL_SIDE = 400
 _TITLE_LENGTHS = range(8, 200)
 
 
@@ -78,7 +79,7 @@ def _read(page: pdfium.PdfPage) -> _Sheet:
     count, lines = len(words), lay_out(words)
     if count > _STAMP_WORDS or (count and not _is_picture(page)):
         return _Sheet(lines, "ocr" if layer.is_invisible() else None)
-    if not garbled and all(drawn.type == raw.FPDF_PAGEOBJ_TEXT for drawn in page.get_objects()):
+    if not (garbled or count) and _is_blank(page):
         return _Sheet([], "blank")
     if not ocr.MODELS:
         return _Sheet(lines, "garbled" if garbled else "scanned")
@@ -86,6 +87,12 @@ def _read(page: pdfium.PdfPage) -> _Sheet:
     if len(pictured := ocr.pictured_words(page)) > 2 * count:
         return _Sheet(lay_out(pictured), "ocr")
     return _Sheet(lines, "illegible" if not count else "ocr" if layer.is_invisible() else None)
+
+
+def _is_blank(page: pdfium.PdfPage) -> bool:
+    """An empty page may still draw a white box, so this looks at a thumbnail."""
+    thumbnail = page.render(scale=_THUMBNAIL_SIDE / max(page.get_size()), grayscale=True)
+    return len(set(bytes(thumbnail.buffer))) == 1
 
 
 def _is_picture(page: pdfium.PdfPage) -> bool:

@@ -5,6 +5,7 @@ a line or a paragraph ends.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -30,6 +31,7 @@ _LONGEST_HEADING = 200
 _LONGEST_LABEL = 120
 _SHORTEST_PROSE = 25
 _LINES_SEARCHED = 150
+_MARGIN_LINES = 4
 
 
 @dataclass(slots=True)
@@ -70,8 +72,8 @@ class Line(NamedTuple):
 
 def lay_out(words: Iterable[Span]) -> list[Line]:
     """A line for each paragraph, and for each row of a table, which reads `| a | b |` as it does from HTML."""
-    rows = [_cells(row) for row in _columns_apart(_figures_beside_labels(_rows(words)))]
-    lines = []
+    rows = [_cells(row) for row in _columns_apart(_figures_beside_labels(_margins_in_place(_rows(words))))]
+    lines: list[Line] = []
     for _, block in groupby(_paragraphs(rows), key=lambda row: len(row) == 1 and len(row[0].text) > _LONGEST_LABEL):
         lines += _lines(list(block))
     return lines
@@ -91,6 +93,16 @@ def _rows(words: Iterable[Span]) -> list[Row]:
         else:
             last.extend(word, TOUCHING if abs(gap) < _KERNING else " ")
     return rows
+
+
+def _margins_in_place(rows: list[Row]) -> list[Row]:
+    """A running header is often drawn last, or a footer first."""
+    if not (body := rows[_MARGIN_LINES:-_MARGIN_LINES]):
+        return rows
+    opening, closing = rows[:_MARGIN_LINES], rows[-_MARGIN_LINES:]
+    top, bottom = min(row[0].top for row in opening + body), max(row[0].bottom for row in body + closing)
+    late, early = [row for row in closing if row[0].bottom < top], [row for row in opening if row[0].top > bottom]
+    return late + [row for row in rows if row not in late and row not in early] + early
 
 
 def _is_figure(span: Span) -> bool:
@@ -205,7 +217,9 @@ def _ends_open(line: Span) -> bool:
 
 
 def _lines(rows: list[Row]) -> Iterator[Line]:
-    widest = max(reversed(rows), key=len)
+    # One row alone may be wide by accident.
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    widest = max(reversed(rows), key=lambda row: (widths[len(row)] > 2, len(row)))
     for row in rows:
         if len(row) > 1:
             yield Line(f"| {' | '.join(_aligned(row, widest))} |", False)

@@ -15,6 +15,8 @@ from assay.parsers.pdf.layout import LINE_END_HYPHEN, Span
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
 _UNMAPPED = re.compile(r"[\ue000-\uf8ff\ufffd]")
+# The dots that lead the eye from a label to its figure.
+_LEADER = re.compile(r"[.…](?: ?[.…]){4,}(?!\d)|[.…]{5,}")
 _BOLD = re.compile(rb"bold|black|heavy|demi", re.I)
 _SPELLING = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},  # ligatures
@@ -70,4 +72,4 @@ def _characters(page: pdfium.PdfTextPage) -> str:
     text: str = page.get_text_range()
     if len(text) != page.count_chars():
         text = "".join(chr(min(raw.FPDFText_GetUnicode(page.raw, n), 0x10FFFF)) for n in range(page.count_chars()))
-    return text.replace("\x02", LINE_END_HYPHEN)
+    return _LEADER.sub(lambda dots: " " * len(dots[0]), text.replace("\x02", LINE_END_HYPHEN))
