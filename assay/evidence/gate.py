@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
+from assay.evidence import quotes
 from assay.model.errors import AssayError, Unverified
 from assay.model.locator import Locator, Passage, line_at, split_terms
 from assay.model.numbers import Notation, read_number
@@ -62,7 +63,7 @@ def quote_fault(passage: Passage | None, quote: str | None) -> str | None:
     """Why a passage does not bear out a citation, with or without a quote, if it does not."""
     if passage is None:
         return "there is no such page or row"
-    if quote and " ".join(quote.split()) not in " ".join(passage.text.split()):
+    if quote and not quotes.stands_in(quote, passage.text):
         return f"it does not say {quote[:80]!r}"
     return None
 
@@ -90,7 +91,7 @@ def verify(snapshot: Snapshot, terms: Iterable[str | None]) -> dict[str, Evidenc
                 for name in ("label", "value", "unit", "period_start", "period_end", "claim_class", "locator")
             },
             citation=citation(figure, passage),
-            line=_line(passage, figure["position"]),
+            line=line(passage, figure["position"]),
             url=figure["source_url"],
         )
     return evidence
@@ -111,13 +112,13 @@ def check(name: str, stored: float | None, sourced: float) -> None:
 
 def cite(snapshot: Snapshot, places: Iterable[tuple[str | None, str | None]]) -> dict[str, Row]:
     """The `citation` and `url` of each locator. Raises Unverified unless it resolves and any quote stands there."""
-    quotes = [(locator, quote) for locator, quote in places if locator]
-    wanted = " ".join({Locator.parse(locator).doc_id for locator, _ in quotes})
+    claims = [(locator, quote) for locator, quote in places if locator]
+    wanted = " ".join({Locator.parse(locator).doc_id for locator, _ in claims})
     found = snapshot.rows("FROM gold.documents WHERE doc_id IN (SELECT unnest(string_split(?, ' ')))", [wanted])
     documents = {document["doc_id"]: document for document in found}
-    passages = texts.get(snapshot.con, snapshot.home, (d["text_id"] for d in found), [locator for locator, _ in quotes])
+    passages = texts.get(snapshot.con, snapshot.home, (d["text_id"] for d in found), [locator for locator, _ in claims])
     cited = {}
-    for locator, quote in quotes:
+    for locator, quote in claims:
         passage = passages.get(locator)
         if (problem := quote_fault(passage, quote)) or not passage:
             raise Unverified(f"withheld: at {locator}, {problem}")
@@ -136,7 +137,8 @@ def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:
         extent = f", which has {document['page_count']} pages" if document["page_count"] else ""
         raise AssayError(f"there is no {locator.part} in {document['title']}{extent}")
     # A dataset is visible from its first row on, but each row only from its own date.
-    if not locator.page_no and not snapshot.rows(
+    is_dated_apart = not locator.page_no and document["kind"] != "negative"
+    if is_dated_apart and not snapshot.rows(
         " UNION ".join(f"SELECT 1 FROM gold.{view} WHERE locator = $1" for view in _VIEWS_OF_ROWS),
         [str(locator)],
     ):
@@ -144,10 +146,10 @@ def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:
     return document, passage
 
 
-def _line(passage: Passage, position: int) -> str:
+def line(passage: Passage, position: int) -> str:
     """The line that holds a number. In a paragraph, the words around it."""
-    start, line = line_at(passage.text, position)
-    if passage.part[0] == "r" or len(line) <= 2 * _CONTEXT:
-        return line
+    start, text = line_at(passage.text, position)
+    if passage.part[0] == "r" or len(text) <= 2 * _CONTEXT:
+        return text
     left, right = max(0, position - start - _CONTEXT), position - start + _CONTEXT
-    return f"{'…' if left else ''}{line[left:right]}{'…' if right < len(line) else ''}"
+    return f"{'…' if left else ''}{text[left:right]}{'…' if right < len(text) else ''}"

@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Sequence
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from assay.evidence import gate
+from assay.evidence import claims, gate
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
 from assay.model.locator import Locator
@@ -99,6 +100,21 @@ class Reader:
             "text": passage.text,
         }
 
+    def cite(self, doc_id: str, page_no: int | None = None) -> Row:
+        """A page's `citation`, such as "Merck 10-K FY2025, p. 129", and its source's `url`.
+
+        Here and in the two checks below, a whole locator may stand in place of `doc_id` and `page_no`.
+        """
+        return {name: value for name, value in self.page(str(_place(doc_id, page_no))).items() if name != "text"}
+
+    def verify_quote(self, quote: str, doc_id: str, page_no: int | None = None) -> claims.Verdict:
+        """True if the quote stands verbatim on the page, or runs over one of its breaks. If false, see `reason`."""
+        return claims.verify_quote(self._snapshot, quote, _place(doc_id, page_no))
+
+    def verify_number(self, number: float | Decimal | str, doc_id: str, page_no: int | None = None) -> claims.Verdict:
+        """True if the page states a number, such as 2.69e9 or "$2.7 billion", or one that rounds to it. See `match`."""
+        return claims.verify_number(self._snapshot, number, _place(doc_id, page_no))
+
     def search_pages(
         self,
         query: str,
@@ -142,6 +158,10 @@ class Reader:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _place(doc_id: str, page_no: int | None) -> Locator:
+    return Locator.parse(doc_id) if page_no is None else Locator(doc_id, f"p{page_no}")
 
 
 def _listed(names: Sequence[str] | str) -> Sequence[str]:

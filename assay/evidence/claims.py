@@ -1,0 +1,94 @@
+"""Whether a page says what a person or a model claims that it says."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from assay.evidence import amounts, gate, margins, quotes
+from assay.evidence.amounts import Amount
+from assay.model.errors import AssayError, Unverified
+from assay.model.locator import Locator, Passage
+from assay.store import texts
+from assay.store.snapshot import Row, Snapshot
+
+_BEST_FIRST = ("exact", "as printed", "rounded")
+
+
+class Verdict(dict[str, Any]):
+    """A row that is true only if the claim is `verified`. Otherwise its `reason` says why not."""
+
+    def __bool__(self) -> bool:
+        return bool(self["verified"])
+
+
+def verify_quote(snapshot: Snapshot, quote: str, locator: Locator) -> Verdict:
+    def judge(document: Row, passage: Passage) -> Row:
+        if not quotes.tokens(quote):
+            return {"reason": "the quote is empty"}
+        if not (reason := gate.quote_fault(passage, quote)):
+            return {"pages": [locator.page_no] if locator.page_no else []}
+        pages = _around(snapshot, document, locator, quotes.REACH + margins.NEARBY)
+        if locator.page_no and (crossed := quotes.run_over(quote, pages, locator.page_no)):
+            return {"pages": crossed}
+        if quotes.is_fragment(quote, passage.text):
+            reason = "the quote starts or ends inside a word or a number"
+        elif other := next((page for page in pages.values() if quotes.stands_in(quote, page.text)), None):
+            reason = f"the quote is not on this page, but at {Locator(locator.doc_id, other.part)}"
+        return {"reason": reason, "nearest": quotes.nearest(quote, passage.text)}
+
+    return _verdict(snapshot, locator, judge, pages=[])
+
+
+def verify_number(snapshot: Snapshot, number: float | Decimal | str, locator: Locator) -> Verdict:
+    claim = amounts.read_claim(number)
+
+    def judge(document: Row, passage: Passage) -> Row:
+        tagged = snapshot.rows("SELECT position, scale, value FROM gold.figures WHERE locator = ?", [str(locator)])
+        tags = {figure["position"]: (figure["scale"], figure["value"]) for figure in tagged}
+        text = passage.text
+        if locator.page_no:
+            text = margins.blanked(_around(snapshot, document, locator, margins.NEARBY), locator.page_no)
+        printed = list(amounts.on_page(text, tags))
+        if matches := [(how, amount) for amount in printed if (how := amounts.bears_out(amount, claim))]:
+            how, amount = min(matches, key=lambda match: _BEST_FIRST.index(match[0]))
+            said = {"printed": amount.printed, "value": float(amount.value), "scale": amount.scale}
+            line = gate.line(passage, amount.position)
+            return {"match": {"how": how, **said, "scaled_by": amount.scaled_by, "line": line}}
+        reason = f"it does not state {claim.printed}"
+        if not (miss := _near_miss(printed, claim)):
+            return {"reason": reason}
+        reason += f". It prints {miss.printed}, which is {miss.value.normalize():,f}"
+        return {"reason": reason, "nearest": gate.line(passage, miss.position)}
+
+    return _verdict(snapshot, locator, judge, match=None)
+
+
+def _near_miss(printed: list[Amount], claim: Amount) -> Amount | None:
+    """The same digits with another sign or scale, or else a value within a twentieth."""
+    unsigned = replace(claim, digits=abs(claim.digits))
+
+    def distance(amount: Amount) -> Decimal:
+        return Decimal(0) if abs(amount.digits) == unsigned.digits else abs(abs(amount.value) - unsigned.value)
+
+    return min((amount for amount in printed if 20 * distance(amount) <= unsigned.value), key=distance, default=None)
+
+
+def _verdict(snapshot: Snapshot, locator: Locator, judge: Callable[[Row, Passage], Row], **unmatched: Any) -> Verdict:
+    row = {"reason": None, "locator": str(locator), "citation": None, "url": None, "nearest": None, **unmatched}
+    try:
+        document, passage = gate.read(snapshot, locator)
+    except Unverified:
+        raise  # A damaged store says nothing about the claim.
+    except AssayError as absent:
+        row["reason"] = str(absent)
+    else:
+        row |= {"citation": gate.citation(document, passage), "url": document["source_url"]} | judge(document, passage)
+    return Verdict(verified=not row["reason"], **row)
+
+
+def _around(snapshot: Snapshot, document: Row, locator: Locator, reach: int) -> dict[int, Passage]:
+    numbers = range(locator.page_no - reach, locator.page_no + reach + 1) if locator.page_no else ()
+    wanted = {str(Locator(locator.doc_id, f"p{number}")): number for number in numbers}
+    found = texts.get(snapshot.con, snapshot.home, [document["text_id"]], list(wanted))
+    return {number: found[place] for place, number in wanted.items() if place in found}

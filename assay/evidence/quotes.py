@@ -1,0 +1,89 @@
+"""The one matcher of quotes. Texts are compared as whole words, whole numbers and marks, letter for letter."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from assay.evidence import margins
+from assay.model.locator import Passage
+
+REACH = 2
+"""How many pages a quote may run on, either side of the cited one."""
+
+# Listed one by one, because NFKC would also turn 10² into 102.
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼ′", "'")
+    | dict.fromkeys("“”„‟«»″", '"')
+    | dict.fromkeys("‐‑‒–—―−﹣－", "-")
+    | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
+    # The bars between a table's cells are ours. The original has white space there.
+    | {"|": " "}
+)
+_TOKEN = re.compile(
+    r"""(?: (?<![\w)%]) -[$€£]? (?=\.?\d)     # A minus belongs to its number, unlike the dash of 10-15.
+          | [Nn]on- )?                        # Nor is "inferior" a quote of "non-inferior",
+        (?: (?<![\w.]) \.(?=\d) )?
+        \w+ (?: (?<=\d) [.,] \d\w* )*
+        (?: 't\b )?                           # or "can" of "can't".
+        | \S""",
+    re.VERBOSE,
+)
+
+
+def tokens(text: str) -> list[str]:
+    # A typewriter's dash is two hyphens, and never a minus.
+    return _TOKEN.findall(re.sub("--+", " - ", text.translate(_PLAIN)))
+
+
+@lru_cache(maxsize=64)
+def _spaced(text: str) -> str:
+    return f" {' '.join(tokens(text))} "
+
+
+def stands_in(quote: str, text: str) -> bool:
+    return bool(_spaced(quote).strip()) and _spaced(quote) in _spaced(text)
+
+
+def is_fragment(quote: str, text: str) -> bool:
+    """Whether the text has the quote's characters, which is not enough where they are part of a word or number."""
+    return _spaced(quote).strip() in _spaced(text)
+
+
+def run_over(quote: str, pages: Mapping[int, Passage], page_no: int) -> list[int]:
+    """The pages of a quote that touches one and crosses a break, with or without the margins. Empty if none does."""
+    wanted = tokens(quote)
+    # Each match under way: how many tokens it has, and the page on which it began.
+    under_way: set[tuple[int, int]] = set()
+    for number, line, in_margin in _lines(pages, page_no) if wanted else ():
+        skipping = under_way if in_margin else set()
+        for token in tokens(line):
+            under_way = {(n + 1, first) for n, first in (*under_way, (0, number)) if wanted[n] == token}
+            whole = {match for match in under_way if match[0] == len(wanted)}
+            for _, first in whole:
+                if first <= page_no <= number and first < number:
+                    return list(range(first, number + 1))
+            under_way -= whole
+        under_way |= skipping
+    return []
+
+
+def _lines(pages: Mapping[int, Passage], page_no: int) -> Iterator[tuple[int, str, bool]]:
+    for number in sorted(pages):
+        if abs(number - page_no) <= REACH:
+            body = margins.body(pages, number)
+            for index, line in enumerate(margins.lines_of(pages[number])):
+                yield number, line, index not in body
+
+
+def nearest(quote: str, text: str) -> str | None:
+    """The stretch of a text that is most like a quote, in whole words. It helps a person, and proves nothing."""
+    from rapidfuzz.fuzz import partial_ratio_alignment
+
+    # The alignment's cost grows with the square of the quote.
+    sought, text = " ".join(quote.split())[:600], " ".join(text.split())
+    found = partial_ratio_alignment(sought, text, score_cutoff=60)
+    if not found:
+        return None
+    stop = text.find(" ", found.dest_end + 8)
+    return text[text.rfind(" ", 0, max(0, found.dest_start - 8)) + 1 : stop if stop > 0 else None]
