@@ -100,6 +100,11 @@ def test_a_number_is_read_with_its_scale_sign_and_precision(claim, how):
     assert found - {None} == {how} - {None}
 
 
+def test_a_column_can_have_a_scale_or_a_kind_of_its_own():
+    text = "|  | Options | Value (in thousands) | % Change |  |\n| Vested | 4,550 | $3,379 | 12 | (3) |"
+    assert [float(amount.value) for amount in amounts.on_page(text, {})] == [4550, 3_379_000, 0.12, -0.03]
+
+
 @pytest.mark.parametrize("claim", ["", "many", "1,2", "(5", "5 or 6", float("nan"), float("inf"), True])
 def test_what_is_not_a_number_is_refused(claim):
     with pytest.raises(assay.AssayError, match="is not a number"):

@@ -31,7 +31,7 @@ _SHARES_IN = re.compile(rf"(?i)(?<!per )\bshares?(?: \w+)? in ({_MAGNITUDE})s")
 _EXCEPT_SHARES = re.compile(r"(?i)except.*(?<!per[ -])(?<!per common )\bshares?\b")
 # The first that fits a row's label, or a column's heading, says what its numbers are.
 _KINDS = {
-    "percent": re.compile(r"(?i)%\W*$|^\W*%|\bpercent(?:age)?\b|\brate\W*$"),
+    "percent": re.compile(r"(?i)%\W*$|^\W*%|\bpercent(?:age)?\b|\brates?\W*$"),
     "shares": re.compile(
         r"(?i)^(?!.*\bprice\b)(?:\W*shares\b|.*(?:average|number of).*\bshares\b|.*shares outstanding)"
     ),
@@ -164,46 +164,61 @@ class _Table:
 
     money: int = 0
     shares: int = 0
-    has_rows: bool = False
     group: str | None = None
     """The kind of the rows under a label such as "Earnings per share:"."""
-    columns: dict[int, str | None] = field(default_factory=dict)
+    headings: dict[int, str] = field(default_factory=dict)
+    """The heading of each column that has a kind or a scale of its own."""
+    row: list[Amount] = field(default_factory=list)
+    """The figures of the latest row."""
 
     def read(self, line: str, amounts: list[Amount]) -> None:
+        if figures := [amount for amount in amounts if _in_column(line, amount)]:
+            self.row = figures
+            return
         cells = row_cells(line)
-        figures = [amount for amount in amounts if _in_column(line, amount)]
-        if self.has_rows and not cells and not figures:
-            self.columns = {}
+        if self.row and not cells:
+            self.headings = {}
             if line.rstrip().endswith((".", ":")) and len(line.split()) > 8:
                 # A sentence ends the table, and the next may count something else.
-                self.money, self.shares, self.has_rows, self.group = 0, 0, False, None
-        header = None if figures else _HEADER.search(line)
-        if header:
-            self.money, self.group = _WORDS[(header[1] or "thousand").lower()], None
-            own = _SHARES_IN.search(line)
-            self.shares = _WORDS[own[1].lower()] if own else 0 if _EXCEPT_SHARES.search(line) else self.money
-        if figures:
-            self.has_rows = True
-            return
-        if not header and len(label := cells[0] if cells else line) < 100 and label.strip():
+                self.money, self.shares, self.row, self.group = 0, 0, [], None
+        label, *headings = cells or [line]
+        if len(label) < 100 and label.strip():
             self.group = _kind(label)
-        self.columns |= {
-            n: kind for n, cell in enumerate(cells) if n and not _HEADER.search(cell) and (kind := _kind(cell))
-        }
+        heading = ""
+        for column, cell in enumerate(headings, 1):
+            # A heading that spans columns is followed by empty cells.
+            heading = cell or heading
+            if _stated(heading.partition("(")[0]) or (heading.startswith("(") and _stated(heading)):
+                label = heading
+            elif _kind(heading) or _stated(heading):
+                self.headings[column] = heading
+        if money := _stated(label):
+            own = _SHARES_IN.search(label)
+            self.money, self.group = money, None
+            self.shares = _WORDS[own[1].lower()] if own else 0 if _EXCEPT_SHARES.search(label) else money
 
     def scale(self, line: str, amount: Amount) -> int:
         if not _in_column(line, amount):
             return 0
         cells = row_cells(line)
         label = cells[0] if cells else re.split(r"\s\s+[$(\d]|\.\.", line.strip())[0]
-        kind = self.columns.get(line.count("|", 0, amount.position) - 1) or _kind(label) or self.group
+        heading = self.headings.get(line.count("|", 0, amount.position) - 1, "")
+        money = _stated(heading) or self.money
+        kind = (not _stated(heading) and _kind(heading)) or _kind(label) or self.group
         if kind == "percent" and not amount.currency:
             return -2
         if kind == "shares":
             return self.shares
-        # Whatever its label, a figure with cents in a table of thousands or millions is a price or a ratio.
-        has_cents = amount.digits.as_tuple().exponent == -2 and self.money < _WORDS["billion"]
-        return 0 if kind == "each" or has_cents else self.money
+        # Whatever its label, a figure with cents, or with decimals in a row of whole numbers, is a price or a ratio.
+        decimals, usual = (-int(each.digits.as_tuple().exponent) for each in (amount, self.row[0]))
+        is_ratio = (decimals == 2 and money < _WORDS["billion"]) or (decimals > usual == 0)
+        return 0 if kind == "each" or is_ratio else money
+
+
+def _stated(text: str) -> int:
+    """The scale in a header such as "(in millions)", or 0."""
+    header = _HEADER.search(text)
+    return _WORDS[(header[1] or "thousand").lower()] if header else 0
 
 
 def _in_column(line: str, amount: Amount) -> bool:
