@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from assay.cli import audit, guard, labels, load, read, redteam, search, trace, watch
+from assay.cli import audit, cite, guard, labels, load, read, redteam, search, trace, watch
 from assay.cli.options import HomeOption
 from assay.store.faults import FAILURES, is_full_disk
 
@@ -32,6 +32,8 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
+# A quote or a number may begin with a dash.
+app.command(rich_help_panel="Cite", context_settings={"ignore_unknown_options": True})(cite.verify)
 app.add_typer(labels.app, name="labels", rich_help_panel="Read")
 app.add_typer(audit.app, name="audit", rich_help_panel="Govern")
 for command in (trace.trace, trace.verify, redteam.docs):

@@ -13,6 +13,7 @@ from assay.parsers import (
     facts_table,
     filing,
     form13f,
+    negative,
     pdf,
     quotes,
     securities,
@@ -29,6 +30,7 @@ PARSERS = {
     for parser in [
         pdf.PARSER,
         decision.PARSER,
+        negative.PARSER,
         spl.PARSER,
         submission.PARSER,
         form13f.PARSER,

@@ -1,0 +1,50 @@
+"""From an empty search to an explicit negative in bronze."""
+
+import hashlib
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from assay.model.errors import AssayError
+from assay.model.locator import FILE_ID_LENGTH, Locator
+from assay.model.metadata import Metadata
+from assay.model.negatives import ROW, Negative
+from assay.model.time import now
+from assay.store import intake
+from assay.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from assay.search.filters import Filters
+    from assay.search.searcher import Found
+
+
+def record(snapshot: Snapshot, query: str, filters: "Filters", found: "Found") -> tuple[Negative, Locator]:
+    """Keep what was asked and what was searched. The next run publishes it."""
+    if found.hits:
+        first = found.hits[0]
+        raise AssayError(
+            f"no negative was recorded, because the search has hits, first {first['citation']} ({first['locator']}). "
+            'Any one word makes a hit: put a "phrase" in double quotes to require it'
+        )
+    if not any(map(str.isalnum, query)):
+        raise AssayError("no negative was recorded, because the query has no word to look for")
+    pages = {document["doc_id"]: document["page_count"] for document in found.documents}
+    negative = Negative(
+        status="not_found" if pages else "not_covered",
+        query=_encodable(query),
+        filters={name: list(map(_encodable, given)) for name, given in asdict(filters).items() if given},
+        as_of=snapshot.as_of,
+        known_at=snapshot.known_at,
+        searched_at=now(),
+        stage=found.stage,
+        doc_ids=sorted(pages),
+        pages=sum(pages.values()),
+    )
+    data = negative.model_dump_json(indent=2).encode()
+    for _, cause in intake.admit(snapshot.home, [intake.Arrival("Empty search", lambda: data, Metadata())]).rejected:
+        raise AssayError(f"the negative was not recorded: {cause}")
+    return negative, Locator(hashlib.sha256(data).hexdigest()[:FILE_ID_LENGTH], ROW)
+
+
+def _encodable(typed: str) -> str:
+    """A command line can hold bytes that are not UTF-8."""
+    return typed.encode(errors="replace").decode()
