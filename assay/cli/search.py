@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from assay.cli.cite import RecordNegative, record_negative
 from assay.cli.options import AsOf, HomeOption, Json, KnownAt, open_snapshot
 from assay.cli.output import harmless, print_json, warn
 from assay.store.snapshot import Row
@@ -24,6 +25,7 @@ def search(
     period: Annotated[list[str] | None, _filter("The document's period: 2025, 2025Q3 or 2025-09-30.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=1000, help="How many hits.")] = 10,
     lexical: Annotated[bool, typer.Option("--lexical", help="Use no model, which saves loading them.")] = False,
+    negative: RecordNegative = False,
     json: Json = False,
     as_of: AsOf = None,
     known_at: KnownAt = None,
@@ -40,7 +42,9 @@ def search(
     warn(f"{len(found.documents):,} documents as of {snapshot.as_of} ({found.stage})", "searched")
     for note in found.notes:
         warn(note)
-    if json:
+    if negative:
+        record_negative(snapshot, query, filters, found, json)
+    elif json:
         print_json(found.hits)
     else:
         print("\n\n".join(_shown(rank, hit) for rank, hit in enumerate(found.hits, 1)) or "No page matches.")
