@@ -67,6 +67,11 @@ def test_body_text_at_a_break_is_never_skipped_though_it_repeats(last):
     assert quotes.run_over("end b Start c", pages, 2) == []
 
 
+def test_the_name_of_a_label_section_is_not_a_folio():
+    pages = {1: Passage("p1", "Uses", "Uses\nFor pain"), 2: Passage("p2", "Warnings", "Warnings\nIn children")}
+    assert [quotes.run_over(quote, pages, 1) for quote in ("pain Warnings In", "pain In")] == [[1, 2], []]
+
+
 STATEMENT = """(in millions, except share and per share amounts)
 |  | March 31, 2024 | Percent of sales |
 | Revenue (1) | $2,690.6 | 33.0 |

@@ -63,7 +63,8 @@ def blanked(pages: Mapping[int, Passage], page_no: int) -> str:
 def _masked(page: Passage, line: str) -> str:
     """The line without the page's number, so that a footer reads the same on every page."""
     line = " ".join(line.split())
-    if not page.printed_page:
+    # A label's page goes by its section's name, and that heading is no folio.
+    if not page.printed_page or not re.fullmatch(r"(?i)(?:.+-)?(?:\d+|[ivxl]+)", page.printed_page):
         return line
     folio = " ?[-–‑]? ?".join(map(re.escape, page.printed_page.split("-")))
     return re.sub(rf"(?<![\w,$]){folio}(?![\w%]|[.,]\d)", _FOLIO_MARK, line, count=1)
