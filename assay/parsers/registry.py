@@ -13,6 +13,7 @@ from assay.parsers import (
     facts_table,
     filing,
     form13f,
+    negative,
     pdf,
     prose,
     quotes,
@@ -30,6 +31,7 @@ PARSERS = {
     for parser in [
         pdf.PARSER,
         decision.PARSER,
+        negative.PARSER,
         spl.PARSER,
         submission.PARSER,
         form13f.PARSER,
