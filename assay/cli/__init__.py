@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from assay.cli import audit, guard, labels, load, read, redteam, search, trace, watch
+from assay.cli import audit, evals, guard, labels, load, read, redteam, search, trace, watch
 from assay.cli.options import HomeOption
 from assay.store.faults import FAILURES, is_full_disk
 
@@ -27,7 +27,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, load.up],
     "Read": [read.screen, read.facts, read.explain, watch.changes, read.page, read.sql],
     "Cite": [search.search],
-    "Govern": [watch.status, redteam.redteam, guard.guard],
+    "Govern": [watch.status, redteam.redteam, guard.guard, evals.eval_],
 }
 for panel, commands in _PANELS.items():
     for command in commands:
