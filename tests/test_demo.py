@@ -11,6 +11,7 @@ from assay import checks
 from assay.demo import demo_files, write_demo
 from assay.demo.universe import TODAY, universe
 from assay.model.metadata import Metadata
+from assay.search import lexical, periods
 from assay.store import check_log, intake
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
@@ -78,6 +79,32 @@ def test_a_new_warning_is_found_and_a_new_carton_is_not(demo):
             (universe()[0].ticker, "Zorvexa label v3", "synthetic")
         }
         assert "Liver failure" in reader.label_compare("Zorvexa", "Quelmira", "warnings")["sections"][0]["only_a"][0]
+
+
+@pytest.fixture
+def evaluated(demo, cli):
+    stages = ["--stage", "bm25", "--stage", "routed", "--stage", "lexical"]
+    return lambda: cli("eval", *stages, "--json", "--home", demo[0])
+
+
+def test_search_keeps_to_the_floors_of_the_demos_golden_set(evaluated):
+    code, out, err = evaluated()
+    [report] = json.loads(out)
+    assert (code, report["name"], report["unscored"]) == (0, "demo", []), err
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "broken"),
+    [
+        (periods, "fit", lambda *_: 1),
+        (lexical, "sought", lambda route, synonyms, sought=lexical.sought: sought(route, synonyms=False)),
+    ],
+    ids=["periods are ignored", "synonyms are lost"],
+)
+def test_a_regression_in_search_breaks_a_floor(evaluated, monkeypatch, module, name, broken):
+    monkeypatch.setattr(module, name, broken)
+    code, _, err = evaluated()
+    assert (code, "below its floor" in err) == (1, True)
 
 
 def test_no_demo_file_enters_a_real_store(demo, tmp_path):
