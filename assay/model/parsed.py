@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from assay.model.decisions import Action
 from assay.model.locator import ClaimClass
 from assay.model.numbers import Notation
+from assay.model.pages import Condition
 from assay.model.table import Record
 
 DateBasis = Literal["stated", "rows", "signature", "effective", "imported"]
@@ -78,9 +79,11 @@ class Document(Dated, FromDocument, table="documents", key="doc_id"):
     """Filings, exhibits, labels and datasets, each with its stored text."""
 
     kind: str
-    """filing, exhibit, label, or the kind of dataset."""
+    """filing, exhibit, label, document (any other PDF or text), or the kind of dataset."""
     subject: str | None
     """The alias of the company that it is about, such as `cik:0001649904`."""
+    own_title: str | None = None
+    """The title that a PDF or a text prints."""
     form: str | None
     """The SEC form or exhibit type."""
     period_end: date | None
@@ -110,6 +113,30 @@ class Heading(Dated, FromDocument, table="headings", key="doc_id page_no positio
     """Where the line starts on its page, in characters."""
     text: str
     """The words."""
+
+
+class ItemSpan(FromDocument, table="item_spans", key="doc_id item page_no position"):
+    """The part of each page that belongs to each Item of a report."""
+
+    item: str
+    """The Item's number: `1A` in a 10-K, and with its Part, `II.1A`, in a 10-Q."""
+    title: str
+    """The title that the form gives the Item."""
+    page_no: int
+    """The physical page, from 1."""
+    position: int = Field(ge=0)
+    """Where the part starts on its page, in characters."""
+    length: int = Field(gt=0)
+    """Its length in characters."""
+
+
+class PageCondition(Dated, FromDocument, table="page_conditions", key="doc_id page_no"):
+    """Pages that were read by OCR, and those with no readable text."""
+
+    page_no: int
+    """The physical page, from 1."""
+    condition: Condition
+    """ocr, or why there is no text: blank, scanned (and OCR is not installed), illegible, garbled or damaged."""
 
 
 class Identity(FromDocument, table="identities", key=""):
