@@ -10,6 +10,8 @@ import psutil
 from assay.store.faults import turn
 from assay.store.home import Home, scratch, write_file
 
+from .event_log import EventLog
+
 _CONFIG = """\
 telemetry:
   enabled: false
@@ -20,7 +22,7 @@ concurrency:
     max_concurrent_runs: 1
 """
 # Dagster would send this process's output through files on the store's disk, and back through children that tail them.
-_OWN_OUTPUT = {
+_OWN_OUTPUT: dict[str, object] = {
     "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 }
 _PROCESS_TAG = "assay/process"
@@ -36,7 +38,12 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         write_file(config, _CONFIG.encode())
     if not (home.dagster / "history").exists():
         _create_databases(home)
-    instance = dg.DagsterInstance.local_temp(str(home.dagster), overrides=_OWN_OUTPUT)
+    events = {
+        "module": EventLog.__module__,
+        "class": EventLog.__name__,
+        "config": {"base_dir": str(home.dagster / "history" / "runs")},
+    }
+    instance = dg.DagsterInstance.local_temp(str(home.dagster), overrides=_OWN_OUTPUT | {"event_log_storage": events})
     close_dead_runs(instance)
     return instance
 

@@ -43,7 +43,7 @@ PRICES = "ticker,date,close\nACME,2025-12-01,10\nBOLT,2025-12-01,20\n"
 
 def items(home):
     with Snapshot(home) as snapshot:
-        return queue(home, snapshot)
+        return [item for item in queue(home, snapshot) if item.rule != "sources_are_fresh"]
 
 
 def ask(home, action, target, **values):
@@ -67,7 +67,8 @@ def test_from_import_to_an_empty_queue(cli, home, tmp_path):
     code, out, err = cli("import", path, "--json", "--home", home.root)
     assert (code, json.loads(out)["quarantined"], json.loads(out)["imported"]) == (0, 1, 1)
     assert "quarantined: 1 row is kept out" in err
-    [item] = json.loads(cli("audit", "--json", "--home", home.root).out)
+    stale, item = json.loads(cli("audit", "--json", "--home", home.root).out)
+    assert (stale["kind"], stale["rule"], item["kind"]) == ("warning", "sources_are_fresh", "quarantine")
     assert item["text"] in cli("audit", "list", "--home", home.root).out
 
     code, _, err = cli("audit", "release", item["id"], "--reason", "Fine", "--home", home.root)
@@ -79,6 +80,8 @@ def test_from_import_to_an_empty_queue(cli, home, tmp_path):
     assert sql(home, "SELECT action, target, who, reason FROM gold.decisions") == [
         {"action": "correct", "target": item["locator"], "who": "Ann", "reason": "A slip | of 'mine'"}
     ]
+    [stale] = json.loads(cli("audit", "--json", "--home", home.root).out)
+    assert cli("audit", "release", stale["id"], "--reason", "An old file", "--home", home.root).code == 0
     assert cli("audit", "--home", home.root).out == "Nothing awaits a person.\n"
 
 

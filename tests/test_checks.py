@@ -186,7 +186,7 @@ def test_a_quarantined_securities_row_cannot_put_a_company_in_danger(copy):
 
 def test_only_the_companies_that_changed_are_checked_again(copy):
     with writer(copy) as con:
-        con.execute("UPDATE silver.facts SET value = value + 1 WHERE measure = 'total_assets'")
+        con.execute("UPDATE silver.quarters SET value = value + 1 WHERE measure = 'total_assets'")
         since = warehouse.checked_until(con, copy, code_hash())
         assert warehouse.checked_until(con, copy, "other code") is None
     ingest(copy, quote("BOLT", "2026-01-02", cap=95), publish=False)

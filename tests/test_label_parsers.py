@@ -73,7 +73,7 @@ def test_a_bad_label_is_refused_with_its_cause(data, cause):
 
 def test_control_characters_never_reach_a_page():
     label = parse(openfda(openfda_record("a", 1, "2024-05-06", "Zor\x1bvex", {WARNINGS: "Red\x1b[31m alert"})))
-    assert (label.label_documents[0].brand, label.passages[0].text[-13:]) == ("Zorvex", "Red[31m alert")
+    assert (label.label_documents[0].brand, label.passages[0].text[-9:]) == ("Zorvex", "Red alert")
 
 
 def test_pictures_are_passed_over_only_beside_a_label(tmp_path):

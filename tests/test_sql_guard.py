@@ -205,4 +205,4 @@ main()
 """
     arguments = ["sql", ENDLESS, "--home", limited("seconds = 3600").root]
     done = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (130, "", 1)

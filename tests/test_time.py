@@ -29,6 +29,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import assay
+from assay.model.checks import Blocked
 from assay.model.table import Column, Table
 from assay.model.time import NEW_YORK, as_date, as_moment, now
 from assay.store import history, warehouse
@@ -234,7 +235,7 @@ def test_a_known_at_time_without_a_zone_is_utc():
 
 
 def test_known_at_alone_implies_that_days_as_of(home):
-    later = now().astimezone(NEW_YORK).date() + timedelta(days=30)
+    later = now().astimezone(NEW_YORK).date() + timedelta(days=1)
     ingest(home, file(quarterly_report("ACME"), published=later))
     cash = "SELECT value FROM gold.financials WHERE measure = 'cash'"
     midnight = datetime.combine(later, datetime.min.time(), NEW_YORK)
@@ -298,7 +299,8 @@ def test_a_row_that_is_written_again_keeps_its_first_moment(con):
 def test_a_failed_transaction_leaves_no_history(con):
     con.execute(f"DELETE FROM {SPANS}")
     write(con, 0, "a", [(10, 20)])
-    with pytest.raises(duckdb.ConstraintException), transaction(con):
+    with pytest.raises(Blocked), transaction(con):
+        write(con, 1, "a", [(10, 30)])
         write(con, 1, "a", [(None, 20)])
     assert recorded(con) == [("a", 10, 20, 0, None)]
 

@@ -1,7 +1,7 @@
 """The checks that stand between the warehouse and its readers. Those in SQL are dbt's tests."""
 
 from assay.checks import content, dbt_tests, demo, evidence, history
-from assay.checks.inspection import Check, Inspection
+from assay.checks.inspection import AUDIT, Check, Inspection
 from assay.model.checks import CheckResult
 from assay.model.settings import Settings
 from assay.store.snapshot import Snapshot
@@ -19,7 +19,7 @@ BEFORE_PUBLISHING = [
 
 def published(snapshot: Snapshot) -> Inspection:
     """The whole of the snapshot that readers see."""
-    return Inspection(snapshot.con, snapshot.home, Settings.model_validate(snapshot.settings), "verify")
+    return Inspection(snapshot.con, snapshot.home, Settings.model_validate(snapshot.settings), AUDIT)
 
 
 def inspect_all(snapshot: Snapshot) -> list[CheckResult]:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from assay.checks.inspection import Inspection
+from assay.checks.inspection import AUDIT, Inspection
 from assay.model.checks import Failure
 from assay.model.derived import TABLES
 from assay.model.errors import AssayError
@@ -19,6 +19,8 @@ from assay.model.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
+
+os.environ["GX_ANALYTICS_ENABLED"] = "false"
 
 # Dollars. Outside these, a source has most likely mistaken its unit.
 _PLAUSIBLE = {
@@ -40,9 +42,13 @@ def values_are_plausible(inspection: Inspection) -> Iterator[Failure]:
 def data_docs(inspection: Inspection) -> Path:
     """The page that shows each expectation, and how the inspected rows met it."""
     _validate(replace(inspection, documented=True))
-    if not (page := inspection.home.logs / "data-docs" / "index.html").exists():
+    if not (page := _page(inspection)).exists():
         raise AssayError("the store has no derived rows to validate yet")
     return page
+
+
+def _page(inspection: Inspection) -> Path:
+    return inspection.home.logs / "data-docs" / "index.html"
 
 
 def _rules(table: Table) -> list[dict[str, Any]]:
@@ -71,11 +77,10 @@ def _validate(inspection: Inspection) -> list[Failure]:
     if not (frames := {table: rows for table, rows in frames.items() if len(rows)}):
         return []
     # It takes four seconds to import, which a run with nothing to check does not pay.
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
     import great_expectations as gx
     from great_expectations.expectations import core
 
-    context = gx.get_context(_config(inspection.home.logs / "data-docs"), mode="ephemeral")
+    context = gx.get_context(_config(_page(inspection).parent), mode="ephemeral")
     silver = context.data_sources.add_pandas("silver")
     among, between = core.ExpectColumnValuesToBeInSet, core.ExpectColumnValuesToBeBetween
     failures: list[Failure] = []
@@ -94,7 +99,7 @@ def _validate(inspection: Inspection) -> list[Failure]:
         for result in results.results:
             if not result.success:
                 failures += _failures(inspection, table, rows, result)
-    if inspection.documented:
+    if inspection.documented or (inspection.run_id != AUDIT and (failures or not _page(inspection).exists())):
         context.build_data_docs()
     return failures
 

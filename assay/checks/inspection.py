@@ -16,6 +16,8 @@ from assay.model.table import Table
 from assay.model.time import new_york_date, now
 from assay.store.home import Home
 
+# Stands for the run when a person checks a published snapshot.
+AUDIT = "verify"
 # A fault in the code fails on every row, and this many show it.
 _MOST_BLOCKING_FAILURES = 100
 
@@ -31,7 +33,7 @@ class Inspection:
     since: datetime | None = None
     """What was recorded until then has been checked already. None puts everything in question."""
     documented: bool = False
-    """Whether to write Data Docs."""
+    """Whether to write Data Docs in any case. A run writes them if an expectation fails, or there are none yet."""
 
     @cached_property
     def companies(self) -> list[str] | None:

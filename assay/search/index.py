@@ -16,6 +16,7 @@ from assay.store.home import Home
 
 # Raise it when what is indexed changes. The next run builds a new index from the texts.
 _VERSION = "1"
+_LONGEST_FOLIO = 6
 _HEAP_BYTES = 128 * 2**20
 
 
@@ -68,9 +69,11 @@ def update(con: duckdb.DuckDBPyConnection, home: Home, reporter: Reporter) -> in
         writer = index.writer(_HEAP_BYTES)
         for text_id in reporter.track("Indexing", wanted, len(wanted)):
             for part, printed_page, text in texts.pages(home, text_id):
-                page = {"page": str(PageKey(text_id, int(part[1:]))), "text_id": text_id, "text": text}
+                page = {"page": str(PageKey(text_id, int(part[1:]))), "text_id": text_id}
+                # A label's page goes by its section's name, which its text need not repeat.
+                said = [text, printed_page] if printed_page and len(printed_page) > _LONGEST_FOLIO else [text]
                 extra = {"printed_page": [printed_page] if printed_page else [], "statement": statements_on(text)}
-                writer.add_document(tantivy.Document(**page, **extra))
+                writer.add_document(tantivy.Document(**page, **extra, text=said))
                 added += 1
         writer.commit()
         writer.wait_merging_threads()

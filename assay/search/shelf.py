@@ -39,9 +39,9 @@ class Company(NamedTuple):
 
 # Each kind of document, by its form and by what people call it.
 KINDS = {
-    "annual report": (r"(?:10-?K|[24]0-F|EX-13|ANNUAL).*", r"10-?k|20-?f|annual reports?"),
-    "quarterly report": (r"10-?Q.*", r"10-?q|quarterly reports?"),
-    "current report": (r"[68]-?K.*", r"[68]-?k|current reports?"),
+    "annual report": (r"(?:10-?K|[24]0-F|EX-13|ANNUAL).*", r"10-?ks?|20-?fs?|annual reports?"),
+    "quarterly report": (r"10-?Q.*", r"10-?qs?|quarterly reports?"),
+    "current report": (r"[68]-?K.*", r"[68]-?ks?|current reports?"),
     "release": (r"EX-99.*|EARNINGS|.*RELEASE", r"(?:press|earnings) releases?"),
     "call": (r".*(?:CALL|TRANSCRIPT)", r"(?:earnings|conference) calls?|transcripts?"),
     "label": (r"LABEL", r"label(?:s|ing)?|prescribing information|package inserts?|uspi"),

@@ -22,6 +22,8 @@ def shaped(table: Table, rows: "pa.Table | pd.DataFrame") -> pa.Table:
         rows = pa.Table.from_pandas(rows.filter(list(table.docs)), preserve_index=False)
     present = (field for field in table.arrow_schema if field.name in rows.column_names)
     rows = pa.table({field.name: _converted(rows[field.name], field.type) for field in present})
+    if not len(rows) and rows.schema == table.arrow_schema:
+        return rows
     try:
         _schema(table).validate(rows, lazy=True)
     except pandera.errors.SchemaErrors as errors:

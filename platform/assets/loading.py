@@ -1,9 +1,12 @@
 """Files to bronze, bronze to silver, and the registry of who is who."""
 
 import threading
+import time
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
+from importlib import import_module
+from itertools import chain, repeat
 from pathlib import Path
 
 import dagster as dg
@@ -14,6 +17,7 @@ from assay.model.derived import Alias, Company
 from assay.model.metadata import Metadata
 from assay.model.parsed import PARSED, File, Holding, Identity
 from assay.model.progress import Reporter
+from assay.search import index
 from assay.store import bronze as raw
 from assay.store import intake, loading
 
@@ -21,6 +25,7 @@ from .. import checks
 from ..resources import Store
 from .describe import listing, table_result, table_spec
 
+_CHORE_SECONDS = 4
 _LEDGER = {
     "sha256": "The hash of the bytes, and their name in bronze.",
     "name": "The file's name when it was imported.",
@@ -69,7 +74,9 @@ def filings(
     reporter: dg.ResourceParam[Reporter],
     download: dg.ResourceParam[threading.Thread],
 ) -> _Results:
-    load = partial(loading.load, store.con, store.home, store.settings.workers, reporter, download.is_alive)
+    load = partial(
+        loading.load, store.con, store.home, store.settings.workers, reporter, _meanwhile(download, store).__next__
+    )
     notes = yield from checks.in_shape(context, store, load)
     outcome = {
         "parsed": len(notes),
@@ -79,6 +86,21 @@ def filings(
     }
     for table in PARSED:
         yield table_result(store.con, table, **(outcome if table is File.table else {}))
+
+
+def _meanwhile(download: threading.Thread, store: Store) -> Iterator[bool]:
+    """Whether files are still arriving. A long download's waits go to work that would otherwise follow it."""
+    chores = chain(
+        (partial(import_module, name) for name in ("assay.signals.acquisition", "torch._dynamo", "great_expectations")),
+        repeat(partial(index.update, store.con, store.home, Reporter())),
+    )
+    due = time.monotonic() + _CHORE_SECONDS
+    while download.is_alive():
+        if time.monotonic() > due:
+            next(chores)()
+            due = time.monotonic() + _CHORE_SECONDS
+        yield True
+    yield False
 
 
 @dg.multi_asset(specs=_IDENTITY, check_specs=list(map(checks.shape_spec, _IDENTITY)))

@@ -32,7 +32,7 @@ def spec(check: Check, asset: str) -> dg.AssetCheckSpec:
 def enforce(checks: list[Check], context: dg.AssetExecutionContext, store: Store) -> Iterator[dg.AssetCheckResult]:
     """Check what has changed since the last snapshot, and raise Blocked unless every blocking check passes."""
     since = warehouse.checked_until(store.con, store.home, code_hash())
-    inspection = Inspection(store.con, store.home, store.settings, context.run.run_id, since, documented=True)
+    inspection = Inspection(store.con, store.home, store.settings, context.run.run_id, since)
     results = [check.run(inspection) for check in checks]
     check_log.record(store.home, results)
     yield from (_reported(result.check, result.failures, blocking=result.blocking) for result in results)
