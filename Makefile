@@ -15,7 +15,7 @@ endif
 test: $(INSTALLED)  ## The quick suite. Tests on real documents need ASSAY_SHARED
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-test-slow: $(INSTALLED)  ## Installs from a wheel and from git, and the Dagster servers
+test-slow: $(INSTALLED)  ## Installs, Dagster's servers, kills, the red team and the search models
 	$(BIN)/pytest -m slow
 
 lint: $(INSTALLED)

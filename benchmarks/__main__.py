@@ -4,9 +4,9 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import onboarding, parsing, store
+from benchmarks import onboarding, parsing, searching, store
 
-BENCHMARKS = {"parsing": parsing.run, "store": store.run, "onboarding": onboarding.run}
+BENCHMARKS = {"parsing": parsing.run, "store": store.run, "onboarding": onboarding.run, "searching": searching.run}
 
 rows = [
     [

@@ -153,6 +153,7 @@ def test_a_correction_can_be_corrected_and_withdrawn(home):
     assert closes(home) == [1.25]
 
 
+@pytest.mark.slow
 def test_bronze_alone_rebuilds_decisions_in_any_order(home, new_home):
     ingest(home, file(PRICES + "CURE,2025-12-01,30\nACME,2025-12-02,ten\nACME,2025-12-03,x\n"))
     mended, dropped = items(home)
@@ -276,6 +277,7 @@ def test_accepting_drift_reads_the_held_files(drifted):
     assert (tickers(drifted), items(drifted)) == (["EARLY", "LATE", "ODD"], [])
 
 
+@pytest.mark.slow
 def test_rejecting_drift_turns_down_only_the_files_that_show_it(cli, drifted):
     assert cli("audit", "reject", items(drifted)[0].id, "--reason", "A bad copy", "--home", drifted.root).code == 0
     assert (tickers(drifted), items(drifted)) == (["EARLY", "LATE"], [])

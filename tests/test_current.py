@@ -74,6 +74,7 @@ def test_add_goes_from_a_name_to_a_cited_screen(onboarded):
         ]
 
 
+@pytest.mark.slow
 def test_an_add_that_is_cut_short_publishes_what_came_and_resumes(cli, home, server):
     point_at(server, home)
     server.refuse(f"data/{cik_of('BOLT')}", "cut", times=None)

@@ -118,6 +118,7 @@ def last_words(command):
     return command.said.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_one_line_wherever_it_strikes_and_readers_go_on(new_home, first, second):
     home = new_home(first.home)
     for stage in ("run", "bronze", "parsing", "silver", "publishing"):
@@ -127,6 +128,7 @@ def test_a_full_disk_is_one_line_wherever_it_strikes_and_readers_go_on(new_home,
     finish(home, second)
 
 
+@pytest.mark.slow
 def test_a_second_writer_waits_and_finishes_for_a_killed_one_while_readers_see_whole_states(new_home, first, second):
     home = new_home(first.home)
     home.settings.write_text("workers = 2\n")
@@ -144,6 +146,7 @@ def test_a_second_writer_waits_and_finishes_for_a_killed_one_while_readers_see_w
     assert_finished(home, second)
 
 
+@pytest.mark.slow
 def test_a_dbt_that_outlives_its_run_keeps_the_next_writer_out(tmp_path):
     with Victim(home := Home(tmp_path), "import", tmp_path) as command:
         [dbt] = eventually(lambda: [process for process in command.family() if "--quiet" in process.cmdline()])
@@ -154,6 +157,7 @@ def test_a_dbt_that_outlives_its_run_keeps_the_next_writer_out(tmp_path):
             assert WAITING in waited[0]
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_an_import_and_its_workers(new_home, first, second):
     home = new_home(first.home)
     home.settings.write_text("workers = 2\n")

@@ -4,6 +4,8 @@ import random
 import re
 from collections import Counter
 
+import pytest
+
 import assay
 
 SPANS = 1000
@@ -72,6 +74,7 @@ def letters(text):
     return re.sub(r"[\W_]", "", text)
 
 
+@pytest.mark.slow
 def test_true_spans_are_accepted_and_altered_ones_rejected(corpus_home):
     rng, kinds, wrong = random.Random(5), Counter(), []
     with assay.open(corpus_home.root) as reader:

@@ -153,6 +153,7 @@ def test_a_newer_parser_is_a_warning_until_it_reads_otherwise(verify, store, mon
     assert (code, f"moved on from version {old.version} to next" in failed["raw_files_read_the_same"]) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_rebuild_gives_the_same_gold_and_calls_no_service(verify, copy, loopback):
     copy.settings.write_text("runway_years = 3\n" + loopback.settings_toml(webhook_url=loopback.webhook_url))
     before = contents(copy)
