@@ -224,6 +224,18 @@ def test_misshapen_rows_are_never_written(spoil, said):
         shaped(Portfolio.table, spoil(pd.DataFrame(PORTFOLIO)))
 
 
+def test_a_step_that_breaks_on_a_bad_input_is_a_failure_and_the_next_run_mends_the_input(copy, monkeypatch):
+    sound = derivations.semper_maior
+    with (
+        monkeypatch.context() as patch,
+        pytest.raises(Blocked, match="danger_zone: expected rows, but found the error"),
+    ):
+        patch.setattr(derivations, "semper_maior", lambda *given: sound(*given).assign(cash_runway_years=None))
+        ingest(copy, quote("BOLT", "2026-01-02", cap=95))
+    ingest(copy, scores=True)
+    assert failing(copy) == []
+
+
 def test_a_fault_blocks_publication_leaves_its_record_and_no_trace_in_history(cli, copy, tmp_path, monkeypatch):
     before, sound = gold(copy, DAY), derivations.semper_maior
     (prices := tmp_path / "caps.csv").write_text("ticker,date,market_cap\nACME,2026-01-06,200000000")

@@ -7,6 +7,9 @@ from pydantic import BaseModel, ConfigDict
 
 from assay.model.errors import Unverified
 
+# The check that is made within each write.
+SHAPE = "shape_holds"
+
 
 class Failure(BaseModel):
     """One place at which a check does not hold."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
+from assay.model.checks import SHAPE, Blocked, Failure
 from assay.model.table import Table
 from assay.store.history import transaction, write_history
 
@@ -45,7 +46,7 @@ class Derivation:
             keys = stale[start : start + _KEYS_AT_ONCE]
             # Staging views read the variable too, so that they do no work for other companies.
             con.execute("SET VARIABLE recomputing = ?", [keys])
-            rows = self.compute(*(con.execute(self._select(con, relation)).df() for relation in self.inputs))
+            rows = self._rows(con)
             con.execute("RESET VARIABLE recomputing")
             scope = ({self.by: keys} if self.by else {}) | ({"detector": [self.detector]} if self.detector else {})
             with transaction(con) as moment:
@@ -55,6 +56,16 @@ class Derivation:
                     fingerprints = [self.name, kept, [current[key] for key in kept]]
                     con.execute("INSERT INTO store.computed SELECT ?, unnest(?), unnest(?)", fingerprints)
         return len(stale)
+
+    def _rows(self, con: duckdb.DuckDBPyConnection) -> "pd.DataFrame":
+        frames = [con.execute(self._select(con, relation)).df() for relation in self.inputs]
+        try:
+            return self.compute(*frames)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            # The fault may lie in an input that no check has seen yet, so the next run trusts none of them.
+            con.execute("DELETE FROM store.computed WHERE name <> 'dbt'")
+            failure = Failure(check=SHAPE, subject=self.name, expected="rows", observed=f"the error {error!r}")
+            raise Blocked([failure]) from error
 
     def _is_keyed(self, con: duckdb.DuckDBPyConnection, relation: str) -> bool:
         return any(name == self.by for name, *_ in con.execute(f"DESCRIBE {relation}").fetchall())

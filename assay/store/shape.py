@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING, Any
 import pandera.pyarrow as pandera
 import pyarrow as pa
 
-from assay.model.checks import Blocked, Failure
+from assay.model.checks import SHAPE, Blocked, Failure
 from assay.model.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-CHECK = "shape_holds"
 
 
 def shaped(table: Table, rows: "pa.Table | pd.DataFrame") -> pa.Table:
@@ -55,7 +53,7 @@ def _kind(of: pa.DataType) -> tuple[bool, ...]:
 def _failures(table: Table, errors: list[Any]) -> Iterator[Failure]:
     for error in errors:
         yield Failure(
-            check=CHECK,
+            check=SHAPE,
             subject=table.name,
             expected="its declared columns",
             observed=f"that {str(error).splitlines()[0]}",

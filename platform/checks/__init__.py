@@ -7,7 +7,7 @@ import dagster as dg
 
 from assay.checks import BEFORE_PUBLISHING, dbt_tests
 from assay.checks.inspection import Check, Inspection
-from assay.model.checks import Blocked, CheckResult, Failure
+from assay.model.checks import SHAPE, Blocked, CheckResult, Failure
 from assay.model.time import now
 from assay.store import check_log, shape, warehouse
 
@@ -41,7 +41,7 @@ def enforce(checks: list[Check], context: dg.AssetExecutionContext, store: Store
 
 
 def shape_spec(asset: dg.AssetSpec) -> dg.AssetCheckSpec:
-    return dg.AssetCheckSpec(shape.CHECK, asset=asset.key, description=shape.__doc__, blocking=True)
+    return dg.AssetCheckSpec(SHAPE, asset=asset.key, description=shape.__doc__, blocking=True)
 
 
 def in_shape(
@@ -54,16 +54,14 @@ def in_shape(
     except Blocked as blocked:
         record_shape(context, store, blocked.failures)
         asset = keys.get(blocked.failures[0].subject, next(iter(keys.values())))
-        yield _reported(shape.CHECK, blocked.failures, asset=asset)
+        yield _reported(SHAPE, blocked.failures, asset=asset)
         raise
-    yield from (_reported(shape.CHECK, [], asset=asset) for asset in keys.values())
+    yield from (_reported(SHAPE, [], asset=asset) for asset in keys.values())
     return written
 
 
 def record_shape(context: dg.AssetExecutionContext, store: Store, failures: list[Failure]) -> None:
-    result = CheckResult(
-        run_id=context.run.run_id, check=shape.CHECK, checked_at=now(), blocking=True, failures=failures
-    )
+    result = CheckResult(run_id=context.run.run_id, check=SHAPE, checked_at=now(), blocking=True, failures=failures)
     check_log.record(store.home, [result])
 
 

@@ -84,8 +84,8 @@ def sign_flip(scene: Scene) -> None:
 
 
 def wrong_formula(scene: Scene) -> None:
-    """Runway is computed from the last four quarters, which gives plausible but wrong numbers."""
-    scene.spoil("metrics", lambda rows: rows.assign(cash_runway_years=rows.ttm_runway_years))
+    """Runway is computed from three quarters of burn in place of four, which gives plausible numbers."""
+    scene.spoil("metrics", lambda rows: rows.assign(cash_runway_years=rows.cash_runway_years * 4 / 3))
 
 
 def scale_error(scene: Scene) -> None:
