@@ -33,6 +33,7 @@ from benchmarks import ASSAY, Result, command, corpus, side_by_side
 
 _PAGES, _DOCUMENTS, _COMPANIES = 80_000, 6_667, 700
 _WITH_MODELS = 5
+_BEST_TEN = "SELECT rowid, snippet(pages, 0, '', '', '', 60) FROM pages WHERE pages MATCH ? ORDER BY rank LIMIT 10"
 
 
 def _real_pages() -> list[str]:
@@ -86,10 +87,7 @@ def run() -> Iterator[Result]:
 
         def by_fts(question: str) -> object:
             any_word = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", question))
-            best = (
-                "SELECT rowid, snippet(pages, 0, '', '', '', 60) FROM pages WHERE pages MATCH ? ORDER BY rank LIMIT 10"
-            )
-            return fts.execute(best, [any_word]).fetchall()
+            return fts.execute(_BEST_TEN, [any_word]).fetchall()
 
         with assay.open(home.root) as reader:
             ours, theirs = (

@@ -1,5 +1,6 @@
 """The word index of every page. Like the texts it only grows, and a snapshot decides which of its pages can be seen."""
 
+import math
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -93,6 +94,10 @@ class Pages:
 
     def frequency(self, word: str, field: str = "text") -> int:
         return self._searcher.doc_freq(field, word)
+
+    def rarity(self, spelling: Words) -> float:
+        """The inverse document frequency of its rarest word."""
+        return math.log(2 + len(self) / (1 + min(map(self.frequency, spelling))))
 
     def count(self, query: Query) -> int:
         return self._searcher.search(query, 1).count

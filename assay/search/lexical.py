@@ -14,6 +14,8 @@ from assay.search.words import Sought, Words, words
 
 # Against a word of the question.
 _PAIR, _TERM, _EVIDENCE, _YEAR = 0.4, 0.8, 0.5, 0.3
+# Every page in scope names the drug already, and its rarest name must not outweigh the question.
+_DRUG = 0.4
 # Against the best page, for a statement that the question names, and for one that has a line that it needs.
 _NAMED_STATEMENT, _NEEDED_STATEMENT = 1.0, 0.6
 _OTHER_KIND, _SUPERSEDED, _OLDER = 0.5, 0.6, 0.9
@@ -44,7 +46,7 @@ def sought(route: Route, *, synonyms: bool) -> Sought:
             things |= {needed: (list(needed.spellings), _EVIDENCE) for needed in concept.evidence}
         for concept, typed in route.concepts.items():
             # A phrase scores for each of its words, and so would outweigh a question's single words.
-            things[concept] = list(concept.spellings), _TERM if len(typed) > 1 else 1
+            things[concept] = list(concept.spellings), _DRUG if concept.is_drug else _TERM if len(typed) > 1 else 1
             things.pop(typed, None)
     return list(things.values())
 
@@ -64,13 +66,21 @@ class Fits:
         self._route = route
         self.documents = {document.text_id: document for document in documents}
         # Without a company, the newest document may be anyone's.
-        self._newest = max((d.period.year for d in documents if not d.drugs), default=0) if route.companies else 0
+        self._newest = max((d.published for d in documents if d.published), default=None) if route.companies else None
 
     def __call__(self, document: Shelved) -> float:
-        asked, kinds = self._route.periods, self._route.kinds
-        is_old = document.period.year < self._newest - 1 and not document.drugs
-        in_time = periods.fit(document, asked) if asked else _SUPERSEDED if document.superseded else _OLDER**is_old
-        return in_time * (_OTHER_KIND if kinds and document.kind not in kinds else 1)
+        kinds = self._route.kinds
+        return self._in_time(document) * (_OTHER_KIND if kinds and document.kind not in kinds else 1)
+
+    def _in_time(self, document: Shelved) -> float:
+        if self._route.periods:
+            return periods.fit(document, self._route.periods)
+        if document.superseded:
+            return _SUPERSEDED
+        if document.drugs or not (self._newest and document.published):
+            return 1
+        years = (self._newest - document.published).days / 365
+        return max(_SUPERSEDED - years / 100, 1 - years) if self._route.latest else _OLDER if years > 1 else 1
 
     def favoured(self) -> list[Shelved]:
         """Those that fit best. They are searched apart too, or a page repeated in many others would crowd them out."""

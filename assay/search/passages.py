@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from assay.search.words import Sought, words
+from assay.search.words import Sought, Words, words
 
 
 def passages(text: str, size: int) -> list[str]:
@@ -16,9 +16,12 @@ def _stretch(size: int) -> str:
     return rf"(?s).{{1,{size}}}\Z|.{{{least},{size}}}(?:\n|[.;] )|.{{{least},{size}}}\s|.{{1,{size}}}"
 
 
-def scorer(things: Sought) -> Callable[[str], float]:
+def scorer(things: Sought, rarity: Callable[[Words], float]) -> Callable[[str], float]:
     """How much of what is sought a passage holds."""
-    needles = [([f" {' '.join(spelling)} " for spelling in spellings], weight) for spellings, weight in things]
+    needles = [
+        ([f" {' '.join(spelling)} " for spelling in spellings], weight * min(map(rarity, spellings)))
+        for spellings, weight in things
+    ]
 
     def score(passage: str) -> float:
         said = f" {' '.join(words(passage))} "

@@ -28,6 +28,7 @@ class Route:
     trials: list[str] = field(default_factory=list)
     periods: list[Period] = field(default_factory=list)
     kinds: list[str] = field(default_factory=list)
+    latest: bool = False
     phrases: list[str] = field(default_factory=list)
     """What stood in double quotes, which every hit must have."""
     concepts: dict[Concept, Words] = field(default_factory=dict)
@@ -62,6 +63,7 @@ class Router:
 
     def route(self, question: str) -> Route:
         route, spent = Route(), []
+        route.latest = bool(re.search(r"(?i)\b(?:latest|most recent|newest|currently)\b", question))
         route.phrases = [said for said in re.findall(r'["“]([^"“”]+)["”]', question) if words(said)]
         for match, period in periods_in(question):
             route.periods.append(period)

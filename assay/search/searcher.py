@@ -68,7 +68,7 @@ class Searcher:
         question, filters = question[:_LONGEST_QUERY].encode(errors="replace").decode(), filters or Filters()
         route = self._route(question, filters) if stage != "bm25" else Route(runs=[(w,) for w in words(question)])
         things = lexical.sought(route, synonyms=stage not in ("bm25", "routed"))
-        found, rankings, by_words = Found([], route.shown(), stage, []), [], scorer(things)
+        found, rankings, by_words = Found([], route.shown(), stage, []), [], scorer(things, self.pages.rarity)
         for documents in self._scopes(route, filters):
             found.documents += [document.row for document in documents]
             fits, limits = Fits(route, documents), self._limits(route, filters, documents, found.notes)

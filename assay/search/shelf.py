@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from datetime import date
 from typing import NamedTuple
 
 from assay.model.identifiers import name_alias
@@ -23,6 +24,8 @@ class Shelved(NamedTuple):
     company_key: str | None
     kind: str
     period: Period
+    published: date | None
+    """None if only its import dates it."""
     drugs: tuple[str, ...]
     """For a label, the names of its drug."""
     superseded: bool
@@ -91,5 +94,6 @@ def _shelved(row: Row) -> Shelved:
     else:
         day = row["period_end"] or row["published_at"]
         period = Period(day.year, (day.month + 2) // 3 if kind == "quarterly report" else None)
+    published = None if row["date_basis"] == "imported" else row["published_at"]
     drugs = tuple(filter(None, (row["generic"], row["brand"])))
-    return Shelved(row, row["text_id"], row["company_key"], kind, period, drugs, bool(row["superseded"]))
+    return Shelved(row, row["text_id"], row["company_key"], kind, period, published, drugs, bool(row["superseded"]))
