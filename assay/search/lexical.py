@@ -30,6 +30,7 @@ class Candidate:
     document: Shelved
     score: float
     fit: float
+    snippet: str = ""
     passage: int = 0
     """The place on the page of the passage that is nearest in meaning."""
 
@@ -49,6 +50,11 @@ def sought(route: Route, *, synonyms: bool) -> Sought:
             things[concept] = list(concept.spellings), _DRUG if concept.is_drug else _TERM if len(typed) > 1 else 1
             things.pop(typed, None)
     return list(things.values())
+
+
+def subjects(route: Route) -> Sought:
+    """A page may cover many drugs and trials. The passage that answers is about these."""
+    return [(list(drug.spellings), 1) for drug in route.drugs] + [([words(t)], 1) for t in route.trials if words(t)]
 
 
 def query(things: Sought) -> Query:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
+from operator import itemgetter
 from typing import Literal, get_args
 
 from tantivy import Query
@@ -31,6 +32,7 @@ STAGES: tuple[Stage, ...] = get_args(Stage)
 _LONGEST_QUERY = 10_000
 _CANDIDATES = 20
 _SNIPPET_CHARACTERS = 400
+_TOGETHER = 0.6
 
 
 @dataclass
@@ -68,12 +70,17 @@ class Searcher:
         question, filters = question[:_LONGEST_QUERY].encode(errors="replace").decode(), filters or Filters()
         route = self._route(question, filters) if stage != "bm25" else Route(runs=[(w,) for w in words(question)])
         things = lexical.sought(route, synonyms=stage not in ("bm25", "routed"))
-        found, rankings, by_words = Found([], route.shown(), stage, []), [], scorer(things, self.pages.rarity)
+        found, rankings, by_words = (
+            Found([], route.shown(), stage, []),
+            [],
+            scorer(things + lexical.subjects(route), self.pages.rarity),
+        )
         for documents in self._scopes(route, filters):
             found.documents += [document.row for document in documents]
             fits, limits = Fits(route, documents), self._limits(route, filters, documents, found.notes)
             modelled = bool(things and documents) and found.stage in ("hybrid", "reranked")
-            ranked = self._by_words(route, things, fits, limits, max(limit, _CANDIDATES * modelled))
+            ranked = self._by_words(route, things, fits, limits, max(limit, _CANDIDATES))
+            ranked = _by_passage(ranked, by_words, stage != "bm25")
             rankings.append(self._by_meaning(question, ranked, fits, limits, by_words, found) if modelled else ranked)
         # Each company's best page comes before any company's second.
         merged = {candidate.page.key: candidate for candidate in chain(*zip_longest(*rankings)) if candidate}
@@ -182,6 +189,20 @@ class Searcher:
         return 2 * own >= self.pages.count(index.within(index.phrase(said), [_of(self._everything)]))
 
 
+def _by_passage(ranked: list[Candidate], by_words: Callable[[str], float], counts: bool) -> list[Candidate]:
+    """Give each page its snippet. Words that stand together there count for more than the same words far apart."""
+    for candidate in ranked:
+        together, candidate.snippet = _snippet(candidate.page.text, by_words)
+        candidate.score += counts * _TOGETHER * candidate.fit * together
+    return sorted(ranked, key=lambda candidate: -candidate.score)
+
+
+def _snippet(text: str, by_words: Callable[[str], float]) -> tuple[float, str]:
+    return max(
+        ((by_words(piece), piece) for piece in passages(text, _SNIPPET_CHARACTERS)), key=itemgetter(0), default=(0, "")
+    )
+
+
 def _of(documents: list[Shelved]) -> Query:
     return index.among("text_id", [document.text_id for document in documents])
 
@@ -197,5 +218,5 @@ def _hit(candidate: Candidate, score: Callable[[str], float]) -> Row:
         "url": document["source_url"],
         **{name: document[name] for name in ("ticker", "company", "form", "period_end", "published_at", "synthetic")},
         "score": round(candidate.score, 4),
-        "snippet": max(passages(page.text, _SNIPPET_CHARACTERS), key=score, default=""),
+        "snippet": candidate.snippet or _snippet(page.text, score)[1],
     }
