@@ -1,6 +1,8 @@
 """A page in pieces of a size that a person, or a model, takes in at once."""
 
+import math
 import re
+from collections import defaultdict
 from collections.abc import Callable
 
 from assay.search.words import Sought, Words
@@ -22,17 +24,20 @@ def _stretch(size: int) -> str:
 
 def scorer(things: Sought, rarity: Callable[[Words], float]) -> Callable[[str], float]:
     """How much of what is sought a passage holds, from 0 to 1. Matching stems as prefixes saves stemming it."""
-    weighed = [
-        ([set(map(_start, each)) for each in spellings], weight * min(map(rarity, spellings)))
-        for spellings, weight in things
-    ]
-    starts = sorted({start for spellings, _ in weighed for each in spellings for start in each}, key=len, reverse=True)
-    whole = sum(weight for _, weight in weighed)
+    weights = [weight * min(map(rarity, spellings)) for spellings, weight in things]
+    # Each spelling is listed under its first word.
+    spelled: defaultdict[str, list[tuple[set[str], int]]] = defaultdict(list)
+    for number, (spellings, _) in enumerate(things):
+        for spelling in spellings:
+            spelled[_start(spelling[0])].append((set(map(_start, spelling)), number))
+    starts = sorted(set().union(*(needed for listed in spelled.values() for needed, _ in listed)), reverse=True)
     pattern = re.compile(rf"\b(?:{'|'.join(re.escape(s) + _WORD_END * (len(s) < _SHORTEST_START) for s in starts)})")
+    whole = sum(weights)
 
     def score(passage: str) -> float:
         found = set(pattern.findall(passage.lower()))
-        return sum(weight / whole for spellings, weight in weighed if any(each <= found for each in spellings))
+        held = {number for start in found for needed, number in spelled.get(start, ()) if needed <= found}
+        return math.fsum([weights[number] for number in held]) / whole if held else 0
 
     return score
 

@@ -1,6 +1,7 @@
 """What a question is about, read by rules: companies, drugs, trials, periods and kinds of document."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -51,6 +52,7 @@ class Router:
     def __init__(self, shelf: Shelf, vocabulary: Vocabulary, belongs: Callable[[str, Company], bool]) -> None:
         """`belongs` says whether a word is used mostly in one company's documents."""
         self._shelf, self._vocabulary, self._belongs = shelf, vocabulary, belongs
+        self._names = sorted(shelf.aliases)
         self._by_word: defaultdict[str, set[Company]] = defaultdict(set)
         self._by_initial: defaultdict[str, list[tuple[list[str], Company]]] = defaultdict(list)
         for company in shelf.companies.values():
@@ -102,13 +104,19 @@ class Router:
     def _companies(self, question: str) -> Iterator[tuple[tuple[int, int], Company]]:
         tokens, start = list(_NAME_WORD.finditer(question)), 0
         while start < len(tokens):
-            for end in range(min(len(tokens), start + _LONGEST_NAME), start, -1):
+            longest = _LONGEST_NAME if self._opens_a_name(tokens[start][0]) else 1
+            for end in range(min(len(tokens), start + longest), start, -1):
                 span = tokens[start].start(), tokens[end - 1].end()
                 if company := self._company(question[slice(*span)], opens=not start):
                     yield span, company
                     start = end - 1
                     break
             start += 1
+
+    def _opens_a_name(self, word: str) -> bool:
+        alias = name_alias(word)
+        place = bisect_left(self._names, alias)
+        return place < len(self._names) and self._names[place].startswith(alias)
 
     def _company(self, said: str, *, opens: bool) -> Company | None:
         if said.startswith("$"):

@@ -32,7 +32,7 @@ STAGES: tuple[Stage, ...] = get_args(Stage)
 _LONGEST_QUERY = 10_000
 _CANDIDATES = 20
 _SNIPPET_CHARACTERS = 400
-_TOGETHER = 0.6
+_TOGETHER = 0.8
 
 
 @dataclass
@@ -79,7 +79,7 @@ class Searcher:
             found.documents += [document.row for document in documents]
             fits, limits = Fits(route, documents), self._limits(route, filters, documents, found.notes)
             modelled = bool(things and documents) and found.stage in ("hybrid", "reranked")
-            ranked = self._by_words(route, things, fits, limits, max(limit, _CANDIDATES))
+            ranked = self._by_words(route, things, fits, limits, max(limit, _CANDIDATES * modelled))
             ranked = _by_passage(ranked, by_words, stage != "bm25")
             rankings.append(self._by_meaning(question, ranked, fits, limits, by_words, found) if modelled else ranked)
         # Each company's best page comes before any company's second.
