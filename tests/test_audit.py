@@ -291,3 +291,11 @@ def test_a_held_import_exits_1_and_an_accepted_enum_value_is_read(cli, home, tmp
     assert (code, out.startswith("Files: 1 held.")) == (1, True)
     rule(home, "accept", items(home)[0].id)
     assert len(sql(home, "FROM silver.holdings WHERE security = 'option'")) == 2
+
+
+def test_only_one_side_of_a_contradiction_can_be_released(home):
+    ingest(home, file(PRICES + "CARD,2025-12-01,1\nCARD,2025-12-02,2\nACME,2025-12-01,11\n"))
+    first, second = items(home)
+    rule(home, "release", first.id)
+    with pytest.raises(AssayError, match="close is 11"):
+        ask(home, "release", second.id)

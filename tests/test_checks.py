@@ -1,6 +1,7 @@
 """Each check passes a sound warehouse, and fails one that has been spoiled in its own way."""
 
 import json
+import re
 from datetime import date
 
 import pandas as pd
@@ -23,9 +24,10 @@ from fixtures import (
 import assay
 from assay import checks
 from assay.checks.inspection import Inspection
-from assay.model.checks import Blocked
+from assay.model.checks import Blocked, CheckResult, Failure
 from assay.model.derived import Portfolio
 from assay.model.settings import Settings
+from assay.model.time import now
 from assay.platform.dbt_project import code_hash
 from assay.platform.graph import build_definitions
 from assay.platform.instance import open_instance
@@ -123,6 +125,13 @@ SPOILED = [
         f"DELETE FROM silver.metrics WHERE {ACME} AND valid_from = '2025-11-14'",
         "ACME rows on",
     ),
+    ("metrics_agree_with_sql", "UPDATE silver.metrics SET verdict = 'generates cash'", "verdicts of danger"),
+    (
+        "metrics_agree_with_sql",
+        "UPDATE silver.metrics SET market_cap = NULL, market_cap_basis = NULL",
+        "market caps on",
+    ),
+    ("no_row_is_lost", "UPDATE silver.facts SET terms = split_part(terms, ' ', 1)", "ACME liquidity 2025-09-30 for"),
     ("gold_has_one_row_for_each", "DELETE FROM silver.companies WHERE ticker = 'BOLT'", "gold.scores: expected 2 rows"),
     ("gold_shows_no_later_day", "UPDATE silver.metrics SET quote_date = '2026-02-02'", "found 2026-02-02"),
     (
@@ -178,10 +187,80 @@ def test_a_quarantined_securities_row_cannot_put_a_company_in_danger(copy):
             ("ocf", "2025-07-01", -(10**7)),
         ]
     ]
-    table = file("\n".join(["ticker,measure,start,end,value,filed", *rows]))
-    ingest(copy, table, quote("SOUND", DAY, cap=50), quote("TYPO", DAY, cap=50))
+    ingest(copy, table(FACTS, *rows), quote("SOUND", DAY, cap=50), quote("TYPO", DAY, cap=50))
     with assay.open(copy.root, DAY) as reader:
         assert [row["verdict"] for row in reader.screen(["SOUND", "TYPO"])] == ["danger", "possible"]
+
+
+def table(header, *rows):
+    return file("\n".join([header, *rows]))
+
+
+def reported(who, shares=10**7):
+    rows = [("cash", "", 6 * 10**6), ("securities", "", 10**6), ("ocf", "2025-07-01", -2 * 10**6)]
+    return [
+        f"{who},{measure},{start},2025-09-30,{value},2025-11-05"
+        for measure, start, value in [*rows, ("shares outstanding", "", shares)]
+    ]
+
+
+FACTS = "ticker,measure,start,end,value,filed"
+PRICES = "ticker,date,close,split"
+
+
+def test_no_market_cap_rests_on_a_sum_or_a_price_that_lacks_a_quarantined_row(copy):
+    facts = [*reported("SOUND"), *reported("SPLIT"), *reported("CLASSES"), reported("CLASSES", "9O000000")[-1]]
+    closes = [f"{ticker},{DAY},10," for ticker in ("SOUND", "SPLIT", "CLASSES")]
+    ingest(
+        copy,
+        table(FACTS, *facts),
+        table(PRICES, *closes, "SPLIT,2025-12-01,#REF!,0.05", "SOUND,2025-12-01,#REF!,1"),
+        scores=True,
+    )
+    with assay.open(copy.root, DAY) as reader:
+        caps = {row["ticker"]: row["market_cap"] for row in reader.screen(["SOUND", "SPLIT", "CLASSES"])}
+    assert (caps, failing(copy)) == ({"SOUND": 10**8, "SPLIT": None, "CLASSES": None}, [])
+
+
+def test_a_tie_an_absurd_number_or_a_bad_cash_cell_blocks_nothing(copy):
+    typo = quarterly_report("TYPO", notes=[(CASH, 100, "2025-09-30")]).replace(">100,000<", ">1OO,000<", 1)
+    prices = table(PRICES, "TIE,2025-11-10,0.75,0.1", "TIE,2025-11-11,0.7,", "TIE,2025-11-12,1E+305,")
+    ingest(copy, table(FACTS, *reported("TIE", 10**8)), prices, file(typo, published="2025-11-05"), scores=True)
+    with assay.open(copy.root, DAY) as reader:
+        assert reader.screen("TYPO")[0]["liquidity"] == 151_000_000
+    assert failing(copy) == []
+
+
+def test_a_name_that_two_companies_share_books_figures_to_neither(copy):
+    twins = (f"{cik},Twin Fictional Bio,{row}" for cik in (61, 62) for row in reported(f"T{cik}"))
+    nameless = re.sub(
+        r'<ix:nonNumeric name="dei:(EntityCentralIndexKey|TradingSymbol)".*?</ix:nonNumeric>',
+        "",
+        quarterly_report("TWIN"),
+    )
+    ingest(copy, table(f"cik,company,{FACTS}", *twins), file(nameless, published="2025-11-20"), scores=True)
+    with assay.open(copy.root, DAY) as reader:
+        assert [row["liquidity"] for row in reader.screen(["T61", "T62"])] == [7_000_000] * 2
+    [warning] = failing(copy)
+    assert "which two companies share" in warning
+
+
+def test_a_warning_stands_until_its_subject_is_checked_again(home):
+    def record(companies, *subjects):
+        failures = [Failure(check="c", subject=str(s), company_key=s, expected="", observed="") for s in subjects]
+        check_log.record(
+            home,
+            [
+                CheckResult(
+                    run_id="r", check="c", checked_at=now(), blocking=False, companies=companies, failures=failures
+                )
+            ],
+        )
+        return [failure.company_key for _, failure in check_log.standing_failures(home)]
+
+    assert record(None, "a", "b", None) == ["a", "b", None]
+    assert record(["a"], None) == ["b", None]
+    assert record([]) == ["b"]
 
 
 def test_only_the_companies_that_changed_are_checked_again(copy):
@@ -256,6 +335,7 @@ def test_a_fault_blocks_publication_leaves_its_record_and_no_trace_in_history(cl
     assert (blocked.is_failure, blocked.run_id) == (True, blocking[0][0].run_id)
     assert {"values_are_in_range", "metrics_agree_with_sql"} < {e.check_name for e in evaluations if not e.passed}
 
+    assert "caps.csv" in cli("status", "--home", copy.root).out.partition("Files that wait")[2]
     assert run(copy).published
     assert not [failure for result, failure in check_log.standing_failures(copy) if result.blocking]
     with assay.open(copy.root, "2026-01-06") as reader:

@@ -119,3 +119,23 @@ def test_the_count_of_specialists_agrees_with_the_list_of_owners(store, as_of):
     owners = [row["ticker"] for row in sql(store, "FROM gold.owners", as_of)]
     counts = {row["ticker"]: row["specialist_count"] for row in sql(store, "FROM gold.semper_maior_metrics", as_of)}
     assert counts == {ticker: owners.count(ticker) for ticker in ("ONE", "TWO")}
+
+
+def test_two_funds_of_one_name_are_two_holders(home):
+    def report(manager, period, filed, ticker):
+        return file(
+            form_13f(manager, holding(ticker), period=period, filed=filed).replace(f"Fund {manager}", "Twin LP")
+        )
+
+    june = [
+        report(cik, "2025-06-30", "2025-08-14", held)
+        for cik, held in ((1263508, "ACME"), (1346824, "ACME"), (1056807, "BOLT"))
+    ]
+    ingest(
+        home,
+        file(quarterly_report("ACME"), published="2025-11-05"),
+        *june,
+        report(1056807, "2025-09-30", "2025-11-14", "ACME"),
+    )
+    [moved] = sql(home, "SELECT summary FROM gold.findings WHERE kind = 'tier_change'")
+    assert moved["summary"] == "From Core to Core+: Twin now holds it."

@@ -68,6 +68,11 @@ def status(json: Json = False, as_of: AsOf = None, known_at: KnownAt = None, hom
     if report["digests_waiting"]:
         print(f"The webhook has not yet taken {report['digests_waiting']} digests.")
     for title, name in {
+        **(
+            {"Failed checks that block publication": "blocked", "Files that wait": "unpublished"}
+            if report["blocked"]
+            else {}
+        ),
         "Sources": "sources",
         "Requests that still fail": "failures",
         "Rejected files": "rejected",

@@ -1,6 +1,5 @@
 """Printed text to a number. Parsers and the citation gate both read numbers here."""
 
-import math
 import re
 from decimal import Decimal
 from typing import Literal
@@ -24,6 +23,8 @@ _WORDS = (
     | {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
     | dict.fromkeys(["no", "none", "nil", "and"], 0)
 )
+# Beyond these no currency has an amount, and products and ratios could overflow.
+_TINIEST, _HUGEST = 1e-30, 1e30
 _MAGNITUDES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 
 
@@ -33,9 +34,9 @@ def read_number(printed: str, notation: Notation = "dot", scale: int = 0) -> flo
         return 0.0
     number = Decimal(_from_words(printed)) if notation == "words" else _from_digits(printed, notation)
     # Scaled as a decimal, so that 10,369.1 million is a whole number of dollars.
-    if abs(scale) > 30 or not math.isfinite(value := float(number.scaleb(scale))):
+    if abs(scale) > 30 or (number and not _TINIEST < abs(number.scaleb(scale)) < _HUGEST):
         raise ValueError(f"{printed!r} is out of range")
-    return value
+    return float(number.scaleb(scale))
 
 
 def _from_digits(printed: str, notation: str) -> Decimal:

@@ -114,9 +114,9 @@ def settle(readings: list[Reading]) -> None:
 
 def _settle_rivals(rivals: list[tuple[Reading, Claim]]) -> None:
     first = {claim.value: reading for reading, claim in reversed(rivals)}
-    seen = set()
+    released, seen = {claim.value for reading, claim in rivals if reading.released}, set()
     for reading, claim in rivals:
-        if len(first) > 1 and not reading.released:
+        if len(first) > 1 and not (reading.released and len(released) == 1):
             # Nothing tells which is right, so none is kept.
             value, other = next(pair for pair in first.items() if pair[0] != claim.value)
             reason = f"{claim.name} is {_plain(claim.value)}, but {other.row.place} gives {_plain(value)}"

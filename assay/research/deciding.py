@@ -41,7 +41,7 @@ def _item(home: Home, asked: Decision) -> Item:
     if not item.actions:
         raise AssayError(
             f"{item.id} is a blocking failure, which no decision clears. It clears when a run passes: correct or "
-            "reject the figure at fault by its locator, or withdraw its file, and run `assay refresh`"
+            "reject the figure at fault by its locator, or withdraw its file (`assay status` lists those that wait)"
         )
     if asked.action not in item.actions:
         mend = f". To mend the figure, name it: {item.locator}" if item.kind == "warning" and item.locator else ""

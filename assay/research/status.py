@@ -7,6 +7,7 @@ from assay.model.pages import describe
 from assay.model.settings import SPECIALISTS
 from assay.research import digest
 from assay.sources import log
+from assay.store import check_log, loading
 from assay.store.home import Home
 from assay.store.snapshot import Row, Snapshot
 from assay.watch.inbox import Inbox
@@ -48,9 +49,18 @@ def status(home: Home, snapshot: Snapshot | None) -> Row:
             for fetch in source.standing.values()
         ],
         "rejected": [{"file": name, "cause": cause} for name, cause in Inbox.read(home).rejected.items()],
+        "blocked": [
+            {"check": failure.check, "failure": str(failure)}
+            for result, failure in check_log.standing_failures(home, snapshot and snapshot.known_at)
+            if result.blocking
+        ],
+        "unpublished": [],
         "overdue": [],
         "gaps": [],
     }
+    if snapshot and report["blocked"]:
+        waiting = (entries[-1] for entries in loading.pending(snapshot.con, home))
+        report["unpublished"] = [{"file": entry.name, "doc_id": entry.file_id} for entry in waiting]
     if snapshot:
         report |= snapshot.rows(
             "SELECT max(published_at) AS published_at FROM store.snapshots WHERE published_at <= ?", [snapshot.moment]

@@ -30,9 +30,10 @@ def standing_failures(home: Home, until: datetime | None = None) -> list[tuple[C
     for result in results(home):
         if until and result.checked_at > until:
             break
-        # A blocked run's work is done again in full, so the next result of a blocking check replaces the last.
-        rechecked = None if result.blocking or result.companies is None else set(result.companies)
-        earlier = standing.get(result.check, []) if rechecked is not None else []
-        kept = [(run, failure) for run, failure in earlier if failure.company_key not in (rechecked or ())]
+        kept = []
+        # A blocked run's work is done again in full, and what concerns no one company is checked in every run.
+        if not result.blocking and result.companies is not None:
+            rechecked = {None, *result.companies}
+            kept = [each for each in standing.get(result.check, []) if each[1].company_key not in rechecked]
         standing[result.check] = kept + [(result, failure) for failure in result.failures]
     return [failure for failures in standing.values() for failure in failures]

@@ -91,8 +91,6 @@ def _drill(before: Home, fault: str | None) -> Drill:
     *_, last = check_log.results(home)
     # A real store has no summary to be held to, so no fault may count as caught by it.
     raised = [item for item in _queue(home) if not fault or item.rule != demo_matches_its_summary.__name__]
-    # The store was waiting for this quarter's news, and said so.
-    raised = [item for item in raised if item.run_id in (None, last.run_id)]
     published = home.snapshot.read_bytes() != before.snapshot.read_bytes()
     shutil.rmtree(home.root)
     return Drill(fault, last.run_id, published, raised)

@@ -138,21 +138,9 @@ def lost_column(scene: Scene) -> None:
 
 def refusal_as_zero(scene: Scene) -> None:
     """A price that the service refused is stored as zero."""
-
-    def zero(rows: pd.DataFrame) -> pd.DataFrame:
-        refused = rows[rows.measure == "close"].tail(1)
-        return pd.concat(
-            [
-                rows,
-                refused.assign(
-                    figure_id=refused.figure_id + "0", subject=f"ticker:{VICTIM.ticker}", value=0.0, printed="0"
-                ),
-            ]
-        )
-
-    prices = scene.news["prices.csv"].text
-    scene.edit("prices.csv", next(line for line in prices.splitlines(keepends=True) if VICTIM.ticker in line), "")
-    scene.spoil("quotes", zero)
+    scene.set(
+        "quotes", lambda rows: rows.subject == f"ticker:{VICTIM.ticker}", value=lambda _: 0.0, printed=lambda _: "0"
+    )
 
 
 def unknown_as_zero(scene: Scene) -> None:
@@ -171,8 +159,8 @@ def filers_scale_error(scene: Scene) -> None:
 
 
 def refused_price(scene: Scene) -> None:
-    """A price file gives zero where its service refused."""
-    scene.add("prices.csv", re.sub(rf"(?<={VICTIM.ticker},).*", "0", scene.news["prices.csv"].text))
+    """A price file holds its service's refusal in place of one price."""
+    scene.add("prices.csv", re.sub(rf"(?<={VICTIM.ticker},).*", "Too Many Requests", scene.news["prices.csv"].text))
 
 
 def future_row(scene: Scene) -> None:

@@ -203,7 +203,7 @@ class _Split(BaseModel):
 class _Chart(BaseModel):
     symbol: str = Field(validation_alias=AliasPath("meta", "symbol"))
     zone: ZoneInfo = Field(validation_alias=AliasPath("meta", "exchangeTimezoneName"))
-    currency: str | None = Field(None, validation_alias=AliasPath("meta", "currency"))
+    currency: str = Field(validation_alias=AliasPath("meta", "currency"))
     timestamp: list[AwareDatetime] = []
     closes: list[Annotated[float | str | None, Field(union_mode="left_to_right")]] = Field(
         [], validation_alias=AliasPath("indicators", "quote", 0, "close")

@@ -75,9 +75,12 @@ def ownership(metrics: pd.DataFrame, positions: pd.DataFrame) -> Iterator[dict[s
                 or before.specialists_reporting != after.specialists_reporting
             ):
                 continue
-            were, are = ({held[t].manager: held[t] for t in (m.holder_terms or "").split()} for m in (before, after))
+            were, are = (
+                {held[t].manager_cik: held[t] for t in (m.holder_terms or "").split()} for m in (before, after)
+            )
             came, went = sorted(are.keys() - were.keys()), sorted(were.keys() - are.keys())
-            moves = [f"{name} now holds it" for name in came] + [f"{name} no longer holds it" for name in went]
+            moves = [f"{are[cik].manager} now holds it" for cik in came]
+            moves += [f"{were[cik].manager} no longer holds it" for cik in went]
             yield {
                 "about": (after.company_key, after.valid_from),
                 "company_key": after.company_key,
@@ -101,7 +104,7 @@ def ownership(metrics: pd.DataFrame, positions: pd.DataFrame) -> Iterator[dict[s
 
 
 def _holders(positions: dict[str, Any]) -> str:
-    return ", ".join(sorted(positions)) or "no specialist"
+    return ", ".join(sorted(held.manager for held in positions.values())) or "no specialist"
 
 
 DANGER_ZONE = Detector("danger_zone", ["silver.metrics", "silver.quarters", "staging.stg_quotes"], danger_zone)

@@ -1,5 +1,5 @@
 with subjects as (
-    select alias as subject, min(company_key) as company_key from {{ standing('aliases') }} group by alias having count(*) = 1
+    select alias as subject, company_key from {{ sole_aliases() }}
 ),
 
 events as (

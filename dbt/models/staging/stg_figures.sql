@@ -5,5 +5,5 @@ select
     concat_ws('/', doc_id, valid_from, accession, form) as report_id,
     split_part(figure_id, ':', 2)::int as figure_no
 from {{ standing('figures') }} as figures
-inner join {{ standing('aliases') }} as aliases on aliases.alias = figures.subject
+inner join {{ sole_aliases() }} as aliases on aliases.alias = figures.subject
 where item is not null and {{ in_scope('company_key') }}

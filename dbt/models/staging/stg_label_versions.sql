@@ -1,5 +1,5 @@
 with known_as as (
-    select alias, min(company_key) as company_key from {{ standing('aliases') }} group by alias having count(*) = 1
+    from {{ sole_aliases() }}
 ),
 
 stated as (

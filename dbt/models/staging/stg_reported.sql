@@ -2,6 +2,21 @@ with all_items as materialized (
     from {{ ref('stg_items') }}
 ),
 
+withheld as materialized (
+    -- The sums that may lack a part, because a row of their report is in quarantine.
+    select distinct
+        items.company_key, report_id, period_end,
+        case
+            when regexp_matches(text, '(?i)shares.?outstanding') then 'shares_outstanding'
+            when regexp_matches(text, '(?i)securities|invest') then 'liquidity'
+        end as measure
+    from all_items as items
+    inner join {{ awaiting('figures') }} as held on held.doc_id = split_part(report_id, '/', 1)
+    inner join {{ standing('companies') }} as companies using (company_key)
+    where {{ may_concern('ticker', 'cik') }}
+        and (contains(text, period_end::text) or len(regexp_extract_all(text, '\d{4}-\d\d-\d\d')) < 2)
+),
+
 flow_ends as (
     select distinct company_key, report_id, unnest([period_end, period_start - 1]) as flow_end
     from all_items
@@ -27,7 +42,7 @@ items as materialized (
 ),
 
 balances as (
-    -- Cash and securities come from one balance sheet. Where its face was found, the notes add nothing to it.
+    -- Cash and securities come from one balance sheet. Where its face was found, the notes add only a missing cash.
     select
         *,
         bool_or(on_balance_sheet) over sheet as has_face,
@@ -39,6 +54,7 @@ balances as (
     where item like '%cash' or item like '%securities' or item = 'total_assets'
     window report as (partition by company_key, report_id), sheet as (partition by company_key, report_id, unit, period_end)
     qualify on_balance_sheet or not has_face
+        or (item = 'cash' and not bool_or(on_balance_sheet and item like 'cash%') over sheet)
 ),
 
 liquid as (
@@ -87,20 +103,11 @@ shortfalls as (
         and whole.value > 1.01 * partial.value
 ),
 
-withheld as (
-    -- A row in quarantine may have no readable company or date, so it casts doubt on any that it does not rule out.
-    select distinct sheets.company_key, report_id, period_end
-    from sheets
-    inner join {{ standing('quarantined') }} as held on held.doc_id = split_part(report_id, '/', 1)
-    inner join {{ standing('companies') }} as companies using (company_key)
-    where table_name = 'figures' and rejected_in is null and regexp_matches(text, '(?i)securities|invest')
-        and (source <> 'table' or contains(upper(text), ticker) or contains(text, ltrim(cik, '0')) or not regexp_matches(text, '(?i)ticker|symbol|cik'))
-        and (contains(text, period_end::text) or len(regexp_extract_all(text, '\d{4}-\d\d-\d\d')) < 2)
-),
-
 liquidity as (
     select * replace (
-        lower_bound or (company_key, report_id, period_end) in (select (company_key, report_id, period_end) from withheld)
+        lower_bound or (company_key, report_id, period_end) in (
+            select (company_key, report_id, period_end) from withheld where measure = 'liquidity'
+        )
         or source = 'table' and exists (
             from shortfalls as s
             where s.company_key = sheets.company_key
@@ -119,5 +126,8 @@ from (
     union all by name
     select * exclude (item, on_balance_sheet), item as measure, false as lower_bound
     from items
+    anti join (from withheld where measure = 'shares_outstanding') as held
+        on (held.company_key, held.report_id, held.period_end, held.measure)
+        = (items.company_key, items.report_id, items.period_end, item)
     where item not like '%securities'
 )

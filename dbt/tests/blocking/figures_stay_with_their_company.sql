@@ -3,7 +3,7 @@
 select uses.company_key, place, 'a figure of its own' as expected, coalesce('one of ' || subject, 'none') as observed, locator
 from {{ uses() }} as uses
 left join {{ cited() }} as cited using (figure_id)
-anti join {{ standing('aliases') }} as aliases on alias = subject and aliases.company_key = uses.company_key
+anti join {{ sole_aliases() }} as aliases on alias = subject and aliases.company_key = uses.company_key
 
 union all
 

@@ -50,6 +50,12 @@ holders as (
     group by all
 ),
 
+counts as (
+    select company_key, valid_from as day, max(max(period_end)) over (partition by company_key order by day) as counted_on
+    from {{ checked('facts') }} where measure = 'shares_outstanding' and value > 0 and valid_to is null
+    group by company_key, day
+),
+
 amounts as (
     select terms, product(value) as product, sum(value) as total
     from (select terms, unnest(string_split(terms, ' ')) as term from (select distinct unnest([quote_terms, share_terms]) as terms from metrics))
@@ -87,10 +93,19 @@ inputs as (
         case when days.day - quoted_on <= {{ setting('quote_max_age_days', 'int') }} then
             case market_cap_basis when 'stated' then caps.value else priced.product * shares.total end
         end as cap,
+        coalesce(
+            days.day - caps.valid_from <= {{ setting('quote_max_age_days', 'int') }}
+                and {{ setting('market_cap_basis', 'text') }} <> 'price'
+            or days.day - closes.valid_from <= {{ setting('quote_max_age_days', 'int') }}
+                and days.day - counted_on <= {{ setting('balance_sheet_max_age_days', 'int') }}
+                and {{ setting('market_cap_basis', 'text') }} <> 'stated',
+            false
+        ) and not coalesce(contains(metrics.reason, 'a split?'), false) as needs_cap,
         case when days.day >= (select min(valid_from) from {{ standing('portfolios') }}) then coalesce(holders, 0) end as held
     from days cross join {{ settings() }}
     asof left join metrics on metrics.company_key = days.company_key and metrics.valid_from <= days.day
     asof left join reports on reports.company_key = days.company_key and reports.day <= days.day
+    asof left join counts on counts.company_key = days.company_key and counts.day <= days.day
     asof left join holders on holders.company_key = days.company_key and holders.day <= days.day
     asof left join (from quotes where measure = 'market_cap') as caps
         on caps.company_key = days.company_key and caps.valid_from <= days.day
@@ -102,7 +117,7 @@ inputs as (
 
 recomputed as (
     select
-        company_key, day, stored,
+        company_key, day, stored, needs_cap,
         cash as liquidity,
         burn as annual_burn,
         year_burn as ttm_burn,
@@ -111,14 +126,23 @@ recomputed as (
         cash / nullif(burn, 0) as cash_runway_years,
         cash / nullif(year_burn, 0) as ttm_runway_years,
         burn / cap as burn_to_cap_ratio,
+        -- At a threshold, the order in which numbers are multiplied decides.
         case
-            when burn = 0 then false
-            when burn_to_cap_ratio is null then null
-            when cash_runway_years >= {{ setting('runway_years', 'double') }} then false
-            when burn_to_cap_ratio <= {{ setting('burn_to_cap', 'double') }} then false
-            when not lower_bound then true
-        end as danger_zone,
-        case when cap < cash or not lower_bound then cap < cash end as below_cash,
+            when burn = 0 then 'generates cash'
+            when burn_to_cap_ratio is null then 'unknown'
+            when not {{ differ('cash_runway_years', setting('runway_years', 'double')) }} then stored.verdict
+            when not {{ differ('burn_to_cap_ratio', setting('burn_to_cap', 'double')) }} then stored.verdict
+            when cash_runway_years >= {{ setting('runway_years', 'double') }} then 'clear'
+            when burn_to_cap_ratio <= {{ setting('burn_to_cap', 'double') }} then 'clear'
+            when lower_bound then 'possible'
+            else 'danger'
+        end as verdict,
+        case when verdict not in ('unknown', 'possible') then verdict = 'danger' end as danger_zone,
+        case
+            when cap is null or cash is null then null
+            when not {{ differ('cap', 'cash') }} then stored.below_cash
+            when cap < cash or not lower_bound then cap < cash
+        end as below_cash,
         held as specialist_count,
         (held > 0)::int + (held >= {{ setting('core_plus_holders', 'int') }})::int as ownership_tier
     from inputs
@@ -133,7 +157,8 @@ compared as (
         {'metric': '{{ name }}', 'sql': {{ name }}::double, 'stored': stored.{{ name }}::double},
         {%- endfor %}
         {'metric': 'days since the quote', 'sql': quote_age, 'stored': day - stored.quote_date},
-        {'metric': 'the danger verdict', 'sql': coalesce(danger_zone, false)::int, 'stored': (stored.verdict = 'danger')::int},
+        {'metric': 'verdicts of ' || verdict, 'sql': 1, 'stored': (stored.verdict = verdict)::int},
+        {'metric': 'market caps', 'sql': needs_cap::int, 'stored': (needs_cap and stored.market_cap is not null)::int},
         {'metric': 'rows', 'sql': 1, 'stored': (stored.valid_from is not null and day < coalesce(stored.valid_to, 'infinity'))::int}
     ], recursive := true)
     from recomputed

@@ -7,9 +7,17 @@ with reported as (
     -- Other balances may stand on a date that has no balance sheet, or be only a part of liquidity.
     where item is not null and (period_start is not null or on_balance_sheet and item not like '%securities')
         and (company_key is null or {{ in_scope('company_key') }})
+        and subject not in (select alias from {{ standing('aliases') }} group by alias having count(*) > 1)
 ),
 
 facts as (from {{ checked('facts') }}),
+
+steady as (
+    select facts.* from facts
+    inner join {{ standing('figures') }} as figures on figure_id = terms[2:]
+    where measure = 'operating_cash_flow' and coalesce(form, '') not similar to '(DEF|PRE).*'
+        and company_key not in (select company_key from facts where measure = 'operating_cash_flow' and valid_to is not null)
+),
 
 lost as (
     select company_key, concat_ws(' ', 'facts', case when company_key is null then subject end, measure, period_end) as place
@@ -29,7 +37,26 @@ lost as (
 
     select company_key, 'metrics'
     from facts anti join (from {{ checked('metrics') }} where valid_to is null) using (company_key)
-    where measure = 'cash'
+    where measure = (select if({{ setting('liquidity_basis', 'text') }} = 'cash', 'cash', 'liquidity') from {{ settings() }})
+
+    union
+
+    -- Every row of securities on a balance sheet is a term of its liquidity.
+    select company_key, concat_ws(' ', 'liquidity', period_end, 'for', listed.locator)
+    from facts inner join (
+        from {{ standing('figures') }} where item = 'listed_securities' and on_balance_sheet and dimensions = ''
+    ) as listed using (unit, period_end)
+    where measure = 'liquidity' and listed.doc_id = split_part(terms[2:], ':', 1)
+        and not list_contains(string_split(terms, ' '), '+' || figure_id)
+
+    union
+
+    -- Where nothing was ever restated, no recast can keep two totals from giving a quarter.
+    select a.company_key, 'quarters operating_cash_flow ' || a.period_end
+    from steady as a inner join steady as b using (company_key, unit, period_start)
+    anti join (from {{ checked('quarters') }} where measure = 'operating_cash_flow') as quarters
+        on (quarters.company_key, quarters.unit, quarters.period_end) = (a.company_key, a.unit, a.period_end)
+    where a.period_end - b.period_end between {{ var('shortest_quarter_days') }} and {{ var('longest_quarter_days') }}
 
     union
 
