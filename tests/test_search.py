@@ -3,7 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
-from fixtures import cik_of, file, html, ingest, table
+from fixtures import cik_of, file, html, ingest, quote, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from label_fixtures import INDICATIONS, WARNINGS, spl
@@ -12,6 +12,7 @@ import assay
 from assay.model.progress import Reporter
 from assay.platform.dbt_project import code_hash
 from assay.search import models
+from assay.search.filters import Filters
 from assay.search.passages import passages
 from assay.search.periods import periods_in
 from assay.search.searcher import Searcher
@@ -21,7 +22,12 @@ from assay.store import intake
 from assay.store.snapshot import Snapshot
 from assay.watch.due import due
 
-COMPANIES = {"ACME": "Acme Block Therapeutics", "BJC": "Bolt & Jolt Corp", "ORR": "Rhythm Orchard Inc"}
+COMPANIES = {
+    "ACME": "Acme Block Therapeutics",
+    "BJC": "Bolt & Jolt Corp",
+    "ORR": "Rhythm Orchard Inc",
+    "BMY": "Orchard Mills",
+}
 FLOWS = table(
     ("Depreciation", "1,100", "1,000"),
     ("Net cash used in operating activities", "(9,100)", "(8,200)"),
@@ -80,7 +86,9 @@ def store(new_home):
         report(
             "ORR", 2023, "Our manufacturing is done by others, whom we pay well for their many and various services."
         ),
+        report("BMY", 2023, "We grind."),
         file(label),
+        quote("GONE", "2023-01-05", cap=10),
     )
     return home
 
@@ -106,6 +114,7 @@ def cited(reader, query, **filters):
     [
         ("FY2018 capex", ["FY2018"]),
         ("from FY21 to fiscal year 2022", ["FY2021", "FY2022"]),
+        ("the quarter ended March 31, 2024, and 1H25", ["2024-03-31", "Q2 2025"]),
         ("2017-2019", ["FY2017", "FY2019"]),
         ("Q2 of FY2023, 2021 Q1, 3Q24 and Q4'22", ["Q2 2023", "Q1 2021", "Q3 2024", "Q4 2022"]),
         ("the third quarter of 2025", ["Q3 2025"]),
@@ -126,6 +135,8 @@ def test_periods_are_read_as_people_write_them(text, periods):
         ("What is Rhythm's cash?", ["Rhythm Orchard"]),
         ("$ORR cash", ["Rhythm Orchard"]),
         ("What was the ORR?", []),
+        ("BMY against BMI", ["Orchard Mills"]),
+        ("does it upset heart rhythm", []),
         ("Rhythm of the heart, and heart block", []),
     ],
 )
@@ -139,7 +150,7 @@ def test_the_right_trial_of_a_drug_is_found_by_any_of_its_names(reader):
 
 
 def test_a_trial_that_no_page_names_is_said_to_be_missing(searcher, reader):
-    assert "names the trial" in searcher.search("response rate in KEYNOTE-999", stage="lexical").notes[0]
+    assert "names KEYNOTE-999" in searcher.search("response rate in KEYNOTE-999", stage="lexical").notes[0]
     assert cited(reader, "response rate", trial="KEYNOTE-999") == []
 
 
@@ -176,6 +187,7 @@ def test_a_question_about_two_companies_gets_hits_for_both(reader):
     ("filters", "found"),
     [
         ({"ticker": "BJC"}, ["Bolt & Jolt 10-K FY2023, p. 11"]),
+        ({"ticker": "B&J"}, ["Bolt & Jolt 10-K FY2023, p. 11"]),
         ({"form": "10q"}, ["10-Q Q2 2023, p. 11"]),
         ({"period": "2023Q2"}, ["10-Q Q2 2023, p. 11"]),
         ({"section": "Item 1A", "period": "2022"}, ["10-K FY2022, p. 13"]),
@@ -191,6 +203,17 @@ def test_a_labels_pages_are_its_drugs_though_they_do_not_name_it(reader):
     [hit] = reader.search_pages("Does Zorvia cause liver injury?", section="warnings")
     assert hit["citation"].startswith("Zorvia label v1, ")
     assert "Hepatotoxicity" in hit["snippet"]
+
+
+def test_what_the_store_lacks_is_said(searcher):
+    assert searcher.search("GONE manufacturing", stage="lexical").notes == ["the store has no documents of GONE"]
+    nowhere = searcher.search("manufacturing", Filters(["BJC"], sections=["Part II, Item 1A"]), stage="lexical")
+    assert (nowhere.documents, nowhere.notes) == ([], ["the store has no page of Bolt & Jolt that meets the filters"])
+
+
+def test_compared_drugs_take_turns(reader):
+    first, second = reader.search_pages("Keytruda vs Zorvia", limit=2)
+    assert (first["ticker"], second["citation"][:6]) == ("ACME", "Zorvia")
 
 
 def test_a_quoted_phrase_is_required(reader):

@@ -33,6 +33,7 @@ def _label(
             "brand_name": [brand],
             "generic_name": [f"{brand[:4].lower()}ulimab"],
             "manufacturer_name": [company.name],
+            "application_number": [f"BLA999{company.number:03}"],
             "is_original_packager": [True],
         },
     }

@@ -71,6 +71,10 @@ def read_claim(number: float | Decimal | str) -> Amount:
     return _amount(match, match["unit"], "(" in match["lead"])
 
 
+# "$1 billion" is a rounding of $507 million, but no support for it.
+_LOOSEST = Decimal("0.1")
+
+
 def bears_out(printed: Amount, claim: Amount) -> str | None:
     """How a printed number supports a claim: `exact`, `rounded` or `as printed` (without its table's scale)."""
     if claim.currency and (printed.is_percent or printed.currency not in (None, claim.currency)):
@@ -89,7 +93,7 @@ def bears_out(printed: Amount, claim: Amount) -> str | None:
             claimed = min(int(claim.value.normalize().as_tuple().exponent), claim.value.adjusted() - 1)
         elif printed.is_percent and claimed > -2:
             return None
-    near = 2 * abs(claim.value - printed.value) <= Decimal(10) ** claimed
+    near = 2 * abs(claim.value - printed.value) <= min(Decimal(10) ** claimed, 2 * _LOOSEST * abs(printed.value))
     return "rounded" if claim.value and claimed > shown and near else None
 
 

@@ -46,7 +46,7 @@ class Filters:
     def in_sections(self, snapshot: Snapshot, documents: list[Shelved]) -> Iterator[Query]:
         """The pages of each section: an Item by its number or title, or a label's section by its name."""
         for typed in self.sections:
-            name = re.sub(r"(?i)^item\s*|\.$", "", typed.strip())
+            name = re.sub(r"(?i)^item\s*|\.$", "", re.sub(r"(?i)^part\s+(I+)\W+(?:item\s*)?", r"\1.", typed.strip()))
             name = _SECTION_NAMES.get(name.lower(), name)
             is_number = bool(re.fullmatch(r"(?i)(?:I+\.)?\d+[A-Z]?", name))
             condition = (
@@ -75,7 +75,7 @@ def _form_names(document: Shelved) -> set[str]:
 
 def _period(text: str) -> Period | date:
     if found := [period for match, period in periods_in(text.strip()) if match[0] == text.strip()]:
-        return found[0]
+        return found[0].day or found[0]
     try:
         return as_date(text)
     except ValueError:
@@ -85,4 +85,5 @@ def _period(text: str) -> Period | date:
 def _is_of(document: Shelved, period: Period | date) -> bool:
     if isinstance(period, date):
         return bool(document.row["period_end"] == period)
-    return document.period.year == period.year and period.quarter in (None, document.period.quarter or 4)
+    own = document.period
+    return own is not None and own.year == period.year and period.quarter in (None, own.quarter or 4)

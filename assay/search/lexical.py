@@ -53,8 +53,10 @@ def sought(route: Route, *, synonyms: bool) -> Sought:
 
 
 def subjects(route: Route) -> Sought:
-    """A page may cover many drugs and trials. The passage that answers is about these."""
-    return [(list(drug.spellings), 1) for drug in route.drugs] + [([words(t)], 1) for t in route.trials if words(t)]
+    """A page may cover many drugs and trials. The passage that answers is about these, and no near relative."""
+    named = [list(drug.spellings) for drug in route.drugs] + [[words(trial)] for trial in route.trials if words(trial)]
+    unlike = [other for concept in route.concepts for other in concept.unlike if other not in route.concepts]
+    return [(spellings, 1.0) for spellings in named] + [(list(other.spellings), -1.0) for other in unlike]
 
 
 def query(things: Sought) -> Query:
@@ -76,7 +78,12 @@ class Fits:
 
     def __call__(self, document: Shelved) -> float:
         kinds = self._route.kinds
-        return self._in_time(document) * (_OTHER_KIND if kinds and document.kind not in kinds else 1)
+        sibling = document.drugs and self._route.drugs and not self._route.names_label(document)
+        return (
+            self._in_time(document)
+            * (_SUPERSEDED if sibling else 1)
+            * (_OTHER_KIND if kinds and document.kind not in kinds else 1)
+        )
 
     def _in_time(self, document: Shelved) -> float:
         if self._route.periods:

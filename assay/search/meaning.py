@@ -16,7 +16,7 @@ from assay.search.passages import passages
 LIKENESS, RELEVANCE = 1.5, 0.5
 # Below this, a page that words did not find is about something else.
 _LEAST_LIKENESS = 0.3
-_NEAREST, _RERANKED = 20, 15
+CANDIDATES, _RERANKED = 20, 15
 # Two cores embed about four pages a second, so only a scope this small is embedded whole while someone waits.
 _SMALL_SCOPE = 60
 # The reranker's logits run from about -11 to 11.
@@ -27,16 +27,16 @@ def blend(
     embeddings: Embeddings, pages: Pages, question: str, ranked: list[Candidate], fits: Fits, limits: list[Query]
 ) -> list[Candidate]:
     """Embed the pages that words have found, and compare the question with every page in scope that has vectors."""
-    embeddings.add(candidate.page for candidate in ranked[:_NEAREST])
+    embeddings.add(candidate.page for candidate in ranked[:CANDIDATES])
     if len(scope := pages.best(index.within(Query.all_query(), limits), _SMALL_SCOPE + 1)) <= _SMALL_SCOPE:
         embeddings.add(pages.read(address) for _, address in scope)
     near = dict(embeddings.nearest(question, fits.documents))
     candidates = {candidate.page.key: candidate for candidate in ranked}
     alike = (key for key in near if key not in candidates and near[key].likeness >= _LEAST_LIKENESS)
-    nearest = heapq.nlargest(_NEAREST, alike, key=lambda key: near[key].likeness * fits(fits.documents[key.text_id]))
+    nearest = heapq.nlargest(CANDIDATES, alike, key=lambda key: near[key].likeness * fits(fits.documents[key.text_id]))
     # Words gave such a page less than any that they found.
-    floor = 0.8 * min((c.score / c.fit for c in ranked), default=0) if len(ranked) >= _NEAREST else 0
-    for _, address in pages.best(index.within(index.among("page", list(map(str, nearest))), limits), _NEAREST):
+    floor = 0.8 * min((c.score / c.fit for c in ranked), default=0) if len(ranked) >= CANDIDATES else 0
+    for _, address in pages.best(index.within(index.among("page", list(map(str, nearest))), limits), CANDIDATES):
         page = pages.read(address)
         document = fits.documents[page.key.text_id]
         candidates[page.key] = Candidate(page, document, floor * fits(document), fits(document))

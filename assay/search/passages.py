@@ -23,7 +23,7 @@ def _stretch(size: int) -> str:
 
 
 def scorer(things: Sought, rarity: Callable[[Words], float]) -> Callable[[str], float]:
-    """How much of what is sought a passage holds, from 0 to 1. Matching stems as prefixes saves stemming it."""
+    """How much of what is sought a passage holds, at most 1. Matching stems as prefixes saves stemming it."""
     weights = [weight * min(map(rarity, spellings)) for spellings, weight in things]
     # Each spelling is listed under its first word.
     spelled: defaultdict[str, list[tuple[set[str], int]]] = defaultdict(list)
@@ -32,7 +32,7 @@ def scorer(things: Sought, rarity: Callable[[Words], float]) -> Callable[[str], 
             spelled[_start(spelling[0])].append((set(map(_start, spelling)), number))
     starts = sorted(set().union(*(needed for listed in spelled.values() for needed, _ in listed)), reverse=True)
     pattern = re.compile(rf"\b(?:{'|'.join(re.escape(s) + _WORD_END * (len(s) < _SHORTEST_START) for s in starts)})")
-    whole = sum(weights)
+    whole = sum(map(abs, weights))
 
     def score(passage: str) -> float:
         found = set(pattern.findall(passage.lower()))

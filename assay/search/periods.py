@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from dateutil.parser import parse
 
 from assay.search.shelf import Period, Shelved
 
@@ -13,9 +16,20 @@ PERIOD = re.compile(
     rf"|(?P<year>{_YEAR})(?:[ -]?(?P<then>{_QUARTER}))?)(?![\w%]|[.,]\d)",
     re.I,
 )
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = re.compile(rf"\b(?:{_MONTH} \d\d?,?|\d\d? {_MONTH}) (?:19|20)\d\d\b|\b(?:19|20)\d\d-\d\d-\d\d\b", re.I)
+_HALF = re.compile(r"(?<![\w-])(?:(?P<before>[12])H|H(?P<after>[12]) )'?(?:20)?(?P<year>\d\d)\b")
 
 
 def periods_in(text: str) -> Iterator[tuple[re.Match[str], Period]]:
+    for match in _DAY.finditer(text):
+        with suppress(ValueError):
+            day = parse(match[0]).date()
+            yield match, Period(day.year, day=day)
+    for match in _HALF.finditer(text):
+        yield match, Period(2000 + int(match["year"]), 2 * int(match["before"] or match["after"]))
+    for pattern in (_DAY, _HALF):
+        text = pattern.sub(lambda match: " " * len(match[0]), text)
     # A hyphen between two years is a range, and after letters part of a code name.
     for match in PERIOD.finditer(re.sub(r"(?<=\d\d)-(?=(?:FY)?20\d\d\b)", " ", text)):
         year = int(re.sub(r"\D", "", match["of"] or match["year"]))
@@ -26,7 +40,12 @@ def periods_in(text: str) -> Iterator[tuple[re.Match[str], Period]]:
 
 def fit(document: Shelved, asked: Sequence[Period]) -> float:
     """From 0 to 1. A report shows earlier years too, so the latest year that is asked for decides."""
-    own, latest = document.period, max(asked, key=lambda period: (period.year, period.quarter or 0))
+    own, latest = document.period, max(asked, key=lambda period: (period.year, period.quarter or 0, str(period)))
+    if not own:
+        return 0.55
+    if latest.day:
+        exact = latest.day in (document.row["period_end"], document.published)
+        return 1 if exact else 0.7 * fit(document, [period._replace(day=None) for period in asked])
     if own.year == latest.year:
         if latest.quarter:
             undivided = not own.quarter and document.kind != "annual report"

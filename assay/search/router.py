@@ -9,7 +9,7 @@ from typing import Any
 
 from assay.model.identifiers import name_alias
 from assay.search.periods import periods_in
-from assay.search.shelf import KINDS, Company, Period, Shelf
+from assay.search.shelf import KINDS, Company, Period, Shelf, Shelved
 from assay.search.vocabulary import Concept, Vocabulary
 from assay.search.words import TOKEN, Words, longest_matches, words
 
@@ -25,7 +25,8 @@ _SHORTEST_NAME = 3
 @dataclass
 class Route:
     companies: list[Company] = field(default_factory=list)
-    drugs: list[Concept] = field(default_factory=list)
+    drugs: dict[Concept, str] = field(default_factory=dict)
+    """Each by the name that was typed."""
     trials: list[str] = field(default_factory=list)
     periods: list[Period] = field(default_factory=list)
     kinds: list[str] = field(default_factory=list)
@@ -36,6 +37,13 @@ class Route:
     """The vocabulary's terms in the question, each as it was spelled there."""
     runs: list[Words] = field(default_factory=list)
     """The telling words that are left, in unbroken runs."""
+
+    names: list[str] = field(default_factory=list)
+    """Words with capitals that nothing explains."""
+
+    def names_label(self, label: Shelved) -> bool:
+        """Whether a drug was asked for by a name on this label, and not by another brand of its ingredient."""
+        return any(words(name) in map(words, label.drugs) for name in self.drugs.values())
 
     def shown(self) -> dict[str, Any]:
         understood = {
@@ -89,10 +97,16 @@ class Router:
     def _read_terms(self, text: str, route: Route) -> None:
         typed = re.findall(rf"{TOKEN}|[|;:?()]", text)
         stems = [next(iter(words(token)), "") for token in typed]
+        explained: set[int] = set()
         for span, concept in longest_matches(stems, self._vocabulary.concepts):
-            if len(span) > 1 or typed[span.start].lower() not in self._vocabulary.ignored:
+            said = " ".join(typed[span.start : span.stop])
+            if said.lower() not in self._vocabulary.ignored:
                 route.concepts.setdefault(concept, tuple(stems[span.start : span.stop]))
-        route.drugs = [concept for concept in route.concepts if concept.is_drug]
+                explained.update(span)
+                if concept.is_drug:
+                    route.drugs.setdefault(concept, said)
+        capitals = (word for n, word in enumerate(typed) if n not in explained and word[0].isupper())
+        route.names = [word for word in capitals if len(word) >= _SHORTEST_NAME and not self._is_common(word)]
         run: list[str] = []
         for token, stem in zip([*typed, ""], [*stems, ""], strict=True):
             if stem and token.lower() not in self._vocabulary.ignored:
@@ -107,7 +121,9 @@ class Router:
             longest = _LONGEST_NAME if self._opens_a_name(tokens[start][0]) else 1
             for end in range(min(len(tokens), start + longest), start, -1):
                 span = tokens[start].start(), tokens[end - 1].end()
-                if company := self._company(question[slice(*span)], opens=not start):
+                if company := self._named(
+                    question[slice(*span)], opens=not start, owns=question[span[1] :][:1] in ("'", "’")
+                ):
                     yield span, company
                     start = end - 1
                     break
@@ -118,22 +134,30 @@ class Router:
         place = bisect_left(self._names, alias)
         return place < len(self._names) and self._names[place].startswith(alias)
 
-    def _company(self, said: str, *, opens: bool) -> Company | None:
-        if said.startswith("$"):
-            return self._shelf.aliases.get(f"ticker:{said[1:].upper()}")
-        single = " " not in said
-        if single and (said.upper() in self._vocabulary.abbreviations or said.lower() in self._vocabulary.ignored):
-            return None
-        ticker = self._shelf.aliases.get(f"ticker:{said.upper().replace('.', '-')}") if single else None
-        alias = name_alias(said)
-        named = self._shelf.aliases.get(alias) or _only(self._by_word.get(alias.removeprefix("name:"), set()))
-        company = named or ticker or (self._abbreviated(said) if single else None)
-        # ORR, PFS and CR are tickers too.
-        if not company or words(said) in self._vocabulary.concepts:
+    def company(self, said: str) -> Company | None:
+        """The company with pages that has this ticker, name, part of a name or initials."""
+        alias, aliases = name_alias(said), self._shelf.aliases
+        ticker = aliases.get(f"ticker:{said.removeprefix('$').upper().replace('.', '-')}")
+        named = aliases.get(alias) or _only(self._by_word.get(alias.removeprefix("name:"), set()))
+        return (ticker if said.isupper() else None) or named or ticker or self._abbreviated(said)
+
+    def _named(self, said: str, *, opens: bool, owns: bool) -> Company | None:
+        """The company that some words of a question stand for, unless they more likely mean something else."""
+        if not (company := self.company(said)) or said.startswith("$"):
+            return company
+        # ORR, PFS and CR are tickers too. MRNA is one, and mRNA is not.
+        concept = self._vocabulary.concepts.get(words(said))
+        if self._is_common(said) or (concept and (said != company.ticker or said in concept.spellings.values())):
             return None
         # Block, Rhythm and Vertex are words too.
-        marked = said != said.lower() and (said[1:] != said[1:].lower() or not opens or alias in self._shelf.aliases)
-        return company if (marked and len(said) > 1) or not single or self._belongs(said, company) else None
+        is_whole = name_alias(said) in self._shelf.aliases or said.upper() == company.ticker
+        has_capital = said[1:] != said[1:].lower() or (said[0].isupper() and len(said) > 1 and (is_whole or not opens))
+        if has_capital or owns or " " in said:
+            return company
+        return company if (is_whole or opens) and self._belongs(said, company) else None
+
+    def _is_common(self, word: str) -> bool:
+        return word.upper() in self._vocabulary.abbreviations or word.lower() in self._vocabulary.ignored
 
     def _abbreviated(self, said: str) -> Company | None:
         """JPM, BMS, AmEx and J&J are the starts of a name's words."""

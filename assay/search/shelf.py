@@ -5,15 +5,21 @@ from collections import defaultdict
 from datetime import date
 from typing import NamedTuple
 
+from tantivy import Query
+
 from assay.model.identifiers import name_alias
+from assay.search import index
 from assay.store.snapshot import Row, Snapshot
 
 
 class Period(NamedTuple):
     year: int
     quarter: int | None = None
+    day: date | None = None
 
     def __str__(self) -> str:
+        if self.day:
+            return str(self.day)
         return f"Q{self.quarter} {self.year}" if self.quarter else f"FY{self.year}"
 
 
@@ -23,7 +29,7 @@ class Shelved(NamedTuple):
     text_id: str
     company_key: str | None
     kind: str
-    period: Period
+    period: Period | None
     published: date | None
     """None if only its import dates it."""
     drugs: tuple[str, ...]
@@ -55,9 +61,13 @@ KINDS = {
 }
 
 _DOCUMENTS = """
-    SELECT documents.*, brand, generic, NOT current AS superseded
+    SELECT documents.*, brand, generic, application, NOT current AS superseded
     FROM gold.documents LEFT JOIN gold.labels USING (set_id, version)
     WHERE page_count > 0 ORDER BY documents.doc_id
+"""
+_ALIASES = """
+    SELECT alias, company_key, coalesce(company, ticker) FROM gold.aliases JOIN gold.companies USING (company_key)
+    WHERE alias SIMILAR TO '(name|ticker):.*' ORDER BY secondary DESC, company_key
 """
 
 
@@ -71,14 +81,14 @@ class Shelf:
         self.labels = [document for document in self.documents.values() if document.drugs]
         firsts = {key: documents[0].row for key, documents in self.of_company.items() if key}
         self.companies = {key: Company(key, row["ticker"], row["company"]) for key, row in firsts.items()}
-        self.aliases: dict[str, Company] = {
-            row["alias"]: self.companies[row["company_key"]]
-            for row in snapshot.rows(
-                """SELECT alias, company_key FROM gold.aliases
-                   WHERE company_key IN (SELECT unnest(?::VARCHAR[])) ORDER BY secondary DESC, company_key""",
-                [list(self.companies)],
-            )
-        }
+        self.aliases: dict[str, Company] = {}
+        self.unshelved: dict[str, str] = {}
+        """The names of the companies that have no pages, by alias."""
+        for alias, key, name in snapshot.con.execute(_ALIASES).fetchall():
+            if key in self.companies:
+                self.aliases[alias] = self.companies[key]
+            else:
+                self.unshelved[alias] = name
 
     def add_nicknames(self, nicknames: dict[str, list[str]]) -> None:
         for name, others in nicknames.items():
@@ -86,14 +96,20 @@ class Shelf:
                 self.aliases |= dict.fromkeys(map(name_alias, others), company)
 
 
+def pages_of(documents: list[Shelved]) -> Query:
+    return index.among("text_id", [document.text_id for document in documents])
+
+
 def _shelved(row: Row) -> Shelved:
     form = "LABEL" if row["kind"] == "label" else row["form"] or ""
     kind = next((kind for kind, (forms, _) in KINDS.items() if re.fullmatch(forms, form)), "other")
+    published = None if row["date_basis"] == "imported" else row["published_at"]
+    period = None
     if named := re.fullmatch(r"(?:FY|Q(\d) )(\d{4})", row["fiscal_period"] or ""):
         period = Period(int(named[2]), int(named[1]) if named[1] else None)
-    else:
-        day = row["period_end"] or row["published_at"]
+    elif day := row["period_end"] or published:
         period = Period(day.year, (day.month + 2) // 3 if kind == "quarterly report" else None)
-    published = None if row["date_basis"] == "imported" else row["published_at"]
     drugs = tuple(filter(None, (row["generic"], row["brand"])))
+    if kind == "label" and not drugs and row["title"].endswith(" label"):
+        drugs = (row["title"].removesuffix(" label"),)
     return Shelved(row, row["text_id"], row["company_key"], kind, period, published, drugs, bool(row["superseded"]))

@@ -123,6 +123,9 @@ def _identified(source: Source, texts: list[str], header: Metadata | None, xbrl:
             # A catalog's form is the submission's, not the exhibit's.
             draft.metadata = Metadata(form=header.form).over(draft.metadata)
         if part or (draft.metadata.form or "").startswith("EX-"):
+            if not draft.metadata.published and texts:
+                dateline = announced_metadata(texts[0], given, source.imported_on).published
+                draft.metadata = draft.metadata.over(Metadata(published=dateline))
             draft.kind = "exhibit"
         elif printed.period_end and not draft.metadata.period_end:
             # A catalog's year names the period, but only the cover says when it ends.

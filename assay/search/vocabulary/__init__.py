@@ -23,6 +23,7 @@ class Entries(BaseModel):
     drugs: dict[str, list[str]] = {}
     companies: dict[str, list[str]] = {}
     evidenced_by: dict[str, list[str]] = {}
+    unlike: dict[str, list[str]] = {}
     statements: dict[str, list[str]] = {}
     ignored: list[str] = []
     abbreviations: list[str] = []
@@ -34,6 +35,7 @@ class Concept:
     spellings: dict[Words, str] = field(default_factory=dict)
     is_drug: bool = False
     evidence: list["Concept"] = field(default_factory=list)
+    unlike: list["Concept"] = field(default_factory=list)
     statement: str | None = None
     """The financial statement that it is, or is a line of."""
 
@@ -67,6 +69,8 @@ class Vocabulary:
             self._concept(name, *others).is_drug = True
         for name, evidence in entries.evidenced_by.items():
             self._concept(name).evidence += map(self._concept, evidence)
+        for name, others in entries.unlike.items():
+            self._concept(name).unlike += map(self._concept, others)
         for statement, lines in entries.statements.items():
             for line in (statement, *lines):
                 self._concept(line).statement = statement

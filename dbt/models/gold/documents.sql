@@ -15,6 +15,7 @@ select
     case
         when kind in ('filing', 'exhibit', '13f') and coalesce(company, ticker) is not null
             then concat_ws(' ', coalesce(company, ticker), form, case
+                when date_basis = 'imported' then fiscal_period
                 when form like '8-K%' or fiscal_period is null then 'of ' || valid_from else fiscal_period
             end)
         when kind in ('companyfacts', 'submissions') then concat_ws(' ', coalesce(company, ticker), kind)
