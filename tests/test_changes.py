@@ -106,7 +106,7 @@ def test_an_entry_cites_the_balance_sheets_before_and_after(store):
     [entry] = changes(store, companies="REPORTS", kinds=["danger_zone_entry"])
     assert (entry["before_value"], entry["value"]) == (3, pytest.approx(151 / 94))
     assert entry["after"] == "runway 1.61 years ($151.0M at $94.0M a year), burn 30.3% of a $310.0M cap"
-    assert entry["citation"].endswith("10-Q 2025-09-30, p. F-1")
+    assert entry["citation"].endswith("10-Q Q3 2025, p. F-1")
     assert "companyfacts" in entry["before_citation"]
     assert len(entry["locators"]) == 5
 

@@ -11,7 +11,7 @@ from assay.parsers.content import Content
 from assay.parsers.sheet.spelling import notations
 
 PRICES = "ticker,date,name,close\nACME,2025-03-04,Acme,10.5\nACME,2025-03-14,Acme,125\n"
-META = {"symbol": "ACME", "exchangeTimezoneName": "America/New_York"}
+META = {"currency": "USD", "symbol": "ACME", "exchangeTimezoneName": "America/New_York"}
 
 
 def chart(**changes):
@@ -28,6 +28,7 @@ def chart(**changes):
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "unknown format"),
         ("<html><body><noscript>This site requires JavaScript to verify your browser.</noscript>", "browser check"),
         (chart(meta={"symbol": "ACME"}), "meta.exchangeTimezoneName: Field required"),
+        (chart(meta=META | {"currency": None}), "meta.currency"),
         (chart(meta=META | {"exchangeTimezoneName": "New York"}), "invalid timezone"),
         (chart(timestamp=[1741185000, 1741271400]), "2 timestamps and 1 closes"),
         (chart(timestamp=[None]), "timestamp.0: Input should be a valid datetime"),

@@ -135,15 +135,17 @@ class Searcher:
 def _by_passage(ranked: list[Candidate], by_words: Callable[[str], float], counts: bool) -> list[Candidate]:
     """Give each page its snippet. Words that stand together there count for more than the same words far apart."""
     for candidate in ranked:
-        together, candidate.snippet = _snippet(candidate.page.text, by_words)
+        together, candidate.snippet = _snippet(candidate, by_words)
         candidate.score += counts * _TOGETHER * candidate.fit * together
     return sorted(ranked, key=lambda candidate: -candidate.score)
 
 
-def _snippet(text: str, by_words: Callable[[str], float]) -> tuple[float, str]:
-    return max(
-        ((by_words(piece), piece) for piece in passages(text, _SNIPPET_CHARACTERS)), key=itemgetter(0), default=(0, "")
-    )
+def _snippet(candidate: Candidate, by_words: Callable[[str], float]) -> tuple[float, str]:
+    page, drugs = candidate.page, candidate.document.drugs
+    # All of a label's page is about its drug and its section, whether or not it names them.
+    about = " ".join([*drugs, page.printed_page or ""]) if drugs else ""
+    scored = ((by_words(f"{about} {piece}"), piece) for piece in passages(page.text, _SNIPPET_CHARACTERS))
+    return max(scored, key=itemgetter(0), default=(0, ""))
 
 
 def _hit(candidate: Candidate, score: Callable[[str], float]) -> Row:
@@ -157,5 +159,5 @@ def _hit(candidate: Candidate, score: Callable[[str], float]) -> Row:
         "url": document["source_url"],
         **{name: document[name] for name in ("ticker", "company", "form", "period_end", "published_at", "synthetic")},
         "score": round(candidate.score, 4),
-        "snippet": candidate.snippet or _snippet(page.text, score)[1],
+        "snippet": candidate.snippet or _snippet(candidate, score)[1],
     }
