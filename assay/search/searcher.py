@@ -30,6 +30,7 @@ STAGES: tuple[Stage, ...] = get_args(Stage)
 
 _LONGEST_QUERY = 10_000
 _SNIPPET_CHARACTERS = 400
+_UNNAMED = 0.1
 _TOGETHER = 0.8
 
 
@@ -103,6 +104,10 @@ class Searcher:
         if bonus:
             passes.append([*limits, pages_of(favoured), index.among("statement", bonus)])
         wanted, candidates = lexical.query(things), {}
+        if route.drugs.keys() & route.concepts.keys():
+            # A label's page is about its drug without naming it.
+            labels = pages_of([label for label in self.shelf.labels if route.names_label(label)])
+            wanted = index.any_of([wanted, Query.const_score_query(labels, _UNNAMED)])
         for score, address in chain(*(self.pages.best(index.within(wanted, each), count) for each in passes)):
             page = self.pages.read(address)
             document = fits.documents[page.key.text_id]
