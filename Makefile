@@ -16,7 +16,7 @@ test: $(INSTALLED)  ## The quick suite. Tests on real documents need ASSAY_SHARE
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-slow: $(INSTALLED)  ## Installs, Dagster's servers, kills, the red team and the search models
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -m slow --numprocesses auto --maxprocesses 4
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -11,8 +11,8 @@ BENCHMARKS = {"parsing": parsing.run, "store": store.run, "onboarding": onboardi
 rows = [
     [
         result.what,
-        f"{result.ours:.3g} {result.unit}",
-        f"{result.yardstick:.3g} {result.unit}",
+        f"{result.ours:,.4g} {result.unit}",
+        f"{result.yardstick:,.4g} {result.unit}",
         f"{result.ours / result.yardstick:.2f}",
         f"{result.at_most:.2f}",
         "met" if result.ours / result.yardstick <= result.at_most else "MISSED",

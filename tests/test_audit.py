@@ -285,6 +285,7 @@ def test_rejecting_drift_turns_down_only_the_files_that_show_it(cli, drifted):
     assert rejected["cause"].endswith("rejected its schema (accn is missing): A bad copy")
 
 
+@pytest.mark.slow
 def test_a_held_import_exits_1_and_an_accepted_enum_value_is_read(cli, home, tmp_path):
     (path := tmp_path / "13f.txt").write_text(SWAPS)
     code, out, _ = cli("import", path, "--home", home.root)

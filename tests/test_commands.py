@@ -121,6 +121,7 @@ def test_the_docs_list_every_gold_view(answer):
     assert {row["table_name"] for row in views} == set(re.findall(r"`gold\.(\w+)`", DOCS))
 
 
+@pytest.mark.slow
 def test_import_takes_metadata_from_flags_and_refresh_applies_settings(cli, new_home, store, tmp_path):
     home = new_home(store)
     (path := tmp_path / "prices.csv").write_text("date,market_cap\n2026-01-02,200000000\n")

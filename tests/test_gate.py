@@ -113,6 +113,7 @@ def test_altered_page_text_withholds_answers_until_it_is_read_again_from_bronze(
         assert reader.screen()[0]["liquidity"] == 151 * M
 
 
+@pytest.mark.slow
 def test_a_misread_number_stops_every_publication_and_readers_keep_the_last_snapshot(cli, copy, tmp_path, monkeypatch):
     sound, before = registry.PARSERS["html"], (copy.snapshot.read_bytes(), gold(copy, DAY))
 

@@ -55,6 +55,7 @@ def test_a_run_leaves_each_asset_a_description_count_schema_and_preview(graph, e
             assert not [c.name for c in metadata["dagster/column_schema"].value.columns if not c.description], key
 
 
+@pytest.mark.slow
 def test_a_killed_run_gives_up_its_place_in_the_queue(home):
     script = f"""
 import os, signal

@@ -143,6 +143,7 @@ def test_to_name_another_company_drops_what_was_said_of_the_first(tmp_path):
     assert (entry.metadata.subject, str(entry.metadata.published)) == ("ticker:ACME", "2026-01-03")
 
 
+@pytest.mark.slow
 def test_a_table_that_contradicts_another_is_noted_and_replaces_it_once_that_is_withdrawn(new_home, store, cli):
     home, mended = new_home(store), quote("ACME", "2026-01-02", cap=410)
     intake.admit(home, [mended])

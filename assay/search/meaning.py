@@ -13,7 +13,7 @@ from assay.search.models import PASSAGE_CHARACTERS, Embeddings
 from assay.search.passages import passages
 
 # Against the best page's score for its words, which is 1.
-LIKENESS, RELEVANCE = 1.5, 0.5
+_LIKENESS, _RELEVANCE = 2.0, 0.5
 # Below this, a page that words did not find is about something else.
 _LEAST_LIKENESS = 0.3
 CANDIDATES, _RERANKED = 20, 15
@@ -42,7 +42,7 @@ def blend(
         candidates[page.key] = Candidate(page, document, floor * fits(document), fits(document))
     for key, candidate in candidates.items():
         if key in near:
-            candidate.score += LIKENESS * candidate.fit * max(0, near[key].likeness)
+            candidate.score += _LIKENESS * candidate.fit * max(0, near[key].likeness)
             candidate.passage = near[key].passage
     return sorted(candidates.values(), key=lambda candidate: -candidate.score)
 
@@ -57,5 +57,5 @@ def rerank(model: str, question: str, ranked: list[Candidate], by_words: Callabl
     logits = models.relevance(model, question, [text for _, text in pairs])
     for candidate in ranked[:_RERANKED]:
         best = max(logit for (owner, _), logit in zip(pairs, logits, strict=True) if owner is candidate)
-        candidate.score += RELEVANCE * candidate.fit / (1 + math.exp(-best / _LOGIT_SCALE))
+        candidate.score += _RELEVANCE * candidate.fit / (1 + math.exp(-best / _LOGIT_SCALE))
     return sorted(ranked, key=lambda candidate: -candidate.score)
