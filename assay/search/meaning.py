@@ -13,7 +13,7 @@ from assay.search.models import PASSAGE_CHARACTERS, Embeddings
 from assay.search.passages import passages
 
 # Against the best page's score for its words, which is 1.
-_LIKENESS, _RELEVANCE = 2.0, 0.5
+_LIKENESS, _RELEVANCE = 2.0, 1.0
 # Below this, a page that words did not find is about something else.
 _LEAST_LIKENESS = 0.3
 CANDIDATES, _RERANKED = 20, 15
