@@ -51,7 +51,7 @@ def status(home: Home, snapshot: Snapshot | None) -> Row:
         "rejected": [{"file": name, "cause": cause} for name, cause in Inbox.read(home).rejected.items()],
         "blocked": [
             {"check": failure.check, "failure": str(failure)}
-            for result, failure in check_log.standing_failures(home, snapshot and snapshot.known_at)
+            for result, failure in check_log.standing_failures(home, snapshot.known_at if snapshot else None)
             if result.blocking
         ],
         "unpublished": [],

@@ -100,7 +100,7 @@ class Pages:
         return math.log(2 + len(self) / (1 + min(map(self.frequency, spelling))))
 
     def count(self, query: Query) -> int:
-        return self._searcher.search(query, 1).count
+        return int(self._searcher.search(query, 1).count)  # type: ignore[attr-defined]  # tantivy's stubs omit it
 
     def best(self, query: Query, limit: int) -> list[tuple[float, tantivy.DocAddress]]:
         return self._searcher.search(query, limit, count=False).hits

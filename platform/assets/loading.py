@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 from importlib import import_module
@@ -90,7 +90,7 @@ def filings(
 
 def _meanwhile(download: threading.Thread, store: Store) -> Iterator[bool]:
     """Whether files are still arriving. A long download's waits go to work that would otherwise follow it."""
-    chores = chain(
+    chores: Iterator[Callable[[], object]] = chain(
         (partial(import_module, name) for name in ("assay.signals.acquisition", "torch._dynamo", "great_expectations")),
         repeat(partial(index.update, store.con, store.home, Reporter())),
     )

@@ -72,7 +72,7 @@ def _scored(answers: list[Answer]) -> Row:
 
 
 def _figures(answers: list[Answer]) -> Row:
-    means = {name: fmean(worth(a.rank) if a.rank else 0 for a in answers) for name, worth in MEASURES.items()}
+    means: Row = {name: fmean(worth(a.rank) if a.rank else 0 for a in answers) for name, worth in MEASURES.items()}
     return {"questions": len(answers), **means, "stale": sum(bool(answer.stale) for answer in answers)}
 
 
