@@ -62,6 +62,7 @@ def closes(home, **when):
     return [row["value"] for row in sql(home, "FROM gold.figures WHERE label = 'close' ORDER BY value", **when)]
 
 
+@pytest.mark.slow
 def test_from_import_to_an_empty_queue(cli, home, tmp_path):
     (path := tmp_path / "prices.csv").write_text(PRICES + "ACME,2025-12-32,11\n")
     code, out, err = cli("import", path, "--json", "--home", home.root)

@@ -150,6 +150,7 @@ def test_no_part_of_a_rejected_file_is_published(imported):
     assert sql(imported.home, "FROM gold.companies WHERE ticker = 'BAD'") == []
 
 
+@pytest.mark.slow
 def test_a_file_that_failed_its_parse_is_rejected_again_when_it_is_offered_again(imported, new_home, cli):
     path = imported.root / "files" / "cut.htm"
     code, out, err = cli("import", path, "--home", new_home(imported.home).root)

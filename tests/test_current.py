@@ -109,6 +109,7 @@ def test_with_nothing_new_or_a_refusal_no_run_starts_and_nobody_is_alerted(cli, 
     assert server.asked("webhook") == []
 
 
+@pytest.mark.slow
 def test_a_digest_waits_for_the_webhook_and_is_sent_once(cli, watching, server):
     run_short_of_cash(server)
     server.refuse("webhook", "503")
@@ -124,6 +125,7 @@ def test_a_digest_waits_for_the_webhook_and_is_sent_once(cli, watching, server):
     assert "BOLT" not in text
 
 
+@pytest.mark.slow
 def test_a_new_parser_reads_bronze_again_and_the_old_reading_stays_reachable(cli, watching, server, monkeypatch):
     before, parser = now(), filing.PARSER
     monkeypatch.setitem(registry.PARSERS, parser.name, replace(parser, version="next"))
@@ -154,6 +156,7 @@ def test_of_all_that_notice_the_same_work_one_asks_for_a_run(watching, server):
         assert asked == [1, 0, 0, 0]
 
 
+@pytest.mark.slow
 def test_work_that_keeps_failing_is_tried_three_times(watching, server):
     run_short_of_cash(server)
     job, keys = build_definitions(watching).resolve_job_def("refresh"), set()

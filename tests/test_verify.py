@@ -161,6 +161,7 @@ def test_a_rebuild_gives_the_same_gold_and_calls_no_service(verify, copy, loopba
     assert (loopback.requests, contents(copy) == before) == ([], True)
 
 
+@pytest.mark.slow
 def test_a_rebuild_finds_a_derived_value_that_was_changed_only_in_the_past(verify, store, copy, monkeypatch):
     # The sound store is what a rebuild gives, and copying it saves dbt's seconds.
     monkeypatch.setattr(
