@@ -14,9 +14,9 @@ from typing import Any, Self
 import yaml
 
 import assay
-from assay.model.derived import TABLES
 from assay.model.errors import AssayError
 from assay.model.table import SYSTEM_TIME
+from assay.model.tables import TABLES
 from assay.platform import DBT_PROJECT
 from assay.store.home import Home
 

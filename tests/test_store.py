@@ -25,10 +25,10 @@ from fixtures import (
 )
 
 import assay
-from assay.model.derived import TABLES
 from assay.model.errors import Unreadable
 from assay.model.locator import SYNTHETIC_MARK
 from assay.model.progress import Reporter
+from assay.model.tables import TABLES
 from assay.model.time import now
 from assay.parsers import registry
 from assay.parsers.content import Content

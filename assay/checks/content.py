@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from assay.checks.inspection import AUDIT, Inspection
 from assay.model.checks import Failure
-from assay.model.derived import TABLES
 from assay.model.errors import AssayError
 from assay.model.parsed import PARSED
 from assay.model.table import Table
+from assay.model.tables import TABLES
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,10 +6,11 @@ from typing import Any
 from assay.checks.inspection import Inspection
 from assay.evidence import gate
 from assay.model.checks import Failure
-from assay.model.derived import TABLES, Measured
+from assay.model.derived import Measured
 from assay.model.errors import Unreadable, Unverified
 from assay.model.locator import Passage
-from assay.model.parsed import CITED
+from assay.model.table import Table
+from assay.model.tables import PRINTED, TABLES
 from assay.store import bronze, texts
 
 _DOCUMENTS_AT_ONCE = 50
@@ -31,15 +32,15 @@ def citations_hold(inspection: Inspection) -> Iterator[Failure]:
     """Every new number is read again at its locator, every other locator resolves, and every quote stands there."""
     numbers = [
         f"SELECT '{table.name}', locator, position, printed, notation, scale, value FROM {inspection.fresh(table)}"
-        for table in CITED
+        for table in PRINTED
     ]
     # A fact's locator is that of one of its figures, which `terms_add_up` checks.
     places = [
-        f"SELECT DISTINCT '{table.name}', {side}locator, {f'{side}quote' if f'{side}quote' in table.docs else 'NULL'} "
+        f"SELECT DISTINCT '{table.name}', {side}locator, {_quoted(table, side)} "
         f"FROM {inspection.fresh(table)} WHERE {side}locator NOT NULL"
         for table in TABLES
         for side in ("", "before_")
-        if f"{side}locator" in table.docs and table not in CITED + Measured.tables()
+        if f"{side}locator" in table.docs and table not in PRINTED + Measured.tables()
     ]
     try:
         for name, locator, passage, claim in _read(inspection, numbers):
@@ -47,13 +48,21 @@ def citations_hold(inspection: Inspection) -> Iterator[Failure]:
                 yield inspection.failure(
                     "citations_hold", None, f"{name} {locator}", f"{claim[-1]:,}", f"that {problem}", locator
                 )
-        for name, locator, passage, (quote,) in _read(inspection, places):
-            if problem := gate.quote_fault(passage, quote):
+        for name, locator, passage, claim in _read(inspection, places):
+            if problem := gate.quote_fault(passage, *claim):
                 yield inspection.failure(
                     "citations_hold", None, f"{name} {locator}", "what is cited", f"that {problem}", locator
                 )
     except Unverified as error:
         yield inspection.failure("citations_hold", None, "texts", "files as they were written", f"that {error}")
+
+
+def _quoted(table: Table, side: str) -> str:
+    """The columns of a row's quote, and of its number if no figure or formula stands behind that."""
+    quote, value, terms, formula = (
+        name if name in table.docs else "NULL" for name in (f"{side}quote", f"{side}value", f"{side}terms", "formula")
+    )
+    return f"{quote}, CASE WHEN {terms} IS NULL AND {formula} IS NULL THEN {value}::DOUBLE END"
 
 
 def _read(inspection: Inspection, selects: list[str]) -> Iterator[tuple[str, str, Passage | None, list[Any]]]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from assay.checks.inspection import Inspection
 from assay.model.checks import Failure
-from assay.model.derived import TABLES
 from assay.model.table import Table
+from assay.model.tables import TABLES
 from assay.store import accounting
 
 

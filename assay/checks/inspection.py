@@ -10,9 +10,9 @@ from itertools import islice
 import duckdb
 
 from assay.model.checks import CheckResult, Failure
-from assay.model.derived import TABLES
 from assay.model.settings import Settings
 from assay.model.table import Table
+from assay.model.tables import TABLES
 from assay.model.time import new_york_date, now
 from assay.store.home import Home
 

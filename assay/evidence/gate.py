@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
-from assay.evidence import quotes
+from assay.evidence import amounts, quotes
 from assay.model.errors import AssayError, Unverified
 from assay.model.locator import Locator, Passage, line_at, split_terms
 from assay.model.numbers import Notation, read_number
@@ -59,12 +60,15 @@ def fault(
     return None
 
 
-def quote_fault(passage: Passage | None, quote: str | None) -> str | None:
-    """Why a passage does not bear out a citation, with or without a quote, if it does not."""
+def quote_fault(passage: Passage | None, quote: str | None, value: float | None = None) -> str | None:
+    """Why a passage does not bear out a citation, with any quote and any number read from that, if it does not."""
     if passage is None:
         return "there is no such page or row"
     if quote and not quotes.stands_in(quote, passage.text):
         return f"it does not say {quote[:80]!r}"
+    # Words such as "a decrease of" carry the sign.
+    if quote and value is not None and all(abs(float(a.value)) != abs(value) for a in amounts.on_page(quote, {})):
+        return f"the quote does not state {value:,}"
     return None
 
 
@@ -110,17 +114,20 @@ def check(name: str, stored: float | None, sourced: float) -> None:
         raise Unverified(f"withheld: {name} is stored as {stored:,}, but its sources add up to {sourced:,}")
 
 
-def cite(snapshot: Snapshot, places: Iterable[tuple[str | None, str | None]]) -> dict[str, Row]:
-    """The `citation` and `url` of each locator. Raises Unverified unless it resolves and any quote stands there."""
-    claims = [(locator, quote) for locator, quote in places if locator]
-    wanted = " ".join({Locator.parse(locator).doc_id for locator, _ in claims})
+def cite(snapshot: Snapshot, places: Iterable[tuple[Any, ...]]) -> dict[str, Row]:
+    """The `citation` and `url` of each place: a locator, a quote or None, and perhaps a number that the quote states.
+
+    Raises Unverified unless all of them hold.
+    """
+    claims = [place for place in places if place[0]]
+    wanted = " ".join({Locator.parse(locator).doc_id for locator, *_ in claims})
     found = snapshot.rows("FROM gold.documents WHERE doc_id IN (SELECT unnest(string_split(?, ' ')))", [wanted])
     documents = {document["doc_id"]: document for document in found}
-    passages = texts.get(snapshot.con, snapshot.home, (d["text_id"] for d in found), [locator for locator, _ in claims])
+    passages = texts.get(snapshot.con, snapshot.home, (d["text_id"] for d in found), [claim[0] for claim in claims])
     cited = {}
-    for locator, quote in claims:
+    for locator, *claim in claims:
         passage = passages.get(locator)
-        if (problem := quote_fault(passage, quote)) or not passage:
+        if (problem := quote_fault(passage, *claim)) or not passage:
             raise Unverified(f"withheld: at {locator}, {problem}")
         document = documents[Locator.parse(locator).doc_id]
         cited[locator] = {"citation": citation(document, passage), "url": document["source_url"]}

@@ -15,6 +15,19 @@ class OfCompany(Record):
     """The company: its CIK, or its ticker or name where no document gives one."""
 
 
+class Quoted(Dated):
+    """Something that a document says, in words that the gate reads again."""
+
+    doc_id: str
+    """The document that says it."""
+    locator: str
+    """The page that says it."""
+    quote: str
+    """Words that stand at the locator. They state the row's `value`, if it has one."""
+    claim_class: ClaimClass
+    """verified, or synthetic in the demo."""
+
+
 class Company(OfCompany, table="companies", key="company_key"):
     """One row for each company that any document names."""
 
@@ -250,6 +263,3 @@ class Finding(Dated, table="findings", key="detector finding_id"):
     """Its rank among findings, from 0 to 1. It is a rule of thumb, and no probability."""
     claim_class: ClaimClass
     """The weakest class among its inputs."""
-
-
-TABLES = Record.tables()

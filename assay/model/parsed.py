@@ -29,7 +29,7 @@ class FromDocument(Record):
     """The document: the start of its file's SHA-256, and for an exhibit its place in the submission."""
 
 
-class Cited(Dated, FromDocument):
+class Printed(Dated):
     """A number and the exact place at which the gate can read it again."""
 
     figure_id: str
@@ -48,6 +48,10 @@ class Cited(Dated, FromDocument):
     """The number, in whole units."""
     claim_class: ClaimClass
     """How far it can be trusted: verified, derived, background, assumption or synthetic."""
+
+
+class Cited(Printed, FromDocument):
+    """A number that a parser read."""
 
 
 class File(FromDocument, table="files", key="doc_id"):
@@ -137,6 +141,23 @@ class PageCondition(Dated, FromDocument, table="page_conditions", key="doc_id pa
     """The physical page, from 1."""
     condition: Condition
     """ocr, or why there is no text: blank, scanned (and OCR is not installed), illegible, garbled or damaged."""
+
+
+class Turn(FromDocument, table="turns", key="doc_id page_no"):
+    """Who speaks on each page of a call's transcript. A speaker's turn is a page."""
+
+    page_no: int
+    """The physical page, from 1."""
+    speaker: str | None
+    """The speaker's name. Null for what nobody says, such as the list of participants."""
+    role: Literal["executive", "host", "analyst", "operator", "unknown"]
+    """executive, host (investor relations), analyst, operator or unknown."""
+    affiliation: str | None
+    """The speaker's title or firm, where the transcript gives it."""
+    part: Literal["remarks", "questions"]
+    """remarks (prepared) or questions (and answers)."""
+    question_page_no: int | None
+    """For a turn that answers an analyst, the page of the question."""
 
 
 class Identity(FromDocument, table="identities", key=""):

@@ -34,7 +34,7 @@ def changes(
 def cited(snapshot: Snapshot, findings: list[Row]) -> list[Row]:
     """Pass findings through the gate, and give each its citations."""
     evidence = gate.verify(snapshot, (row[f"{side}terms"] for row in findings for side in _SIDES))
-    places = gate.cite(snapshot, ((row[f"{s}locator"], row[f"{s}quote"]) for row in findings for s in _SIDES))
+    places = gate.cite(snapshot, (_place(row, side) for row in findings for side in _SIDES))
     documents = snapshot.rows(
         "SELECT doc_id, title, source_url FROM gold.documents WHERE doc_id IN (SELECT unnest(string_split(?, ' ')))",
         [" ".join(row["doc_id"] for row in findings if row["doc_id"] and not row["locator"])],
@@ -52,6 +52,12 @@ def cited(snapshot: Snapshot, findings: list[Row]) -> list[Row]:
         row |= places.get(row["locator"]) or wholes.get(row["doc_id"]) or {"citation": None, "url": None}
         row["locators"] = gate.locators(reversed(terms), evidence)
     return findings
+
+
+def _place(finding: Row, side: str) -> tuple[str | None, str | None, float | None]:
+    """A number that rests on no figure and no formula was read from the quote."""
+    computed = finding[f"{side}terms"] or finding["formula"]
+    return finding[f"{side}locator"], finding[f"{side}quote"], None if computed else finding[f"{side}value"]
 
 
 def subject(finding: Row) -> str:

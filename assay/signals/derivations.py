@@ -1,11 +1,13 @@
 """Each derived table: what it reads, and the function that computes it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from assay.model.derived import Fact, Finding, LabelChange, LabelVersion, Metrics, Portfolio, Quarter, Score
 from assay.model.settings import Settings
+from assay.signals import calls
 from assay.signals.findings.registry import DETECTORS
 from assay.signals.inputs import known_inputs
 from assay.signals.labels.history import label_changes
@@ -69,6 +71,8 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
             by="set_id",
             watched=["silver.label_versions", "silver.label_sections"],
         ),
+        *(replace(step, recipe=code_hash) for step in calls.TABLES),
+        *(replace(step, recipe=code_hash) for detector in DETECTORS for step in detector.tables),
         *(Derivation(Finding.table, d.inputs, d, recipe, d.by, d.watched, d.name) for d in DETECTORS),
     ]
     return {step.name: step for step in steps}

@@ -24,7 +24,7 @@ class Derivation:
     inputs: Sequence[str]
     """Relations whose rows, as frames, are the arguments of `compute`."""
     compute: Callable[..., "pd.DataFrame"]
-    recipe: str
+    recipe: str = ""
     """Whatever else decides the result: the code's hash and the settings."""
     by: str | None = "company_key"
     """The column whose values can be recomputed apart. An input that lacks it concerns them all."""

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import duckdb
 
-from assay.model.derived import TABLES
 from assay.model.settings import Settings
+from assay.model.tables import TABLES
 from assay.store import texts
 from assay.store.history import transaction
 from assay.store.home import Home, replacing

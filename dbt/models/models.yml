@@ -28,6 +28,15 @@ models:
       - {name: next_doc_id, description: "The 13F that replaced this one."}
   - name: stg_documents
     description: One row for each filing, with its first page and an 8-K's items.
+  - name: stg_texts
+    description: The documents whose pages the detectors read, each with its company.
+  - name: stg_reports
+    description: Each company's annual and quarterly reports, once each and without amendments.
+    columns:
+      - {name: annual, description: "Whether it is an annual report."}
+      - {name: previous_id, description: "The report that it is compared with, if the store has one within 400 days."}
+  - name: stg_pages
+    description: The text of those documents' pages.
   - name: stg_label_versions
     description: One document for each version of each label, with its company and the day from which it stood.
   - name: stg_label_sections

@@ -18,6 +18,7 @@ from .describe import describe, table_result, table_spec
 
 _GROUPS = {"facts": "facts", "quarters": "facts", "portfolios": "metrics", "metrics": "metrics", "scores": "scores"}
 _GROUPS |= {"label_versions": "labels", "label_changes": "labels"}
+_GROUPS |= {step.name: "findings" for detector in DETECTORS for step in detector.tables}
 _DETECTOR_DOCS = {detector.name: detector.find.__doc__ for detector in DETECTORS}
 
 

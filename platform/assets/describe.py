@@ -7,8 +7,8 @@ import dagster as dg
 import duckdb
 from tabulate import tabulate
 
-from assay.model.derived import TABLES
 from assay.model.table import Table
+from assay.model.tables import TABLES
 from assay.research.markdown import escaped
 from assay.store.derivation import standing
 

@@ -12,13 +12,14 @@ from ..lineage import column_lineage
 from ..resources import Store
 from .describe import COLUMN_DOCS, describe, describe_lineage
 
-_GROUPS = {"stg_quotes": "metrics", "stg_positions": "metrics", "stg_documents": "findings"}
+_GROUPS = dict.fromkeys(["stg_figures", "stg_items", "stg_reported", "stg_facts", "stg_quarters"], "facts")
+_GROUPS |= {"stg_quotes": "metrics", "stg_positions": "metrics"}
 _GROUPS |= {"stg_label_versions": "labels", "stg_label_sections": "labels"}
 
 
 class _Translator(DagsterDbtTranslator):
     def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
-        return "gold" if dbt_resource_props["schema"] == "gold" else _GROUPS.get(dbt_resource_props["name"], "facts")
+        return "gold" if dbt_resource_props["schema"] == "gold" else _GROUPS.get(dbt_resource_props["name"], "findings")
 
 
 def dbt_models(project: DbtProject) -> list[dg.AssetsDefinition]:

@@ -8,11 +8,17 @@ from typing import Any
 import pandas as pd
 
 from assay.model.derived import Finding
+from assay.model.table import Record
+from assay.store.derivation import Derivation
 
 
 def dollars(value: float, unit: str = "USD") -> str:
     amount = f"{abs(value) / 1e6:,.1f}M" if abs(value) >= 1e6 else f"{abs(value):,.0f}"
     return f"{'-' * (value < 0)}{'$' if unit == 'USD' else unit + ' '}{amount}"
+
+
+def as_frame(kind: type[Record], found: Iterable[Record]) -> pd.DataFrame:
+    return pd.DataFrame([record.as_row() for record in found], columns=list(kind.model_fields))
 
 
 @dataclass(frozen=True)
@@ -24,10 +30,11 @@ class Detector:
     """Yields a finding's fields. In place of `finding_id` it gives `about`: the values that tell it from the others."""
     by: str | None = "company_key"
     watched: Sequence[str] = ()
+    tables: Sequence[Derivation] = ()
+    """What it first extracts from documents, in order. These are recomputed only for a document that changed."""
 
     def __call__(self, *frames: pd.DataFrame) -> pd.DataFrame:
-        rows = [self._finding(**found).as_row() for found in self.find(*frames)]
-        return pd.DataFrame(rows, columns=list(Finding.model_fields))
+        return as_frame(Finding, (self._finding(**found) for found in self.find(*frames)))
 
     def _finding(self, about: Iterable[Any], **fields: Any) -> Finding:
         identity = hashlib.sha256(" ".join(map(str, [self.name, *about])).encode()).hexdigest()[:16]

@@ -1,6 +1,19 @@
 """Every detector. Each becomes an asset, and all of them fill the one table of findings."""
 
-from assay.signals.findings import Detector, documents, labels, restatements, screen
+from assay.signals.findings import (
+    Detector,
+    answers,
+    deals,
+    documents,
+    drift,
+    footnotes,
+    labels,
+    policy,
+    reserves,
+    restatements,
+    screen,
+    segments,
+)
 
 DETECTORS: list[Detector] = [
     documents.DETECTOR,
@@ -8,4 +21,11 @@ DETECTORS: list[Detector] = [
     screen.OWNERSHIP,
     restatements.DETECTOR,
     labels.DETECTOR,
+    *drift.DETECTORS,
+    *reserves.DETECTORS,
+    *segments.DETECTORS,
+    *footnotes.DETECTORS,
+    *policy.DETECTORS,
+    *answers.DETECTORS,
+    *deals.DETECTORS,
 ]

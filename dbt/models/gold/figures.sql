@@ -6,5 +6,7 @@ union all
 select {{ cited }}, measure, '', case when measure = 'split' then 'ratio' else unit end, null, valid_from
 from {{ visible('quotes') }}
 union all
+select {{ cited }}, label, '', unit, period_start, period_end from {{ visible('reserves') }}
+union all
 select {{ cited }}, issuer, '', 'shares', null, period_end
 from {{ visible('holdings') }} inner join (select doc_id, period_end from {{ known('holdings_reports') }}) using (doc_id)

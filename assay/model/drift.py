@@ -1,0 +1,1 @@
+"""How one report's words differ from the last one's."""

@@ -1,0 +1,5 @@
+"""calls"""
+
+from assay.store.derivation import Derivation
+
+TABLES: list[Derivation] = []

@@ -1,0 +1,5 @@
+"""answers"""
+
+from assay.signals.findings import Detector
+
+DETECTORS: list[Detector] = []

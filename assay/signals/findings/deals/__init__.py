@@ -1,0 +1,5 @@
+"""deals"""
+
+from assay.signals.findings import Detector
+
+DETECTORS: list[Detector] = []

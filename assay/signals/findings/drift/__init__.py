@@ -1,0 +1,5 @@
+"""drift"""
+
+from assay.signals.findings import Detector
+
+DETECTORS: list[Detector] = []

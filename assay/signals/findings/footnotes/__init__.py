@@ -1,0 +1,5 @@
+"""footnotes"""
+
+from assay.signals.findings import Detector
+
+DETECTORS: list[Detector] = []

@@ -1,0 +1,5 @@
+"""policy"""
+
+from assay.signals.findings import Detector
+
+DETECTORS: list[Detector] = []

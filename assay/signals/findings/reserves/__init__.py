@@ -1,0 +1,5 @@
+"""reserves"""
+
+from assay.signals.findings import Detector
+
+DETECTORS: list[Detector] = []

@@ -1,0 +1,5 @@
+"""segments"""
+
+from assay.signals.findings import Detector
+
+DETECTORS: list[Detector] = []
