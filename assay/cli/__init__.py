@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from assay.cli import audit, cite, evals, guard, labels, load, read, redteam, search, trace, watch
+from assay.cli import audit, cite, evals, findings, guard, labels, load, read, redteam, search, trace, watch
 from assay.cli.options import HomeOption
 from assay.store.faults import FAILURES, is_full_disk
 
@@ -25,7 +25,7 @@ def _assay(home: HomeOption = None) -> None:
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, load.up],
-    "Read": [read.screen, read.facts, read.explain, watch.changes, read.page, read.sql],
+    "Read": [read.screen, read.facts, read.explain, findings.changes, findings.findings, read.page, read.sql],
     "Cite": [search.search],
     "Govern": [watch.status, redteam.redteam, guard.guard, evals.eval_],
 }

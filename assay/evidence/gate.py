@@ -1,6 +1,7 @@
 """The gate: a number is shown only after it has been read again at its locator."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -103,6 +104,12 @@ def verify(snapshot: Snapshot, terms: Iterable[str | None]) -> dict[str, Evidenc
 
 def locators(terms: Iterable[str | None], evidence: dict[str, Evidence]) -> list[str]:
     return list(dict.fromkeys(evidence[figure_id].locator for listed in terms for _, figure_id in split_terms(listed)))
+
+
+def quote_at(locator: str | None, terms: str | None, evidence: dict[str, Evidence]) -> str | None:
+    """The line of the first of some figures that stands at a locator, in whole words."""
+    figures = (evidence[figure_id] for _, figure_id in split_terms(terms))
+    return next((re.sub(r"^…\S*\s|\s\S*…$", "", found.line) for found in figures if found.locator == locator), None)
 
 
 def total(terms: str | None, evidence: dict[str, Evidence]) -> float:

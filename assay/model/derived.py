@@ -81,6 +81,47 @@ class Quarter(Measured, table="quarters", key="company_key measure unit period_e
     """One value a quarter: as reported, or the difference of two year-to-date facts on the same basis."""
 
 
+class WorkingCapital(Dated, OfCompany, table="working_capital", key="company_key measure period_end"):
+    """Inventory and receivables against revenue, at each quarter's end and a year before."""
+
+    measure: Literal["inventory", "noncurrent_inventory", "receivables"]
+    """inventory (the current part), noncurrent_inventory or receivables."""
+    period_end: date
+    """The last day of the period."""
+    value: float
+    """The balance, in dollars."""
+    basis: Literal["quarter", "year"] | None = None
+    """quarter, or year where only the year's revenue is known. Null with neither."""
+    revenue: float | None = None
+    """The period's revenue, as it stood when the balance was stated."""
+    days_outstanding: float | None = None
+    """The balance in days of that revenue."""
+    year_ago_value: float | None = None
+    """The balance a year before."""
+    year_ago_days: float | None = None
+    """The days outstanding a year before, on the same basis."""
+    growth: float | None = None
+    """The balance's change over the year, as a fraction."""
+    revenue_growth: float | None = None
+    """Revenue's change over the year, as a fraction."""
+    divergence: float | None = None
+    """The balance's growth less revenue's."""
+    terms: str
+    """The figures that add up to the balance."""
+    revenue_terms: str | None = None
+    """The figures that add up to revenue."""
+    year_ago_terms: str | None = None
+    """The figures that add up to the balance a year before."""
+    year_ago_revenue_terms: str | None = None
+    """The figures that add up to revenue a year before."""
+    locator: str
+    """The page or row of the balance."""
+    before_locator: str | None = None
+    """The page or row of the balance a year before."""
+    claim_class: ClaimClass
+    """The weakest class among its inputs."""
+
+
 class Portfolio(Dated, table="portfolios", key="doc_id"):
     """The 13F tables that make up each specialist's latest public portfolio."""
 

@@ -1,7 +1,7 @@
 """Where a value stands in its source, and how far it can be trusted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, Self, get_args
 
 from assay.model.errors import AssayError
@@ -14,6 +14,11 @@ CLAIM_CLASSES: tuple[ClaimClass, ...] = get_args(ClaimClass)
 SYNTHETIC_MARK = "Assay synthetic demo"
 
 FILE_ID_LENGTH = 16
+
+
+def derived_class(classes: Iterable[ClaimClass]) -> ClaimClass:
+    """The class of a value computed from others."""
+    return max(("derived", *classes), key=CLAIM_CLASSES.index)
 
 
 class Locator(NamedTuple):

@@ -9,6 +9,7 @@ from assay.store.snapshot import Row, Snapshot
 
 RANK = "materiality DESC, published_at DESC, ticker, finding_id"
 _SIDES = ("before_", "")
+_HALF_LIFE_DAYS = 3 * 365
 
 
 def changes(
@@ -23,12 +24,21 @@ def changes(
     filters = {
         "published_at >= ?": since,
         "company_key IN ?": [find_company(snapshot, company)["company_key"] for company in companies] or None,
-        "kind IN ?": [kind.lower().replace("-", "_").replace(" ", "_") for kind in kinds] or None,
+        "kind IN ?": list(map(spelled, kinds)) or None,
         "materiality >= ?": min_materiality,
     }
     applied = {condition: value for condition, value in filters.items() if value is not None}
     query = f"FROM gold.findings WHERE {' AND '.join(applied)} ORDER BY {RANK} LIMIT ?"
     return cited(snapshot, snapshot.rows(query, [*applied.values(), limit]))
+
+
+def spelled(name: str) -> str:
+    return name.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def weight(finding: Row, today: date) -> float:
+    """Its materiality, which halves every three years."""
+    return float(finding["materiality"] / 2 ** ((today - finding["published_at"]).days / _HALF_LIFE_DAYS))
 
 
 def cited(snapshot: Snapshot, findings: list[Row]) -> list[Row]:
@@ -48,6 +58,7 @@ def cited(snapshot: Snapshot, findings: list[Row]) -> list[Row]:
         for side, listed in zip(_SIDES, terms, strict=True):
             if listed and not row["formula"]:
                 gate.check(row["summary"], row[f"{side}value"], gate.total(listed, evidence))
+            row[f"{side}quote"] = row[f"{side}quote"] or gate.quote_at(row[f"{side}locator"], listed, evidence)
         row["before_citation"] = places.get(row["before_locator"], {}).get("citation")
         row |= places.get(row["locator"]) or wholes.get(row["doc_id"]) or {"citation": None, "url": None}
         row["locators"] = gate.locators(reversed(terms), evidence)

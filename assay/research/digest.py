@@ -15,7 +15,7 @@ from pydantic_core import to_json
 
 from assay.model.errors import AssayError
 from assay.model.settings import Settings
-from assay.research.changes import RANK, cited, subject
+from assay.research.changes import RANK, cited, subject, weight
 from assay.research.markdown import escaped, link
 from assay.store.home import Home, write_file
 from assay.store.snapshot import Row, Snapshot
@@ -91,14 +91,13 @@ def _write(snapshot: Snapshot, settings: Settings, told: _Told) -> Digest | None
 
 
 def _recent_first(findings: list[Row], today: date) -> list[Row]:
-    """What still matters: each subject's latest of a kind, at a weight that halves each year."""
+    """What still matters: each subject's latest of a kind, and the recent before the old."""
     latest = {
         (subject(row), row["detector"]): row for row in sorted(findings, key=itemgetter("published_at", "materiality"))
     }
 
     def rank(row: Row) -> tuple[bool, float]:
-        weight = row["materiality"] / 2 ** ((today - row["published_at"]).days / 365)
-        return latest[subject(row), row["detector"]] is not row, -weight
+        return latest[subject(row), row["detector"]] is not row, -weight(row, today)
 
     return sorted(findings, key=rank)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from assay.evidence import gate
 from assay.model.derived import Metrics, Quarter, Score
 from assay.model.errors import AssayError
-from assay.model.locator import CLAIM_CLASSES, split_terms
+from assay.model.locator import derived_class, split_terms
 from assay.model.table import Table
 from assay.research.screen import column_named, metrics_of, verified
 from assay.store.snapshot import Row, Snapshot
@@ -70,7 +70,7 @@ class _Explainer:
 
     def node(self, name: str, formula: str, *operands: Row, **known: Any) -> Row:
         classes = [operand["claim_class"] for operand in operands if operand["name"] not in self.settings]
-        weakest = max([*classes, "derived"], key=CLAIM_CLASSES.index)
+        weakest = derived_class(classes)
         return {
             "name": name,
             "value": self.row.get(name),

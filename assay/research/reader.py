@@ -16,6 +16,7 @@ from assay.research import labels
 from assay.research.changes import changes
 from assay.research.explain import explain
 from assay.research.facts import facts
+from assay.research.findings import findings
 from assay.research.screen import screen
 from assay.store.snapshot import Row, Snapshot
 
@@ -57,6 +58,14 @@ class Reader:
         Takes `kinds`, `min_materiality` and `limit`.
         """
         return changes(self._snapshot, as_first_day(since, self.as_of), _listed(companies), **filters)
+
+    def findings(self, company: str | None = None, detectors: Sequence[str] | str = (), **filters: Any) -> list[Row]:
+        """A company's findings, or everyone's, the most worth reading first.
+
+        After them, each detector that has none gives a row of kind `not_found` or `not_covered`, which says why.
+        Takes `kinds`, `min_materiality` and `limit`.
+        """
+        return findings(self._snapshot, company, _listed(detectors), **filters)
 
     def labels(self, name: str | None = None, *, versions: bool = False) -> list[Row]:
         """The latest version of each drug label, or of those that a name fits. `versions` lists the earlier too."""

@@ -35,7 +35,7 @@ class Derivation:
 
     @property
     def name(self) -> str:
-        return self.detector or self.table.name
+        return f"{self.detector} {self.table.name}" if self.detector else self.table.name
 
     def update(self, con: duckdb.DuckDBPyConnection) -> int:
         """Returns how many companies (or other values of `by`) were recomputed. With no `by`, the whole is one."""

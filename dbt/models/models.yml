@@ -71,6 +71,8 @@ models:
     description: One row for each company, measure and quarter, in dollars.
     columns:
       - {name: measure, description: "What is measured, such as cash or operating_cash_flow."}
+  - name: working_capital
+    description: Inventory and receivables by quarter, in days of revenue and against the year before.
   - name: owners
     description: The specialists that hold each company's common shares in their latest public 13F.
     columns:

@@ -13,6 +13,7 @@ from assay.signals.findings import (
     restatements,
     screen,
     segments,
+    working_capital,
 )
 
 DETECTORS: list[Detector] = [
@@ -23,6 +24,7 @@ DETECTORS: list[Detector] = [
     labels.DETECTOR,
     *drift.DETECTORS,
     *reserves.DETECTORS,
+    working_capital.DETECTOR,
     *segments.DETECTORS,
     *footnotes.DETECTORS,
     *policy.DETECTORS,

@@ -1,0 +1,67 @@
+"""A company's findings in the order in which to read them, and what each detector that has none looked for."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from operator import itemgetter
+
+from assay.evidence import quotes
+from assay.evidence.lookup import find_company
+from assay.research.changes import RANK, cited, spelled, weight
+from assay.research.coverage import SEARCHES, absences
+from assay.store.snapshot import Row, Snapshot
+
+_OTHER_NAMES = {"gross_to_net": "reserves", "inventory": "working_capital", "receivables": "working_capital"}
+# Each further finding of one detector counts this much less, so that no one of them fills the top.
+_MORE_OF_THE_SAME = 0.95
+_REPEATED = 0.6
+_SHARED_WORDS = 12
+_SAME_OPENING = 40
+
+
+def findings(
+    snapshot: Snapshot,
+    company: str | None = None,
+    detectors: Sequence[str] = (),
+    *,
+    kinds: Sequence[str] = (),
+    min_materiality: float | None = None,
+    limit: int | None = None,
+) -> list[Row]:
+    # That a filing arrived is news in `changes`, and no needle.
+    names = list(dict.fromkeys(map(detector_named, detectors))) or [name for name in SEARCHES if name != "documents"]
+    found = find_company(snapshot, company) if company is not None else None
+    rows = snapshot.rows(
+        f"FROM gold.findings WHERE detector IN $1 AND ($2 IS NULL OR company_key = $2) ORDER BY {RANK}",
+        [names, found and found["company_key"]],
+    )
+    silent = [name for name in names if name not in {row["detector"] for row in rows}]
+    wanted = set(map(spelled, kinds)) or {row["kind"] for row in rows}
+    rows = [row for row in rows if row["materiality"] >= (min_materiality or 0) and row["kind"] in wanted]
+    shown = cited(snapshot, _in_reading_order(snapshot, rows)[:limit])
+    return [row | {"query": None} for row in shown] + absences(snapshot, found, silent)
+
+
+def detector_named(name: str) -> str:
+    name = _OTHER_NAMES.get(spelled(name), spelled(name))
+    if known := next((known for known in SEARCHES if name.rstrip("s") == known.rstrip("s")), None):
+        return known
+    raise ValueError(f"there is no detector {name!r}. Choose from {', '.join(SEARCHES)}")
+
+
+def _in_reading_order(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
+    """By weight, less for what repeats a weightier finding's detector or its words."""
+    told: Counter[tuple[str, str]] = Counter()
+    said: set[tuple[str, ...]] = set()
+    weighed = []
+    for row in sorted(rows, key=lambda row: -weight(row, snapshot.as_of)):
+        words = quotes.tokens(row["quote"] or "")
+        runs = {(row["company_key"], *words[n : n + _SHARED_WORDS]) for n in range(len(words) - _SHARED_WORDS + 1)}
+        # The same sentence about another quarter.
+        pattern = row["company_key"], re.sub(r"[\d.,]+", "0", row["summary"])[:_SAME_OPENING]
+        repeats = 2 * len(runs & said) > len(runs) or (row["formula"] and pattern in said)
+        discount = _MORE_OF_THE_SAME ** told[row["company_key"], row["detector"]] * (_REPEATED if repeats else 1)
+        weighed.append((-weight(row, snapshot.as_of) * discount, row))
+        told[row["company_key"], row["detector"]] += not repeats
+        said |= {pattern, *runs}
+    return [row for _, row in sorted(weighed, key=itemgetter(0))]
