@@ -28,6 +28,7 @@ def _hash_of(root: Path, *patterns: str) -> str:
     return hashlib.sha256(b"".join(path.name.encode() + path.read_bytes() for path in files)).hexdigest()[:16]
 
 
+@cache
 def _sources() -> str:
     tables = [
         {
@@ -77,6 +78,12 @@ class DbtProject:
     @cached_property
     def manifest(self) -> dict[str, Any]:
         return dict(json.loads(self._manifest.read_bytes()))
+
+    def tables_under(self, node: str) -> set[str]:
+        """The silver tables that a model reads, itself or through others."""
+        if node.startswith("source."):
+            return {node.rpartition(".")[2]}
+        return set().union(*map(self.tables_under, self.manifest["parent_map"][node]))
 
     def create_views(self, store: Store) -> None:
         """A view follows its tables by itself, so dbt, which takes seconds to start, runs only when a model changes."""

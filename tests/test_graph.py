@@ -4,8 +4,11 @@ import sys
 import dagster as dg
 import pytest
 
+from assay.platform.assets import views
+from assay.platform.assets.describe import describe
 from assay.platform.graph import build_definitions
 from assay.platform.instance import open_instance
+from assay.platform.runs import run
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +56,20 @@ def test_a_run_leaves_each_asset_a_description_count_schema_and_preview(graph, e
             assert graph.get(key).description, key
             assert {"dagster/row_count", "preview"} <= metadata.keys(), key
             assert not [c.name for c in metadata["dagster/column_schema"].value.columns if not c.description], key
+
+
+@pytest.mark.slow
+def test_a_view_is_counted_again_only_after_its_tables_have_changed(home, tmp_path, monkeypatch):
+    counted = []
+    monkeypatch.setattr(views, "describe", lambda *given: counted.append(given[1]) or describe(*given))
+    (prices := tmp_path / "prices.csv").write_text("ticker,date,close\nACME,2025-11-14,4.5\n")
+    run(home, paths=[prices])
+    assert "staging.stg_quotes" in counted
+    assert "gold.headings" not in counted
+    with open_instance(home) as instance:
+        for name, rows in (("staging/stg_quotes", 1), ("gold/headings", 0)):
+            event = instance.get_latest_materialization_event(dg.AssetKey.from_user_string(name))
+            assert event.asset_materialization.metadata["dagster/row_count"].value == rows
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import duckdb
 import pyarrow.parquet as pq
 
 from assay import checks
+from assay.checks.inspection import AUDIT
 from assay.model.checks import CheckResult, Failure
 from assay.model.errors import Unverified
 from assay.model.locator import FILE_ID_LENGTH
@@ -36,7 +37,7 @@ def verify(snapshot: Snapshot, originals: Originals, reporter: Reporter) -> list
 
 def result_of(check: str, faults: Iterable[Fault], *, blocking: bool = True) -> CheckResult:
     failures = [Failure(check=check, **fault._asdict()) for fault in faults]
-    return CheckResult(run_id="verify", check=check, checked_at=now(), blocking=blocking, failures=failures)
+    return CheckResult(run_id=AUDIT, check=check, checked_at=now(), blocking=blocking, failures=failures)
 
 
 def _ledger_faults(snapshot: Snapshot, originals: Originals) -> Iterator[Fault]:

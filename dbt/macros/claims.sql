@@ -17,6 +17,10 @@
     (select alias, min(company_key) as company_key from {{ standing('aliases') }} group by alias having count(*) = 1)
 {%- endmacro %}
 
+{% macro shared_aliases() -%}
+    (select alias from {{ standing('aliases') }} group by alias having count(*) > 1)
+{%- endmacro %}
+
 {# Rows that await a person. One may have no readable company or date, so it casts doubt on any that it does not rule out. #}
 {% macro awaiting(table) -%}
     (select doc_id, text from {{ standing('quarantined') }} where table_name = '{{ table }}' and rejected_in is null)

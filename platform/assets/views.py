@@ -1,6 +1,8 @@
 """The dbt models as assets."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
+from datetime import date
 from graphlib import TopologicalSorter
 from typing import Any
 
@@ -40,8 +42,24 @@ def _step(project: DbtProject, name: str, specs: list[dg.AssetSpec]) -> dg.Asset
         project.create_views(store)
         store.con.execute("SET VARIABLE as_of = ?", [store.settings.demo_clock])
         for key in filter(context.selected_asset_keys.__contains__, keys):
-            view = ".".join(key.path)
-            lineage = describe_lineage(column_lineage(project, store.con, view))
-            yield dg.MaterializeResult(asset_key=key, metadata=describe(store.con, view, docs) | lineage)
+            view, state = ".".join(key.path), _state(project, store, key)
+            # Counting a view computes it, which took half of a run that had nothing else to do.
+            last = context.instance.get_latest_materialization_event(key)
+            metadata = dict(last.asset_materialization.metadata) if last and last.asset_materialization else {}
+            if metadata.get("state") != state:
+                lineage = describe_lineage(column_lineage(project, store.con, view))
+                metadata = describe(store.con, view, docs) | lineage | {"state": state}
+            yield dg.MaterializeResult(asset_key=key, metadata=metadata)
 
     return views
+
+
+def _state(project: DbtProject, store: Store, key: dg.AssetKey) -> dg.MetadataValue[str]:
+    """A hash of all that decides a view's rows: its SQL, the last write to each of its tables and, in gold, the day."""
+    writes = " UNION ALL ".join(
+        f"SELECT '{table}', count(*), max(greatest(recorded_from, recorded_to))::VARCHAR FROM silver.{table}"
+        for table in project.tables_under(f"model.assay.{key.path[-1]}")
+    )
+    day = key.path[0] == "gold" and (store.settings.demo_clock or date.today())
+    state = project.folder.name, day, sorted(store.con.execute(writes).fetchall())
+    return dg.MetadataValue.text(hashlib.sha256(repr(state).encode()).hexdigest()[:16])

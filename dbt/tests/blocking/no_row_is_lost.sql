@@ -7,7 +7,7 @@ with reported as (
     -- Other balances may stand on a date that has no balance sheet, or be only a part of liquidity.
     where item is not null and (period_start is not null or on_balance_sheet and item not like '%securities')
         and (company_key is null or {{ in_scope('company_key') }})
-        and subject not in (select alias from {{ standing('aliases') }} group by alias having count(*) > 1)
+        and subject not in {{ shared_aliases() }}
 ),
 
 facts as (from {{ checked('facts') }}),

@@ -6,5 +6,5 @@ select
     min(locator) as locator
 from {{ standing('figures') }}
 where item is not null
-    and subject in (select alias from {{ standing('aliases') }} group by alias having count(*) > 1)
+    and subject in {{ shared_aliases() }}
 group by all
