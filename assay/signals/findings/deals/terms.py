@@ -31,8 +31,14 @@ def deal_terms(parts: pd.DataFrame, pages: pd.DataFrame) -> pd.DataFrame:
         stated = {term.term: term for term in _cited(part, held)}
         known = deals.get(part.main_id, {})
         if {"target", "structure"} <= stated.keys() and (not known or _is_same_deal(known, stated)):
-            deals[part.main_id] = stated | known
+            kept = {name: term for name, term in known.items() if not _is_respelled(term, stated.get(name))}
+            deals[part.main_id] = stated | kept
     return as_frame(DealTerm, (term for terms in deals.values() for term in terms.values()))
+
+
+def _is_respelled(first: DealTerm, later: DealTerm | None) -> bool:
+    """A cover's capitals give way to the name as an exhibit writes it."""
+    return bool(later and later.words and first.words == later.words.upper() != later.words)
 
 
 def _is_same_deal(known: dict[str, DealTerm], stated: dict[str, DealTerm]) -> bool:
