@@ -1,11 +1,13 @@
 """A period that a later report states differently."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from assay.model.locator import row_cells
 from assay.model.measures import STAND_IN
 from assay.signals.findings import Detector, dollars
 from assay.signals.timelines import rows_of
@@ -13,43 +15,89 @@ from assay.signals.timelines import rows_of
 # Liquidity is Assay's own sum, and a share count is news on each cover page.
 _NOT_STATED = ("liquidity", "shares_outstanding", "cash_and_securities")
 _PERIOD = ["company_key", "measure", "unit", "period_start", "period_end"]
+# The rank of a value that only follows from an event that another finding tells.
+_ECHO = 0.25
 
 
-def restatements(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    """Reported values that a later report changed by more than rounding."""
+class _Change(NamedTuple):
+    before: Any
+    after: Any
+
+    @property
+    def share(self) -> float:
+        return float(self.after.value / self.before.value - 1 if self.before.value else 1)
+
+    @property
+    def materiality(self) -> float:
+        return 0.2 + min(0.45, 3 * abs(self.share))
+
+
+def restatements(facts: pd.DataFrame, figures: pd.DataFrame, printed: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Reported values that a later report changed by more than rounding. Of one event, only the largest ranks high."""
+    rows = {row.figure_id: row.line for row in rows_of(printed) if row_cells(row.line or "")}
+    leads: dict[str, list[_Change]] = defaultdict(list)
+    for change in sorted(_changes(facts, figures), key=_precedence):
+        earlier = leads[change.after.company_key]
+        is_echo = any(_echoes(change, lead) for lead in earlier)
+        if not is_echo:
+            earlier.append(change)
+        yield _finding(change, rows, min(change.materiality, _ECHO) if is_echo else change.materiality)
+
+
+def _changes(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[_Change]:
     facts = facts[~facts.measure.isin(_NOT_STATED) & facts.duplicated(_PERIOD, keep=False)].sort_values("valid_from")
     facts = facts.assign(figure_id=[terms.split()[0][1:] for terms in facts.terms])
     read = facts.merge(figures[["figure_id", "doc_id", "source", "form", "accession", "preference"]], on="figure_id")
     for _, versions in read.groupby(_PERIOD, dropna=False):
         for before, after in pairwise(rows_of(versions)):
-            if not _is_restated(before, after):
-                continue
-            change = after.value / before.value - 1 if before.value else 1
-            when = f"at {after.period_end:%F}"
-            if after.period_start:
-                when = f"for {after.period_start:%F} to {after.period_end:%F}"
-            what = f"{after.measure.replace('_', ' ')} {when}"
-            was, now = dollars(before.value, before.unit), dollars(after.value, after.unit)
-            # A share means little across a change of sign, or after a reverse merger has replaced the company.
-            size = f" ({abs(change):.1%} {'larger' if change > 0 else 'smaller'})" if 0.0005 <= abs(change) < 1 else ""
-            yield {
-                "about": (*(getattr(after, name) for name in _PERIOD), after.valid_from),
-                "company_key": after.company_key,
-                "doc_id": after.doc_id,
-                "kind": "restatement",
-                "summary": f"The {after.form or 'latest report'} restates {what} from {was} to {now}{size}.",
-                "before": f"{was}, reported on {before.valid_from:%F}",
-                "after": now,
-                "before_value": before.value,
-                "value": after.value,
-                "before_locator": before.locator,
-                "locator": after.locator,
-                "before_terms": before.terms,
-                "terms": after.terms,
-                "materiality": 0.2 + min(0.45, 3 * abs(change)),
-                "claim_class": after.claim_class,
-                "valid_from": after.valid_from,
-            }
+            if _is_restated(before, after):
+                yield _Change(before, after)
+
+
+def _precedence(change: _Change) -> tuple[Any, ...]:
+    after = change.after
+    period = -after.period_end.toordinal(), str(after.period_start)
+    return after.valid_from, -change.materiality, after.measure != "revenue", period, after.measure, after.unit
+
+
+def _echoes(change: _Change, lead: _Change) -> bool:
+    """One event changes many values in its report, and then the comparative periods of the next year's reports."""
+    before, after = change
+    if after.valid_from == lead.after.valid_from:
+        return True
+    catches_up = before.valid_from < lead.after.valid_from and not (after.form or "").endswith("/A")
+    return bool(catches_up and change.materiality <= lead.materiality + 0.1)
+
+
+def _finding(change: _Change, rows: dict[str, str], materiality: float) -> dict[str, Any]:
+    (before, after), share = change, change.share
+    when = f"at {after.period_end:%F}"
+    if after.period_start:
+        when = f"for {after.period_start:%F} to {after.period_end:%F}"
+    what = f"{after.measure.replace('_', ' ')} {when}"
+    was, now = dollars(before.value, before.unit), dollars(after.value, after.unit)
+    # A share means little across a change of sign, or after a reverse merger has replaced the company.
+    size = f" ({abs(share):.1%} {'larger' if share > 0 else 'smaller'})" if 0.0005 <= abs(share) < 1 else ""
+    return {
+        "about": (*(getattr(after, name) for name in _PERIOD), after.valid_from),
+        "company_key": after.company_key,
+        "doc_id": after.doc_id,
+        "kind": "restatement",
+        "summary": f"The {after.form or 'latest report'} restates {what} from {was} to {now}{size}.",
+        "before": f"{was}, reported on {before.valid_from:%F}",
+        "after": now,
+        "before_value": before.value,
+        "value": after.value,
+        "before_locator": before.locator,
+        "locator": after.locator,
+        "before_quote": rows.get(before.figure_id),
+        "quote": rows.get(after.figure_id),
+        "before_terms": before.terms,
+        "terms": after.terms,
+        "materiality": materiality,
+        "claim_class": after.claim_class,
+        "valid_from": after.valid_from,
+    }
 
 
 def _is_restated(before: Any, after: Any) -> bool:
@@ -66,4 +114,9 @@ def _last_digit(value: float) -> int:
     return next((unit for unit in (10**6, 10**5, 1000) if value % unit == 0 and abs(value) >= 10 * unit), 1)
 
 
-DETECTOR = Detector("restatements", ["silver.facts", "staging.stg_figures"], restatements, watched=["silver.facts"])
+DETECTOR = Detector(
+    "restatements",
+    ["silver.facts", "staging.stg_figures", "staging.stg_restated_rows"],
+    restatements,
+    watched=["silver.facts"],
+)
