@@ -1,5 +1,22 @@
-"""policy"""
+"""What a company says of the Inflation Reduction Act, most-favoured-nation pricing and tariffs."""
 
+from assay.model.policy import PolicyPassage, PolicySentence
 from assay.signals.findings import Detector
+from assay.signals.findings.policy.novelty import policy_passages
+from assay.signals.findings.policy.reading import policy_sentences
+from assay.signals.findings.policy.telling import policy_news
+from assay.store.derivation import Derivation
 
-DETECTORS: list[Detector] = []
+_TEXTS, _TURNS = "staging.stg_policy_texts", "silver.turns"
+_TABLES = [
+    Derivation(
+        PolicySentence.table,
+        [_TEXTS, "staging.stg_pages", _TURNS],
+        policy_sentences,
+        by="doc_id",
+        watched=[_TEXTS, _TURNS],
+    ),
+    Derivation(PolicyPassage.table, ["silver.policy_sentences", _TEXTS], policy_passages),
+]
+
+DETECTORS = [Detector("policy", ["silver.policy_passages", "silver.quarters"], policy_news, tables=_TABLES)]
