@@ -4,9 +4,15 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import onboarding, parsing, searching, store
+from benchmarks import drift, onboarding, parsing, searching, store
 
-BENCHMARKS = {"parsing": parsing.run, "store": store.run, "onboarding": onboarding.run, "searching": searching.run}
+BENCHMARKS = {
+    "parsing": parsing.run,
+    "store": store.run,
+    "onboarding": onboarding.run,
+    "searching": searching.run,
+    "drift": drift.run,
+}
 
 rows = [
     [
