@@ -71,8 +71,13 @@ def _cited(sentence: Sentence | None, amount: Amount | None, at: int) -> dict[st
 
 
 def _summary(reading: Reading, section: str, sentence: Sentence, report: list[Sentence]) -> str:
-    """A sentence that leans on those before it ("The trial is on hold") comes after the start of its paragraph."""
+    """A sentence that leans on those before it ("The trial is on hold") comes after the start of its paragraph.
+
+    A heading that is only a title comes before its first sentence.
+    """
     text, first = _excerpt(sentence.text, reading.at, _EXCERPT), sentence
+    if sentence.is_heading and len(text) < _CONTEXT / 2 and not text.endswith(".") and sentence is not report[-1]:
+        text += f": {_excerpt(report[sentence.index + 1].text, 0, _EXCERPT)}"
     if _LEANS.search(sentence.text):
         first = next(each for each in report if each.paragraph == sentence.paragraph)
     context = "" if first is sentence else f"{_excerpt(first.text, 0, _CONTEXT).rstrip('….')}… "

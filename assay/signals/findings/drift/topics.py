@@ -42,7 +42,8 @@ TOPICS = [
     Topic(
         "biosimilar or generic entry",
         0.7,
-        r"(?:biosimilar|generic) (?:competit|entr|version|erosion|launch)|(?:from|by) biosimilars|loss of (?:\w+ ){0,2}exclusivity",
+        r"(?:biosimilar|generic) (?:competit|entr|version|erosion|launch)|(?:from|by) biosimilars"
+        r"|loss of (?:\w+ ){0,2}exclusivity",
     ),
     Topic(
         "discontinued program",
