@@ -19,7 +19,7 @@ _FOLIO_MARK = "\0"
 
 
 def lines_of(page: Passage) -> list[str]:
-    return [line for line in page.text.split("\n") if line.strip()]
+    return list(filter(str.strip, page.text.split("\n")))
 
 
 def body(pages: Mapping[int, Passage], page_no: int) -> range:
@@ -63,8 +63,10 @@ def blanked(pages: Mapping[int, Passage], page_no: int) -> str:
 def _masked(page: Passage, line: str) -> str:
     """The line without the page's number, so that a footer reads the same on every page."""
     line = " ".join(line.split())
+    if not page.printed_page or page.printed_page.rpartition("-")[2] not in line:
+        return line
     # A label's page goes by its section's name, and that heading is no folio.
-    if not page.printed_page or not re.fullmatch(r"(?i)(?:.+-)?(?:\d+|[ivxl]+)", page.printed_page):
+    if not re.fullmatch(r"(?i)(?:.+-)?(?:\d+|[ivxl]+)", page.printed_page):
         return line
     folio = " ?[-–‑]? ?".join(map(re.escape, page.printed_page.split("-")))
     return re.sub(rf"(?<![\w,$]){folio}(?![\w%]|[.,]\d)", _FOLIO_MARK, line, count=1)

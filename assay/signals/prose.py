@@ -137,4 +137,6 @@ def _runs_on(above: str, line: str, width: int, at_top: bool) -> bool:
         return False
     if words[0].islower():
         return not _ENDED.search(above) or (at_top and bool(_NO_STOP.search(above[-9:-1])))
-    return at_top and len(above) > _LONGEST_HEADING and not _ENDED.search(above)
+    # A PDF in small type is wrapped too, and its next line may start with a name or a number.
+    is_full = width <= 2 * _WRAPPED and len(above) > 0.8 * width and not _COLUMNS.search(above)
+    return (at_top or is_full) and len(above) > _LONGEST_HEADING and not _ENDED.search(above)
