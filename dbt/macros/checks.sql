@@ -27,6 +27,9 @@
         union all
         select figure_id, subject, value, locator, valid_from, null from {{ standing('quotes') }}
         union all
+        select figure_id, subject, value, locator, valid_from, period_end - period_start + 1
+        from {{ standing('reserves') }} inner join (select doc_id, subject from {{ standing('documents') }}) using (doc_id)
+        union all
         select figure_id, 'cusip:' || cusip, value, locator, valid_from, null from {{ standing('holdings') }}
     )
 {%- endmacro %}
