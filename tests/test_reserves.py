@@ -72,6 +72,11 @@ ROLLFORWARDS = {
 | Allowance for sales returns | $10 | $50 | $45 | $15 |
 | Inventory reserve | 3 | 1 | 1 | 3 |
 | Total | $13 | $51 | $46 | $18 |""",
+    "a footnote in its own cell": """| (in millions) | Opening balance | Accruals |  | Payments | Closing balance |
+| 2024 |  |  |  |  |  |
+| Accrued rebates | $10 | 50 | (2) | (45) | 15 |
+| Doubtful accounts | 1 | 1 |  | (1) | 1 |
+| Total | $11 | 51 |  | (46) | 16 |""",
     "years as rows": """| (in millions) | Beginning balance | Charged to revenue | Write-offs | Ending balance |
 | Allowance for doubtful accounts: |  |  |  |  |
 | 2024 | $1 | $2 | $(1) | $2 |

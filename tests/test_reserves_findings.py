@@ -50,7 +50,12 @@ def test_without_sales_a_finding_says_so():
 def test_a_provision_rate_is_derived_and_told_once():
     text = RECONCILIATION.replace("| Net", "| Total | (35) | (20) | 75% | (64) | (38) | 68% |\n| Net")
     [found] = findings(text, text, end="2024-06-30", annual=False).itertuples()
-    assert (found.kind, found.before_value, found.value, found.claim_class) == ("provision_rate", 0.25, 0.35, "derived")
+    assert (found.kind, found.before_value, found.value, found.claim_class) == (
+        "provision_rate",
+        38 / 150,
+        64 / 190,
+        "derived",
+    )
 
 
 def test_a_release_is_a_share_of_sales():
@@ -75,7 +80,7 @@ def test_tagged_reserves_reach_gold_and_the_findings_on_the_day_of_their_report(
     ingest(home := new_home(), file(report, published="2025-02-20"))
     query = "SELECT ticker, label, value, tagged, days_of_sales FROM gold.reserves WHERE period_end = '2024-12-31'"
     assert [tuple(row.values()) for row in sql(home, query)] == [
-        ("ACME", "Accrued rebates current", 40e6, True, pytest.approx(40))
+        ("ACME", "Accrued rebates current, Owed to payers", 40e6, True, pytest.approx(40))
     ]
     assert sql(home, query, as_of="2025-02-19") == []
     with assay.open(home.root) as reader:

@@ -18,6 +18,7 @@ _MOST = 4
 _THRESHOLDS = [(0.09, 0.01), (0.40, 0.002)]
 # Where sales move fast, so much of their move is not counted in the gap.
 _NOISE = 0.15
+_LEAST_RESERVE = 0.005
 _LEAST_GROWTH = 0.10
 _LEAST_GROWTH_WITHOUT_SALES = 0.25
 _LEAST_RATE_CHANGE = 0.015
@@ -103,6 +104,8 @@ def _move(compared: Comparison) -> Candidate | None:
     if not (then and now):
         fields |= {"kind": "reserve_change", "summary": wording.move(compared), "materiality": 0.3}
         return Candidate(after, fields) if abs(compared.growth) >= _LEAST_GROWTH_WITHOUT_SALES else None
+    if max(before.value, after.value) < _LEAST_RESERVE * now.yearly:
+        return None
     pace = now.value / then.value
     if compared.year_on_year:
         # A year's sales are a fair test of a few months' growth only if they grew.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from assay.model.locator import row_cells
@@ -103,7 +103,19 @@ def grids(page_no: int, text: str) -> list[Grid]:
         else:
             pending.append(line)
             in_sentence = False
-    return found
+    return [replace(grid, rows=_without_marks(grid.rows)) for grid in found]
+
+
+def _without_marks(rows: list[Row]) -> list[Row]:
+    """A footnote's "(2)" in a cell of its own looks like a figure, but its column is mostly empty and has no other."""
+    columns: dict[int, list[Figure]] = {}
+    for figure in (figure for row in rows for figure in row.figures):
+        columns.setdefault(figure.column, []).append(figure)
+    marks = {n for n, held in columns.items() if 2 * len(held) < len(rows) and all(-9 <= f.number < 0 for f in held)}
+    kept = (
+        replace(row, figures=tuple(f for f in row.figures if not row.width or f.column not in marks)) for row in rows
+    )
+    return [row for row in kept if row.figures] or rows
 
 
 def aligned(rows: Sequence[Row]) -> list[list[Figure | None]]:
