@@ -77,6 +77,12 @@ ROLLFORWARDS = {
 | Accrued rebates | $10 | 50 | (2) | (45) | 15 |
 | Doubtful accounts | 1 | 1 |  | (1) | 1 |
 | Total | $11 | 51 |  | (46) | 16 |""",
+    "a heading that a PDF took apart": """| (Dollars in Millions) |  |  | (2) |  |
+Balance at
+|  | Beginning of Period | Accruals | Payments/Credits |  |
+End of Period
+2024
+| Accrued rebates | $10 | 50 | (45) | 15 |""",
     "years as rows": """| (in millions) | Beginning balance | Charged to revenue | Write-offs | Ending balance |
 | Allowance for doubtful accounts: |  |  |  |  |
 | 2024 | $1 | $2 | $(1) | $2 |

@@ -164,7 +164,9 @@ def _read(line: str, start: int) -> tuple[str, tuple[Figure, ...]]:
     matches = [(cell, _FIGURE.fullmatch(cell.text)) for cell in rest if not _FILLER.fullmatch(cell.text)]
     is_heading = all(re.fullmatch(rf"{YEAR}(?: ?\(\w\))?", cell.text) for cell, _ in matches)
     is_stray = not has_label and all(re.fullmatch(r"\(\d\)|\d{1,3}", cell.text) for cell in cells) and len(cells) == 1
-    if is_heading or is_stray or not all(match for _, match in matches):
+    # A PDF can set a heading's footnote mark on the line of "(in millions)".
+    is_mark = len(matches) == 1 and label.startswith("(")
+    if is_heading or is_stray or is_mark or not all(match for _, match in matches):
         return label, ()
     return label, tuple(_figures(matches))
 
