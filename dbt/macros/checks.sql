@@ -24,7 +24,6 @@
     (
         select figure_id, subject, value, locator, valid_from, period_end - period_start + 1 as days
         from {{ standing('figures') }}
-        where item is not null or figure_id in (select terms[2:] from {{ standing('segment_lines') }})
         union all
         select figure_id, subject, value, locator, valid_from, null from {{ standing('quotes') }}
         union all

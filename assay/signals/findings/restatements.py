@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from assay.model.locator import row_cells
 from assay.model.measures import STAND_IN
 from assay.signals.findings import Detector, dollars
 from assay.signals.timelines import rows_of
@@ -32,16 +31,15 @@ class _Change(NamedTuple):
         return 0.2 + min(0.45, 3 * abs(self.share))
 
 
-def restatements(facts: pd.DataFrame, figures: pd.DataFrame, printed: pd.DataFrame) -> Iterator[dict[str, Any]]:
+def restatements(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """Reported values that a later report changed by more than rounding. Of one event, only the largest ranks high."""
-    rows = {row.figure_id: row.line for row in rows_of(printed) if row_cells(row.line or "")}
     leads: dict[str, list[_Change]] = defaultdict(list)
     for change in sorted(_changes(facts, figures), key=_precedence):
         earlier = leads[change.after.company_key]
         is_echo = any(_echoes(change, lead) for lead in earlier)
         if not is_echo:
             earlier.append(change)
-        yield _finding(change, rows, min(change.materiality, _ECHO) if is_echo else change.materiality)
+        yield _finding(change, min(change.materiality, _ECHO) if is_echo else change.materiality)
 
 
 def _changes(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[_Change]:
@@ -69,7 +67,7 @@ def _echoes(change: _Change, lead: _Change) -> bool:
     return bool(catches_up and change.materiality <= lead.materiality + 0.1)
 
 
-def _finding(change: _Change, rows: dict[str, str], materiality: float) -> dict[str, Any]:
+def _finding(change: _Change, materiality: float) -> dict[str, Any]:
     (before, after), share = change, change.share
     when = f"at {after.period_end:%F}"
     if after.period_start:
@@ -90,8 +88,6 @@ def _finding(change: _Change, rows: dict[str, str], materiality: float) -> dict[
         "value": after.value,
         "before_locator": before.locator,
         "locator": after.locator,
-        "before_quote": rows.get(before.figure_id),
-        "quote": rows.get(after.figure_id),
         "before_terms": before.terms,
         "terms": after.terms,
         "materiality": materiality,
@@ -114,9 +110,4 @@ def _last_digit(value: float) -> int:
     return next((unit for unit in (10**6, 10**5, 1000) if value % unit == 0 and abs(value) >= 10 * unit), 1)
 
 
-DETECTOR = Detector(
-    "restatements",
-    ["silver.facts", "staging.stg_figures", "staging.stg_restated_rows"],
-    restatements,
-    watched=["silver.facts"],
-)
+DETECTOR = Detector("restatements", ["silver.facts", "staging.stg_figures"], restatements, watched=["silver.facts"])
