@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
+from assay.evidence import drugs
 from assay.model.errors import AssayError
 from assay.model.metadata import complaint
 from assay.search.words import Words, words
@@ -47,6 +48,7 @@ class Vocabulary:
         self.ignored: set[str] = set()
         self.abbreviations: set[str] = set()
         self.nicknames: defaultdict[str, list[str]] = defaultdict(list)
+        self._add(Entries(drugs=drugs.listed()))
         shipped = sorted((path for path in files(__name__).iterdir() if path.name.endswith(".toml")), key=str)
         for path in [*shipped, own]:
             try:
