@@ -70,5 +70,5 @@ def test_broken_data_is_not_prose(data, cause):
 
 def test_every_real_transcript_imports(shared):
     calls = [parse(path.read_bytes(), form="call") for path in (shared / "corpus/calls").glob("*/*.txt")]
-    assert {call.document.kind for call in calls} == {"document"}
+    assert {call.document.kind for call in calls} == {"call"}
     assert all(len(call.passages) > 3 and not any("\ufffd" in page.text for page in call.passages) for call in calls)

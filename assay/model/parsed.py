@@ -14,6 +14,7 @@ from assay.model.table import Record
 DateBasis = Literal["stated", "rows", "signature", "effective", "imported"]
 SourceKind = Literal["filing", "companyfacts", "table"]
 Rule = Literal["malformed", "contradiction", "future", "rejected"]
+Role = Literal["executive", "host", "analyst", "operator", "unknown"]
 Sieved = Literal["figures", "quotes", "holdings", "filing_index", "identities", "label_documents"]
 
 
@@ -83,7 +84,7 @@ class Document(Dated, FromDocument, table="documents", key="doc_id"):
     """Filings, exhibits, labels and datasets, each with its stored text."""
 
     kind: str
-    """filing, exhibit, label, document (any other PDF or text), or the kind of dataset."""
+    """filing, exhibit, label, call, document (any other PDF or text), or the kind of dataset."""
     subject: str | None
     """The alias of the company that it is about, such as `cik:0001649904`."""
     own_title: str | None = None
@@ -150,7 +151,7 @@ class Turn(FromDocument, table="turns", key="doc_id page_no"):
     """The physical page, from 1."""
     speaker: str | None
     """The speaker's name. Null for what nobody says, such as the list of participants."""
-    role: Literal["executive", "host", "analyst", "operator", "unknown"]
+    role: Role
     """executive, host (investor relations), analyst, operator or unknown."""
     affiliation: str | None
     """The speaker's title or firm, where the transcript gives it."""
@@ -158,6 +159,23 @@ class Turn(FromDocument, table="turns", key="doc_id page_no"):
     """remarks (prepared) or questions (and answers)."""
     question_page_no: int | None
     """For a turn that answers an analyst, the page of the question."""
+
+
+class Transcript(FromDocument, table="transcripts", key="doc_id"):
+    """What each transcript shows of its own making."""
+
+    occasion: Literal["results", "event"]
+    """results (a quarter's call), or event (a conference, an investor day, a call on a deal)."""
+    held_on: date | None
+    """The day of the call, where the title gives it."""
+    publisher: str | None
+    """Who transcribed it, by its notices, its address or its layout. Null if nothing tells."""
+    official: Literal["filed", "company"] | None
+    """filed (with the SEC), company (published by it), or null for a third party's."""
+    flaw: str | None
+    """Why its words cannot be trusted. Null if nothing is seen to be wrong."""
+    analysts: str
+    """The analysts whom it lists, or else who speak, in order. They tell which call an untitled half belongs to."""
 
 
 class Identity(FromDocument, table="identities", key=""):

@@ -19,6 +19,7 @@ from assay.parsers import (
     quotes,
     securities,
     submission,
+    transcript,
 )
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
@@ -40,6 +41,7 @@ PARSERS = {
         edgar_json.SUBMISSIONS,
         edgar_json.TICKERS,
         openfda.PARSER,
+        transcript.PARSER,
         quotes.YAHOO,
         quotes.TIINGO,
         facts_table.PARSER,

@@ -10,6 +10,7 @@ from assay.model.locator import Passage
 from assay.model.metadata import Metadata
 from assay.model.pages import Condition, describe
 from assay.model.parsed import Heading, PageCondition
+from assay.parsers import transcript
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.filing.cover import (
@@ -26,7 +27,7 @@ from assay.parsers.filing.untagged import untagged_assets
 from assay.parsers.filing.xbrl import Xbrl
 from assay.parsers.items import add_items
 
-VERSION = f"2.{measures.VERSION}"
+VERSION = f"2.{measures.VERSION}.{transcript.VERSION}"
 
 _HTML = re.compile(r"<(?:html|body|div|p|font)[\s>]", re.I)
 _SEC_FORM = re.compile(r"(?:\d+-?[KQF]|[SF]-\d|EX-|424B|(?:DEF|PRE)\w? ?14|SC )")
@@ -76,6 +77,8 @@ def read_pages(
     """
     texts, xbrl = [page.text for page in pages], xbrl or Xbrl({}, {}, [], {})
     draft = _identified(source, texts, header, xbrl, part)
+    if _may_be_call(draft) and (call := transcript.read(draft, texts)):
+        return call
     labels, conditions = labels or {}, conditions or {}
     folios = printed_pages(texts) if paged else [None] * len(texts)
     draft.passages = [Passage(f"p{n}", labels.get(n, folios[n - 1]), text) for n, text in enumerate(texts, 1)]
@@ -100,6 +103,13 @@ def read_pages(
     if not part:
         draft.identify()
     return draft
+
+
+def _may_be_call(draft: Draft) -> bool:
+    """A filing stays one whatever it quotes, but an exhibit can be a transcript."""
+    form = draft.metadata.form or ""
+    is_filing = draft.metadata.accession or _SEC_FORM.match(form) or form in ("425", "LABEL")
+    return not is_filing or form.startswith("EX-99") or form in ("CALL", "TRANSCRIPT")
 
 
 def _add_conditions(draft: Draft, conditions: dict[int, Condition]) -> None:

@@ -1,0 +1,80 @@
+"""A transcript's lines, without what its publisher and its printer added."""
+
+import re
+from collections import Counter
+
+from assay.parsers.transcript.cues import read_cue
+
+_MARGIN = 5
+# Text that is wrapped at all is wrapped within this many characters.
+_WRAPPED = 150
+
+_FURNITURE = re.compile(
+    r"[\W_]*|(?:page )?\d{1,3}(?: (?:of|/) \d{1,3})?|advertisement|story continues.{0,10}|(?:final|corrected) transcript"
+    r"|(?:©|copyright (?:©|\(c\)|\d{4})).*|(?:refinitiv|thomson reuters|lseg) streetevents.*|1-877-factset.*"
+    r"|(?:www\.)?(?:spglobal|callstreet)\.com\S*(?: \d+)?|image source:.*|bloomberg transcript|printed on \d.*"
+    r"|(?:see also|read (?:more|next|also)|related|sponsored|follow \S+ on)\b(?::| \d+ ).*|page \d+ of \d+.{0,20}"
+    r"|follow .{3,60}\((?:nyse|nasdaq)\w*: ?\w+\)|continue reading.{0,30}|to continue reading the q&a.*"
+    r"|.{0,40}prohibited without the prior written consent.*|.{0,90}its affiliated companies\.|\{BIO [^}]*\}",
+    re.I,
+)
+# An advert that stands among the speeches. It lasts until somebody speaks again.
+ADVERT = re.compile(
+    r"\d+ stocks we like better than|should you (?:invest \$[\d,]+|buy stock) in|where to invest \$[\d,]+ right now"
+    r"|this article (?:is a transcript|was generated)|more \S+ analysis$|all earnings call transcripts$"
+    r"|duration: \d+ minutes|disclaimer:?$|(?:v\. )?bearish$|\d+ authors? in the last|copyright policy:|end of q&a$"
+    r"|the motley fool (?:has|owns|recommends)|(?:refinitiv|thomson reuters|lseg) reserves the right"
+    r"|this transcript (?:may not be|is provided|was (?:produced|generated))|the information herein is based on"
+    r"|these materials have been prepared solely|(?:read|view) (?:more current|all earnings)|recommended for you$"
+    r"|(?:cautionary (?:note|statement)s? (?:regarding|concerning) )?forward[- ]looking statements:?$"
+    r"|(?:important )?additional information and where to find it|comments ?\(\d+\)$",
+    re.I,
+)
+_DECORATION = re.compile(r"^#{1,6} |\*\*|\ufeff|\u200b")
+_SPACED_CAPITALS = re.compile(r"(?:[A-Z&] ){6,}[A-Z]")
+_GLUED_HEADING = re.compile(r"(?<=[.?!])(?=Question-and-Answer Session\s*$)", re.M)
+_STAMP = re.compile(r"^[\[(]?\d\d?:\d\d:\d\d[\])]? ")
+_ENDED = re.compile(r"[.?!:\]][\"”’)]?$")
+
+
+def lines_of(pages: list[str]) -> list[str]:
+    sheets = [[_tidy(line) for line in _GLUED_HEADING.sub("\n", page).split("\n")] for page in pages]
+    sheets = [[line for line in sheet if not _FURNITURE.fullmatch(line)] for sheet in sheets]
+    margins = Counter(line for sheet in sheets for line in {_undated(s) for s in sheet[:_MARGIN] + sheet[-_MARGIN:]})
+    running = {line for line, count in margins.items() if count >= max(3, 0.7 * (len(sheets) - 1))}
+    return [
+        line
+        for page_no, sheet in enumerate(sheets)
+        for index, line in enumerate(sheet)
+        # The first page's header is often the only title.
+        if not (page_no or index >= _MARGIN) or _undated(line) not in running or _is_cue(line)
+    ]
+
+
+def _is_cue(line: str) -> bool:
+    cue = read_cue(line)
+    return bool(cue and (cue.name == "Operator" or cue.words or cue.side))
+
+
+def _undated(line: str) -> str:
+    return re.sub(r"^\d+ | \d+$", "", line)
+
+
+def _tidy(line: str) -> str:
+    line = " ".join(_DECORATION.sub("", line).split())
+    if line.startswith("| "):
+        cells = [cell for cell in line.strip("| ").split(" | ") if cell.strip()]
+        # A table that sets the speaker beside the speech.
+        is_speech = len(cells) == 2 and (cells[0].endswith(":") or _ENDED.search(cells[1])) and len(cells[1]) > 60
+        line = f"{cells[0].rstrip(':')}: {cells[1]}" if is_speech else " ".join(cells)
+    return line.replace(" ", "") if _SPACED_CAPITALS.fullmatch(line) else line
+
+
+def paragraphs(lines: list[str], width: int) -> str:
+    """A speech with the lines that a margin or a page's end cut apart joined again."""
+    text = above = ""
+    for line in (_STAMP.sub("", line) for line in lines):
+        is_full = width <= _WRAPPED and len(above) + len(line.partition(" ")[0]) > 0.85 * width
+        text += (" " if is_full or not _ENDED.search(above) else "\n") + line
+        above = line
+    return text.strip()
