@@ -11,13 +11,14 @@ from typing import NamedTuple
 _STEMS = (
     "mab|nib|ciclib|parib|lisib|rasib|degib|zomib|denib|coxib|tide|cept|leucel|temcel|-cel|vec|siran|rsen|meran|caftor"
     "|gliflozin|gliptin|glipron|xaban|xian|gepant|sartan|sentan|stat|statin|vir|lutamide|domide|clax|imod|kinra|limus"
-    "|mycin|cillin|oxacin|azole|platin|taxel|tecan|dotin|tansine|citidine|tabine|strant|prazole|azine|pine|done|lone"
+    "|mycin|cillin|oxacin|azole|platin|taxel|tecan|dotin|tansine|citidine|tabine|estrant|prazole|azine|pine|done|lone"
     "|camten|ciguat|milast|copan|trapib|xetine|orexant|bart|tug|dase|alfa"
 )
 _ENGLISH = r"(?:inter|con|pre|ex)cept|(?:world|nation|yule)tide|thermostat|magazine|\w*done(?<!idone)(?<!zodone)|standalone"
 _GENERIC = rf"(?!(?:{_ENGLISH})\b)[a-z]{{3,24}}(?:{_STEMS})"
-_CODE = r"(?!(?:COVID|FY|CY|ASC|ASU|NCT|ISO|SFAS|IRC)[- ]?\d)(?:[A-Z]{1,5}|mRNA|bb)[- ]?\d{3,8}[A-Za-z]?"
-_BRAND = r"[A-Z][A-Za-z]{3,14}"
+_CODE = r"(?!(?:COVID|FY|CY|ASC|ASU|NCT|ISO|SFAS|IRC)[- ]?\d)(?:[A-Z]{1,5}(?:-[A-Z][a-z][A-Z])?|mRNA|bb)[- ]?\d{3,8}[A-Za-z]?"
+# Contracts, firms and trials also stand before a drug's name in brackets.
+_BRAND = r"(?!(?i:\w*(?:ment|tion|pharma|bio|ics|itor|license|study|trial|program|tablet|product)s?)\b)[A-Z][A-Za-z]{3,14}"
 # A biologic's name can have two words, and ends in four letters that mean nothing. A salt is the same drug.
 _TAIL = rf"(?: {_GENERIC})?(?:-[a-z]{{4}})?(?: (?:[a-z]+(?:ate|ide)|sodium|potassium|calcium|HCl))?"
 _NAME = rf"(?:{_CODE}|{_GENERIC}|{_BRAND})"
@@ -72,7 +73,7 @@ def stated_aliases(text: str) -> Iterator[Alias]:
         brands = [name for name in names if not is_code(name) and not is_generic(name)]
         if link[0] == f"({names[1]}":
             # Bare brackets also hold a drug's maker, its trial or its partner in a regimen.
-            if sum(map(is_generic, names)) != 1 or (names[1] in brands and link.string[link.end()] == ")"):
+            if sum(map(is_generic, names)) != 1 or (names[1] in brands and text[link.end()] == ")"):
                 continue
         elif len(brands) == 2:
             continue

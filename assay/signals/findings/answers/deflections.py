@@ -46,7 +46,7 @@ _DISCLOSE = (
 )
 _TELL = (
     rf"(?:{_DISCLOSE}|(?:share|shared|sharing|discuss|discussed|discussing|announce|announced|communicated?)\b"
-    r"|(?:talk|talked|talking|speak|speaking) (?:\S+ ){0,2}?(?:about|to|on|for)\b"
+    r"|(?:talk|talked|talking|speak|speaking) (?:\S+ ){0,2}?(?:about|to|on|for(?! them))\b"
     r"|(?:get|getting|go|going|gone|gotten|dive|delve) (?:\S+ ){0,2}?(?:into|in to) (?:that|it|those|this|"
     rf"what|how|{_within(4)}{_PARTICULARS})|(?:say|saying|add) (?:any\w*|much|more|too much|a lot)\b"
     rf"|(?:give|given|giving|provid\w+|offer\w*|make|making|report\w*|issu\w+|releas\w+) {_within(5)}{_PARTICULARS})"
@@ -61,7 +61,7 @@ _FORESEE = (
     r"|give|provide|talk|discuss|answer|draw|conclude|guide|share|get into|put a|pin|be (?:more )?(?:specific|precise)"
     r"|tease|parse|handicap)\b"
 )
-_PROMISE = r"\b(?:we (?:\S+ )?(?:will|(?:plan|intend|expect|hope|is going) to)|(?:look|looking) forward to|and hope to)"
+_PROMISE = r"\b(?<!if )(?:we (?:\S+ )?(?:will|(?:plan|intend|expect|hope|is going) to)|(?:look|looking) forward to|and hope to)"
 _REPORT = (
     r"(?:updat(?:e|ing) (?:you|everyone|the (?:street|market))|tell(?:ing)? you|lay(?:ing)? (?:\S+ ){0,2}?out"
     r"|(?:shar(?:e|ing)|say|talk(?:ing)?|discuss(?:ing)?) (?:\S+ ){0,3}?more|disclose|comment|guide"
@@ -109,7 +109,7 @@ _RULES = [
     Rule("unable", rf"\bwe do not (?:yet )?have {_within(3)}(?:visibility|insights?|crystal ball|answer|numbers?|figures?|details|specifics|information|guidance|break ?down|updates?)\b(?! that)"),
     Rule("unable", r"\bwe do not have (?:that|those|it) (?:\S+ )?(?:in front|at hand|on hand|handy|with me|off the top)"),
     # The speaker says that the answer is to another question.
-    Rule("off topic", r"\b(?:the (?:real|better|bigger|right|more \w+) question|bottom line (?:to|of) your question|question behind (?:the|your) question)"),
+    Rule("off topic", r"\b(?:the (?:better|right|more (?:important|interesting)) question|bottom line (?:to|of) your question|question behind (?:the|your) question)"),
     Rule("off topic", r"\b(?:we would rather (?:focus|talk)|let me (?:reframe|answer (?:\S+ ){1,2}?(?:differently|a different))|rather than (?:comment|get into|speculat|giv))"),
     Rule("off topic", r"\bwithout (?:commenting|(?:getting|going) into|giving|speculating)|\bthing to (?:focus on|look forward to) is"),
 ]  # fmt: skip
