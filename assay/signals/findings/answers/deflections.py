@@ -46,7 +46,7 @@ _DISCLOSE = (
 )
 _TELL = (
     rf"(?:{_DISCLOSE}|(?:share|shared|sharing|discuss|discussed|discussing|announce|announced|communicated?)\b"
-    r"|(?:talk|talked|talking|speak|speaking) (?:\S+ ){0,2}?(?:about|to|on|for(?! them))\b"
+    r"|(?:talk|talked|talking|speak|speaking) (?:\S+ ){0,2}?(?:about|to|on|for)\b"
     r"|(?:get|getting|go|going|gone|gotten|dive|delve) (?:\S+ ){0,2}?(?:into|in to) (?:that|it|those|this|"
     rf"what|how|{_within(4)}{_PARTICULARS})|(?:say|saying|add) (?:any\w*|much|more|too much|a lot)\b"
     rf"|(?:give|given|giving|provid\w+|offer\w*|make|making|report\w*|issu\w+|releas\w+) {_within(5)}{_PARTICULARS})"

@@ -175,7 +175,7 @@ def _sounds_like(spellings: frozenset[str], others: set[str]) -> bool:
 
 
 def _companions(name: str, calls: list[Call]) -> set[str]:
-    """The acronyms, and phrases with one, that are said beside a name at least half of the time."""
+    """The acronyms, and phrases with one, that are said beside a name at least one time in four."""
     beside = {mention.sentence for call in calls for mention in call.said.get(name, ())}
     near, total = Counter[str](), Counter[str]()
     for call in calls:
@@ -183,7 +183,7 @@ def _companions(name: str, calls: list[Call]) -> set[str]:
             if any(word.isupper() for word in said[0].wording.split()):
                 total[spelling] += len(said)
                 near[spelling] += sum(mention.sentence in beside for mention in said)
-    return {spelling for spelling, times in near.items() if 2 * times >= total[spelling]}
+    return {spelling for spelling, times in near.items() if 4 * times >= total[spelling]}
 
 
 def _prepared(mentions: list[Mention]) -> int:
