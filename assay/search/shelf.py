@@ -101,7 +101,7 @@ def pages_of(documents: list[Shelved]) -> Query:
 
 
 def _shelved(row: Row) -> Shelved:
-    form = "LABEL" if row["kind"] == "label" else row["form"] or ""
+    form = row["kind"].upper() if row["kind"] in ("label", "call") else row["form"] or ""
     kind = next((kind for kind, (forms, _) in KINDS.items() if re.fullmatch(forms, form)), "other")
     published = None if row["date_basis"] == "imported" else row["published_at"]
     period = None

@@ -27,7 +27,7 @@ models:
     columns:
       - {name: next_doc_id, description: "The 13F that replaced this one."}
   - name: stg_documents
-    description: One row for each filing, with its first page and an 8-K's items.
+    description: One row for each filing and each call, with its first page and an 8-K's items.
   - name: stg_texts
     description: The documents whose pages the detectors read, each with its company.
   - name: stg_reports

@@ -10,8 +10,9 @@ _MARGIN = 5
 _WRAPPED = 150
 
 _FURNITURE = re.compile(
-    r"[\W_]*|(?:page )?\d{1,3}(?: (?:of|/) \d{1,3})?|advertisement|story continues.{0,10}|(?:final|corrected) transcript"
-    r"|(?:©|copyright (?:©|\(c\)|\d{4})).*|(?:refinitiv|thomson reuters|lseg) streetevents.*|1-877-factset.*"
+    r"[\W_]*|(?:page )?\d{1,3}(?: (?:of|/) \d{1,3})?|advertisement|story continues.{0,10}|final"
+    r"|(?:final|corrected) transcript(?: [\d-]{10})?|total pages: \d+|\(question and answer\)|(?:v\. )?b(?:ear|ull)ish|neutral"
+    r"|(?:\d+ )?(?:©|copyright (?:©|\(c\)|\d{4})).*|(?:\d+ )?(?:refinitiv|thomson reuters|lseg)(?: streetevents.*| \|.*)?|1-877-factset.*"
     r"|(?:www\.)?(?:spglobal|callstreet)\.com\S*(?: \d+)?|image source:.*|bloomberg transcript|printed on \d.*"
     r"|(?:see also|read (?:more|next|also)|related|sponsored|follow \S+ on)\b(?::| \d+ ).*|page \d+ of \d+.{0,20}"
     r"|follow .{3,60}\((?:nyse|nasdaq)\w*: ?\w+\)|continue reading.{0,30}|to continue reading the q&a.*"
@@ -22,7 +23,7 @@ _FURNITURE = re.compile(
 ADVERT = re.compile(
     r"\d+ stocks we like better than|should you (?:invest \$[\d,]+|buy stock) in|where to invest \$[\d,]+ right now"
     r"|this article (?:is a transcript|was generated)|more \S+ analysis$|all earnings call transcripts$"
-    r"|duration: \d+ minutes|disclaimer:?$|(?:v\. )?bearish$|\d+ authors? in the last|copyright policy:|end of q&a$"
+    r"|duration: \d+ minutes|disclaimer(?::?$|:? (?-i:[A-Z]))|definitions$|\d+ authors? in the last|copyright policy:|end of q&a$"
     r"|the motley fool (?:has|owns|recommends)|(?:refinitiv|thomson reuters|lseg) reserves the right"
     r"|this transcript (?:may not be|is provided|was (?:produced|generated))|the information herein is based on"
     r"|these materials have been prepared solely|(?:read|view) (?:more current|all earnings)|recommended for you$"
@@ -40,24 +41,28 @@ _ENDED = re.compile(r"[.?!:\]][\"”’)]?$")
 def lines_of(pages: list[str]) -> list[str]:
     sheets = [[_tidy(line) for line in _GLUED_HEADING.sub("\n", page).split("\n")] for page in pages]
     sheets = [[line for line in sheet if not _FURNITURE.fullmatch(line)] for sheet in sheets]
-    margins = Counter(line for sheet in sheets for line in {_undated(s) for s in sheet[:_MARGIN] + sheet[-_MARGIN:]})
-    running = {line for line, count in margins.items() if count >= max(3, 0.7 * (len(sheets) - 1))}
+    placed = Counter(place for sheet in sheets for index in range(len(sheet)) for place in _places(sheet, index))
+    running = {place for place, count in placed.items() if count >= max(2, 0.7 * (len(sheets) - 1))}
     return [
         line
         for page_no, sheet in enumerate(sheets)
         for index, line in enumerate(sheet)
         # The first page's header is often the only title.
-        if not (page_no or index >= _MARGIN) or _undated(line) not in running or _is_cue(line)
+        if (not page_no and index < _MARGIN) or running.isdisjoint(_places(sheet, index))
     ]
 
 
+def _places(sheet: list[str], index: int) -> list[tuple[int, str]]:
+    """Where a line stands in its page's margins, if it does, and could be a running header or footer."""
+    offsets = [offset for offset in (index, index - len(sheet)) if -_MARGIN <= offset < _MARGIN]
+    # A page can well start or end with a speaker's name and post.
+    if not offsets or _is_cue(sheet[index]) or (index and _is_cue(sheet[index - 1]) and not re.search(r"\d", sheet[index])):
+        return []
+    return [(offset, re.sub(r"^\d+ | \d+$", "", sheet[index])) for offset in offsets]
+
+
 def _is_cue(line: str) -> bool:
-    cue = read_cue(line)
-    return bool(cue and (cue.name == "Operator" or cue.words or cue.side))
-
-
-def _undated(line: str) -> str:
-    return re.sub(r"^\d+ | \d+$", "", line)
+    return bool(read_cue(line)) and not re.search(r"\d{4}|\([A-Z]{1,5}\)|^Company ", line[:80])
 
 
 def _tidy(line: str) -> str:

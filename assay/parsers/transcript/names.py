@@ -84,7 +84,7 @@ def among(name: str, known: Iterable[str]) -> str | None:
 def _same(one: list[str], other: list[str]) -> bool:
     if len(one) == 1:
         return one[0] in (other[0], other[-1])
-    if fuzz.ratio(one[-1], other[-1]) < 85:
+    if fuzz.ratio(one[-1], other[-1]) < 80:
         return False
     stems = [{_NICKNAMES.get(word, word[:3]) for word in name[:-1] if len(word) > 1} for name in (one, other)]
     is_initial = min(len(one[0]), len(other[0])) == 1 and one[0][0] == other[0][0]

@@ -1,14 +1,13 @@
 """Who made a transcript, and what is wrong with it."""
 
 import re
-from urllib.parse import urlsplit
 
 from assay.model.metadata import Metadata
 from assay.parsers.transcript.speeches import Speech
 
 # A publisher's name or address counts before the layouts, which get copied.
 _NAMES = {
-    "Bloomberg": r"\{BIO \d+|Bloomberg (?:Transcript|L\.?P)|bloomberg\.com",
+    "Bloomberg": r"\{BIO \d+|Bloomberg (?:Transcript|L\.?P)|^Company Ticker: |bloomberg\.com",
     "LSEG": r"StreetEvents|(?:Refinitiv|Thomson Reuters|LSEG) reserves",
     "FactSet": r"CallStreet|1-877-FACTSET",
     "S&P Capital IQ": r"S&P (?:Global Market Intelligence|Capital IQ)|spglobal\.com|capitaliq\.com",
@@ -45,23 +44,28 @@ def publisher(printed: str, speeches: list[Speech], url: str | None) -> str | No
     """Speakers mention publishers too, so a name counts only where it is printed more often than it is said."""
     said = "\n".join(speech.text for speech in speeches)
     for name, mark in _NAMES.items():
-        if len(re.findall(mark, f"{printed} {url}", re.I)) > len(re.findall(mark, said, re.I)):
+        if len(re.findall(mark, f"{printed} {url}", re.I | re.M)) > len(re.findall(mark, said, re.I)):
             return name
-    return next((name for name, layout in _LAYOUTS.items() if re.search(layout, printed, re.M)), None)
+    return next((name for name, layout in _LAYOUTS.items() if re.search(layout, printed, re.M)), _host(url) or None)
+
+
+def _host(url: str | None) -> str:
+    host = re.match(r"https?://(?:www\.)?([\w-]+(?:\.[\w-]+)+)", url or "")
+    return host[1].lower() if host else ""
 
 
 def is_companys_own(unspoken: str, known: Metadata, publisher: str | None) -> bool:
     """It comes from the company's site, or claims the company's copyright and no publisher's."""
     words = [word for word in re.findall(r"[a-z]{3,}", (known.company or "").lower()) if word not in _CORPORATE]
-    *subdomains, site, _ = ["", "", *(urlsplit(known.url or "").hostname or "").split(".")]
-    if site in ("sec", "q4cdn", "gcs-web", (known.ticker or "-").lower()) or site in (*words, "".join(words)):
+    *subdomains, site, _ = f"-.-.{_host(known.url)}".split(".")
+    if site in ("sec", "q4cdn", "gcs-web", (known.ticker or "").lower()) or site in (*words, "".join(words)):
         return True
     if {"investor", "investors", "ir"} & set(subdomains):
         return True
     notice = (
         rf"(?:©|copyright|(?:prepared|published|provided) by)[\s\d©(),c-]{{0,16}}(?:\w+ )?{words[0]}" if words else None
     )
-    return bool(notice and not publisher and re.search(notice, unspoken, re.I))
+    return bool(notice and publisher not in _NAMES and re.search(notice, unspoken, re.I))
 
 
 def flaw(unspoken: str, speeches: list[Speech], text: str) -> str | None:

@@ -12,7 +12,7 @@ from assay.parsers.transcript.lines import ADVERT, paragraphs
 
 _LISTS = {
     "company": r"(?:company|corporate) ?(?:participants|representatives|speakers)|executives|management|presenters",
-    "analysts": r"(?:conference ?call|other|external) ?participants|analysts|attendees",
+    "analysts": r"(?:conference ?call|other|external) ?partici\w+|analysts|attendees",
     "everybody": r"(?:call ?)?participants|speakers",
 }
 _QUESTIONS = r"(?:questions? ?-?(?:and|&)-? ?answers?|q ?& ?a)(?: ?(?:session|section|period))?"

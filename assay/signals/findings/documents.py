@@ -18,6 +18,7 @@ _FORMS = {
     r"(10-[KQ]|[24]0-F)/A": ("an amended report", 0.35),
     r"10-KT?|[24]0-F": ("the annual report", 0.3),
     r"10-QT?": ("the quarterly report", 0.25),
+    r"CALL": ("a transcript", 0.25),
 }
 _EVENTS = {
     "1.01": ("a material agreement", 0.4),
@@ -39,14 +40,14 @@ _EVENTS = {
 
 
 def new_documents(documents: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    """Each filing once, however many files it came in, ranked by its form and by an 8-K's items."""
+    """Each filing or call once, however many files it came in, ranked by its form and by an 8-K's items."""
     for document in rows_of(documents):
         form = document.form or "document"
         meanings = [meaning for pattern, meaning in _FORMS.items() if re.fullmatch(pattern, form)]
         meanings += [_EVENTS[item] for item in (document.items or "").split(",") if item in _EVENTS]
         meanings.sort(key=lambda meaning: -meaning[1])
         period = f" for {document.fiscal_period}" if document.fiscal_period and not form.startswith("8-K") else ""
-        what = f"{form}{period}{': ' * bool(meanings)}{', '.join(what for what, _ in meanings)}"
+        what = f"{form.replace('CALL', 'call')}{period}{': ' * bool(meanings)}{', '.join(what for what, _ in meanings)}"
         undated = document.date_basis == "imported"
         yield {
             "about": (document.company_key, document.accession or document.doc_id),
