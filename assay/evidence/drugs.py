@@ -14,11 +14,13 @@ _STEMS = (
     "|mycin|cillin|oxacin|azole|platin|taxel|tecan|dotin|tansine|citidine|tabine|estrant|prazole|azine|pine|done|lone"
     "|camten|ciguat|milast|copan|trapib|xetine|orexant|bart|tug|dase|alfa"
 )
-_ENGLISH = r"(?:inter|con|pre|ex)cept|(?:world|nation|yule)tide|thermostat|magazine|\w*done(?<!idone)(?<!zodone)|standalone"
+_ENGLISH = (
+    r"(?:inter|con|pre|ex)cept|(?:world|nation|yule)tide|thermostat|magazine|\w*done(?<!idone)(?<!zodone)|standalone"
+)
 _GENERIC = rf"(?!(?:{_ENGLISH})\b)[a-z]{{3,24}}(?:{_STEMS})"
 _CODE = r"(?!(?:COVID|FY|CY|ASC|ASU|NCT|ISO|SFAS|IRC)[- ]?\d)(?:[A-Z]{1,5}(?:-[A-Z][a-z][A-Z])?|mRNA|bb)[- ]?\d{3,8}[A-Za-z]?"
 # Contracts, firms and trials also stand before a drug's name in brackets.
-_BRAND = r"(?!(?i:\w*(?:ment|tion|pharma|bio|ics|itor|license|study|trial|program|tablet|product)s?)\b)[A-Z][A-Za-z]{3,14}"
+_BRAND = r"(?!(?i:\w*(?:ment|tion|pharma|bio|ics|itor|license|study|trial|program|tablet)s?)\b)[A-Z][A-Za-z]{3,14}"
 # A biologic's name can have two words, and ends in four letters that mean nothing. A salt is the same drug.
 _TAIL = rf"(?: {_GENERIC})?(?:-[a-z]{{4}})?(?: (?:[a-z]+(?:ate|ide)|sodium|potassium|calcium|HCl))?"
 _NAME = rf"(?:{_CODE}|{_GENERIC}|{_BRAND})"

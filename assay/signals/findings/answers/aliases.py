@@ -21,7 +21,7 @@ def drug_aliases(documents: pd.DataFrame, pages: pd.DataFrame) -> pd.DataFrame:
                     name=name,
                     other=other,
                     locator=f"{document.doc_id}#p{page_no}",
-                    quote=text[start:stop],
+                    quote=text[text.rfind(" ", 0, start) + 1 : f"{text} ".find(" ", stop)],
                     claim_class=document.claim_class,
                     valid_from=document.valid_from,
                 )

@@ -27,7 +27,9 @@ SUBJECTS = {
     "price": Subject(0.52, r"pric\w+|rebat\w+|discount\w*|gross.to.net|reimburs\w+|MFN|IRA|formular\w+|tariffs?"),
     "guidance": Subject(0.5, r"guid\w+|outlook|consensus|margins?|EPS|breakeven|revenues?|sales|next year|growth"),
     "financing": Subject(0.5, r"runway|financing|raise capital|capital raise|dilution|covenants?|refinanc\w+"),
-    "data": Subject(0.48, r"data|interim|read.?outs?|efficacy|endpoints?|trials?|study|enroll\w+|hazard ratio|powering"),
+    "data": Subject(
+        0.48, r"data|interim|read.?outs?|efficacy|endpoints?|trials?|study|enroll\w+|hazard ratio|powering"
+    ),
     "litigation": Subject(0.48, r"litigation|lawsuits?|legal|patents?|settle\w+|court|subpoena"),
     "supply": Subject(0.44, r"supply|manufactur\w+|capacity|inventory|stocking"),
 }

@@ -74,6 +74,8 @@ class Call:
 
     def _add(self, turn: Any, sentence: str) -> None:
         spoken = words(sentence)
+        if spoken and spoken[0].istitle() and stem(spoken[0].lower()) in TERMS:
+            spoken[0] = spoken[0].lower()
         stems, telling = [stem(word) for word in spoken], [is_telling(word) for word in spoken]
         self.lower_case.update(spelling for word, spelling in zip(spoken, stems, strict=True) if word.islower())
         index = self.asked if turn.role == "analyst" else self.said

@@ -63,7 +63,7 @@ def _weight(answer: Any) -> float:
 
 
 def _trends(phrases: list[Any]) -> Iterator[dict[str, Any]]:
-    """The weightiest few. "Liver enzyme" says nothing beside "liver enzyme elevation", nor do two names in one quote."""
+    """The weightiest few. Phrases that share a word or a quote are one finding."""
     chosen: list[Any] = []
     for phrase in sorted(phrases, key=lambda phrase: (-_materiality(phrase), -len(phrase.phrase), phrase.phrase)):
         own = set(phrase.phrase.lower().split())

@@ -19,7 +19,9 @@ def stem(word: str) -> str:
     if re.search("n['’]t$", word):
         return "not"
     word = re.sub(r"['’][a-z]{1,2}$|(?<=[A-Z]{2})s$", "", word)
-    return spelling(re.sub("(?<=[a-z]{2}[^siu])s$", "", re.sub("(?<=[a-z]{3})ies$", "y", word)) if word.islower() else word)
+    return spelling(
+        re.sub("(?<=[a-z]{2}[^siu])s$", "", re.sub("(?<=[a-z]{3})ies$", "y", word)) if word.islower() else word
+    )
 
 
 FILLER = frozenset(map(stem, VOCABULARY["filler"].split()))

@@ -43,7 +43,7 @@ def _phrases(speech: pd.DataFrame, aliases: list[Any]) -> Iterator[CallPhrase]:
             for code, brand in list(comparison.renamings()):
                 drugs.join(code, brand)
                 names.append((call.valid_from, code, brand))
-            yield from comparison.phrases()
+            yield from {phrase.phrase: phrase for phrase in comparison.phrases()}.values()
 
 
 class Comparison:
@@ -71,12 +71,13 @@ class Comparison:
             for spelling, said in self.usual[-1].said.items()
             if (is_code(said[0].wording) or is_generic(said[0].wording)) and self._is_absent(self.drugs.names(spelling))
         ]
-        for brand, said in self.call.said.items():
+        for brand, said in sorted(self.call.said.items(), key=lambda entry: -len(entry[1])):
             fresh = re.fullmatch("[A-Z][A-Za-z]{4,}", said[0].wording) and self._is_unheard(self.drugs.names(brand))
             if not (fresh and brand not in self._lower_case and any(_LAUNCHED.search(m.sentence) for m in said)):
                 continue
             now = _companions(brand, [self.call])
             if len(alike := [code for code in gone if now & _companions(code, self.usual)]) == 1:
+                gone.remove(alike[0])
                 yield alike[0], brand
 
     def phrases(self) -> Iterator[CallPhrase]:
@@ -145,14 +146,22 @@ class Comparison:
             spread = category != "phrase" or len({mention.turn.speaker for mention in said}) > 1
             if len(said) < doubt * _NEW[category] or not spread or not self._is_unheard(spellings):
                 return None
-            return None if named and _sounds_like(spellings, self._said_before - self._lower_case - self.call.heard) else "new"
+            return (
+                None
+                if named and _sounds_like(spellings, self._said_before - self._lower_case - self.call.heard)
+                else "new"
+            )
         # A short call has less room for everything.
         room = min(1, self.call.length.total() * len(before) / sum(call.length.total() for call in self.usual))
         regular = all(before[-3:]) and room * sum(map(len, before)) / len(before) >= doubt * _USUAL[category]
         # What only analysts ever brought up was not the company's to drop.
         if not (regular and self.call.is_whole and any(map(_prepared, before)) and self._is_absent(spellings)):
             return None
-        return None if named and _sounds_like(spellings, self.call.heard - self._lower_case - self._said_before) else "dropped"
+        return (
+            None
+            if named and _sounds_like(spellings, self.call.heard - self._lower_case - self._said_before)
+            else "dropped"
+        )
 
     def _is_unheard(self, spellings: frozenset[str]) -> bool:
         return self._said_before.isdisjoint(_with_numbers(spellings))
