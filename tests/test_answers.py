@@ -31,7 +31,8 @@ def exchanges(*pairs):
 
 def findings(*pairs, **changed):
     turns, pages = exchanges(*pairs)
-    return list(call_findings(turns.assign(**changed), answers(turns, pages), as_frame(CallPhrase, [])))
+    found = call_findings(turns.assign(**changed), answers(turns, pages), as_frame(CallPhrase, []))
+    return sorted(found, key=lambda finding: finding["about"])
 
 
 @pytest.mark.parametrize(
