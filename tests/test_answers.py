@@ -55,6 +55,7 @@ def findings(*pairs, **changed):
         (None, "I can't tell you how excited we are."),
         (None, "I don't know if you want to add anything, Mei."),
         (None, "We don't have any debt."),
+        (None, "First of all, I would say that demand is strong."),
         (None, "We expect volumes to get back to normal."),
         (None, "The mutation makes a premature stop codon."),
         (None, "Did you say that we don't disclose it?"),

@@ -111,7 +111,7 @@ _RULES: dict[Deflection, list[str]] = {
             r"|to ourselves|close to))"
         ),
         (
-            r"\b(?:all|as much as|as far as) (?:that )?we (?:can|will|would|is going to) (?:say|share|disclose"
+            r"\b(?:(?<!of )(?<!after )all|as much as|as far as) (?:that )?we (?:can|will|would|is going to) (?:say|share|disclose"
             r"|tell you)\b"
         ),
         (
@@ -131,7 +131,7 @@ _RULES: dict[Deflection, list[str]] = {
         r"\b(?:it|that) (?:is|would be) (?:\S+ ){0,3}?(?:premature|too (?:early|soon))\b(?! to conclude that)",
         (
             r"\bstay tuned\b|\b(?:have|need) to (?:wait (?:and|to) see|wait (?:for|until)"
-            r"|see how \S+ (?:\S+ )?plays? out)|\b(?:we (?:will|would)|let's) (?:wait|hold off)\b"
+            r"|see how \S+ (?:\S+ )?plays? out)|\b(?:we (?:will|would)|let's) (?:wait(?! to (?!see))|hold off)\b"
         ),
         (
             r"\b(?:get|come|circle) back (?:to|with) you\b|\b(?:follow up|take (?:that|this"

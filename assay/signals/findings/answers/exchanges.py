@@ -1,6 +1,7 @@
 """Each answer beside its question: whether it deflects, which part of the question, and on what subject."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -23,14 +24,15 @@ class Subject(NamedTuple):
 SUBJECTS = {
     "safety": Subject(0.56, r"safety|toxicit\w+|adverse|side effects?|deaths?|black box|tolerability|clinical hold"),
     "regulators": Subject(0.54, r"FDA|EMA|CHMP|regulat\w+|agency|approv\w+|label\w*|inspections?|PDUFA|AdCom|filing"),
-    "deals": Subject(0.52, r"M&A|acqui\w+|mergers?|business development|BD|deals?|takeover|divest\w+|spin\w*|bid"),
+    "deals": Subject(0.52, r"M&A|acqui\w+|mergers?|business development|BD|deals?|takeover|divest\w+|spin\w*|bid|FTC"),
     "price": Subject(0.52, r"pric\w+|rebat\w+|discount\w*|gross.to.net|reimburs\w+|MFN|IRA|formular\w+|tariffs?"),
-    "guidance": Subject(0.5, r"guid\w+|outlook|consensus|margins?|EPS|breakeven|revenues?|sales|next year|growth"),
+    "guidance": Subject(0.5, r"guid\w+|outlook|consensus|margins?|EPS|breakeven|next year|long.term"),
     "financing": Subject(0.5, r"runway|financing|raise capital|capital raise|dilution|covenants?|refinanc\w+"),
     "data": Subject(
         0.48, r"data|interim|read.?outs?|efficacy|endpoints?|trials?|study|enroll\w+|hazard ratio|powering"
     ),
     "litigation": Subject(0.48, r"litigation|lawsuits?|legal|patents?|settle\w+|court|subpoena"),
+    "sales": Subject(0.46, r"sales|revenues?|growth|market share|launch\w*|uptake|scripts?|prescriptions?"),
     "supply": Subject(0.44, r"supply|manufactur\w+|capacity|inventory|stocking"),
 }
 _CUES = {name: re.compile(rf"\b(?:{subject.cues})\b", re.IGNORECASE) for name, subject in SUBJECTS.items()}
@@ -39,6 +41,8 @@ _ASKS = re.compile(r"\?|\b(?:wonder\w*|curious|(?:could|can|would) you|help us|l
 _LEAST_ASKED, _LEAST_SAID = 4, 10
 # In characters. A shorter sentence is quoted with its neighbour.
 _SELF_CONTAINED = 110
+# Sentences before a deflection that are taken to be on its subject.
+_LEAD_IN = 5
 
 
 def answers(turns: pd.DataFrame, pages: pd.DataFrame) -> pd.DataFrame:
@@ -60,7 +64,7 @@ def _answers(turns: list[Any], pages: Pages) -> Iterator[Answer]:
             opening = next(at for at, sentence in enumerate(said[astray]) if gist(sentence))
             dodges[astray] = Dodge("off topic", opening)
         for reply, answer, found in zip(replies, said, dodges, strict=True):
-            asking, answering = _exchange(asked, answer, found.sentence) if found else (None, None)
+            asking = _deflected_part(asked, answer, found.sentence) if found else None
             yield Answer(
                 doc_id=reply.doc_id,
                 page_no=reply.page_no,
@@ -70,11 +74,11 @@ def _answers(turns: list[Any], pages: Pages) -> Iterator[Answer]:
                 speaker=reply.speaker,
                 deflected=bool(found),
                 kind=found.kind if found else None,
-                subject=_subject(asking, answering) if asking and answering else None,
+                subject=_subject(asking, answer[found.sentence]) if found and asking else None,
                 before_locator=f"{reply.doc_id}#p{question.page_no}",
                 before_quote=asking,
                 locator=f"{reply.doc_id}#p{reply.page_no}",
-                quote=answering,
+                quote=_deflecting_words(answer, found.sentence) if found else None,
                 claim_class=reply.claim_class,
                 valid_from=reply.valid_from,
             )
@@ -89,27 +93,29 @@ def _astray(asked: list[str], said: list[list[str]]) -> int | None:
     return longest if all(map(wanted.isdisjoint, given)) else None
 
 
-def _exchange(asked: list[str], answer: list[str], at: int) -> tuple[str, str]:
-    """Analysts ask several things at once. The one deflected shares most words with the deflection and its lead-in."""
-    own, near = gist(answer[at]), gist(" ".join(answer[max(0, at - 2) : at + 2]))
-    parts: list[list[str]] = []
-    start = 0
-    for end, sentence in enumerate(asked, 1):
-        if _ASKS.search(sentence):
-            parts.append(asked[max(start, end - 3) : end])
-            start = end
+def _deflected_part(asked: list[str], answer: list[str], at: int) -> str:
+    """Analysts ask several things at once. The one deflected shares words with the deflection and its lead-in."""
+    nearness = {
+        word: 1 / (1 + abs(n - at))
+        for n in sorted(range(max(0, at - _LEAD_IN), min(len(answer), at + 3)), key=lambda n: -abs(n - at))
+        for word in gist(answer[n])
+    }
+    gists = [gist(sentence) for sentence in asked]
+    spread = Counter(word for words in gists for word in words)
 
-    def likeness(part: list[str]) -> float:
-        about = gist(" ".join(part))
-        return float((2 * len(about & own) + len(about & near)) / (4 + len(about)) ** 0.5)
+    def likeness(n: int) -> float:
+        shared = sum(nearness.get(word, 0) / spread[word] for word in sorted(gists[n]))
+        return shared + 0.3 * bool(gists[n] and _ASKS.search(asked[n]))
 
-    part = max(parts or [asked], key=likeness)
-    first = asked.index(part[0])
-    if first and len(" ".join(part)) < _SELF_CONTAINED:
-        part = [asked[first - 1], *part]
-    while len(part) > 1 and len(" ".join(part)) > 5 * _SELF_CONTAINED:
-        part = part[1:]
-    return quoted(part), quoted(answer[at : at + 1 + (len(answer[at]) < _SELF_CONTAINED)])
+    start = max(range(len(asked)), key=likeness)
+    # What is asked follows its background, and "Could you size that?" needs the sentence before it.
+    stop = next((n for n in range(start, min(len(asked), start + 3)) if _ASKS.search(asked[n])), start) + 1
+    bare = start > 0 and len(set().union(*gists[start:stop])) < _LEAST_ASKED
+    return quoted(asked[start - bare : stop])
+
+
+def _deflecting_words(answer: list[str], at: int) -> str:
+    return quoted(answer[at : at + 1 + (len(answer[at]) < _SELF_CONTAINED)])
 
 
 def _subject(question: str, answer: str) -> str | None:

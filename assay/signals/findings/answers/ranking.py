@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from assay.signals.findings.answers.exchanges import SUBJECTS
-from assay.signals.findings.answers.speech import gist, quoted, sentences
+from assay.signals.findings.answers.speech import gist, quoted
 from assay.signals.timelines import rows_of
 
 # How each kind is put, and what it adds to the weight of its subject.
@@ -16,10 +16,11 @@ _DEFLECTIONS = {
     "unable": ("could not answer", -0.08),
     "off topic": ("talked past", -0.1),
 }
+_LONGEST_QUESTION = 220
 _NO_SUBJECT = 0.3
 _FOR_EACH_ANALYST = 0.08
 # Telling words that two deflections on one subject must share to be about the same thing.
-_SAME_WALL = 4
+_SAME_WALL = 3
 _TOPICS = {
     "new": {"warning": 0.58, "drug": 0.42, "metric": 0.4, "name": 0.34, "phrase": 0.28},
     "dropped": {"metric": 0.54, "drug": 0.52, "name": 0.32, "warning": 0.3, "phrase": 0.26},
@@ -46,13 +47,13 @@ def _deflections(answers: list[Any]) -> Iterator[dict[str, Any]]:
         others = len({a.analyst for a in wall if a.page_no < answer.page_no} - {answer.analyst})
         question = f"{answer.analyst or 'an analyst'}'s question{f' on {answer.subject}' if answer.subject else ''}"
         again = f", as the company had with {_count(others, 'other analyst')}" if others else ""
-        asked = quoted(sentences(answer.before_quote)[-1:], 200)
+        asked = quoted([answer.before_quote], _LONGEST_QUESTION)
         yield {
             **_cited(answer),
             "about": (answer.doc_id, answer.page_no),
             "kind": "deflection",
             "summary": f"On the {_call(answer)}, {answer.speaker or 'an executive'} {_DEFLECTIONS[answer.kind][0]} "
-            f"{question}{again}: “{asked}{'' if answer.before_quote.endswith(asked) else '…'}”",
+            f"{question}{again}: “{asked}{'' if asked == answer.before_quote else '…'}”",
             "after": answer.kind,
             "materiality": round(_weight(answer) + _FOR_EACH_ANALYST * min(others, 3), 2),
         }
