@@ -18,7 +18,7 @@ INES, ROBERT, MEI, PAUL, SANA = PEOPLE
 
 SALES = (
     "Thanks, Ines. Sales of zedumab grew 40% in the quarter, as more centres began to treat patients earlier in their "
-    "disease. We finished enrolling the pivotal trial in lupus, and we expect its results in the second half of next year."
+    "disease. We finished enrolling the pivotal trial in lupus, and we expect its results late next year."
 )
 CASH = (
     "Thank you, Robert. We ended September with $412 million in cash, which funds our plans into 2028. Research "
@@ -92,7 +92,8 @@ def streetevents():
     rule = "=" * 80
     return f"""Thomson Reuters StreetEvents Event Transcript\nE D I T E D   V E R S I O N
 Q3 2025 Acme Biologics Inc Earnings Call\nNOVEMBER 05, 2025 / 1:00PM GMT
-{rule}\nCorporate Participants\n{rule}\n{listed(entry, COMPANY)}\nConference Call Participiants\n{listed(entry, ANALYSTS)}
+{rule}\nCorporate Participants\n{rule}\n{listed(entry, COMPANY)}
+Conference Call Participiants\n{listed(entry, ANALYSTS)}
 {rule}\nPresentation\n{spoken(cue, REMARKS)}\nQuestions and Answers\n{spoken(cue, QUESTIONS)}
 Definitions\nPRELIMINARY TRANSCRIPT: This has not been reviewed.""".replace("\nOperator\n", "\nOperator    [1]\n")
 
@@ -136,14 +137,23 @@ def bloomberg():
         return f"{'Q' if name in ANALYSTS else 'A'} - {name} {{BIO 1234567 <GO>}}"
 
     return f"""Company Name: Acme Biologics Inc\nCompany Ticker: ACME US Equity\nDate: 2025-11-05\nQ3 2025 Earnings Call
-Company Participants\n{listed(lambda name: f"{name}, {post(name)}", COMPANY)}\nOther Participants\n{listed(str, ANALYSTS)}
-Presentation\n{spoken(lambda name: f"{name} {{BIO 1234567 <GO>}}", REMARKS)}\nQuestions And Answers\n{spoken(cue, QUESTIONS)}
+Company Participants\n{listed(lambda name: f"{name}, {post(name)}", COMPANY)}
+Other Participants\n{listed(str, ANALYSTS)}
+Presentation\n{spoken(lambda name: f"{name} {{BIO 1234567 <GO>}}", REMARKS)}
+Questions And Answers\n{spoken(cue, QUESTIONS)}
 This transcript may not be 100 percent accurate."""
 
 
 def colons(cue=str, speeches=REMARKS + QUESTIONS):
     said = "\n\n".join(f"{cue(name) if name in PEOPLE else name}: {words}" for name, words in speeches)
     return f"{FIRM} (NASDAQ:ACME) Q3 2025 Earnings Call Transcript November 5, 2025\n\n{said}\n"
+
+
+def new_motley_fool():
+    title, speeches = colons().split("\n", 1)
+    return f"""{title}\nImage source: The Motley Fool.\nCALL PARTICIPANTS
+{listed(lambda name: f"{post(name)} — {name}", COMPANY)}\nTAKEAWAYS\nZedumab Demand: It rose by 40% in the quarter.
+Full Conference Call Transcript\n{speeches}"""
 
 
 def scraped():

@@ -48,7 +48,10 @@ def grades(*sources):
         ([source("Seeking Alpha"), source("Seeking Alpha", misheard(50))], "CC"),
         ([source("Seeking Alpha"), source(None)], "CC"),
         ([source("LSEG", WORDS[:250]), source("LSEG", WORDS[250:], "questions")], "CC"),
-        ([source("LSEG", WORDS[250:], "questions"), source("LSEG", WORDS[:250]), source("FactSet", misheard(50))], "BBB"),
+        (
+            [source("LSEG", WORDS[250:], "questions"), source("LSEG", WORDS[:250]), source("FactSet", misheard(50))],
+            "BBB",
+        ),
     ],
 )
 def test_grades(sources, expected):
@@ -68,10 +71,12 @@ def test_each_part_of_a_call_is_read_from_one_source():
 def test_a_second_source_raises_the_grade_from_its_own_day_and_every_quote_carries_it(home):
     ingest(home, file(calls.motley_fool(), published=LATER), file(calls.seeking_alpha()))
     assert sql(home, "SELECT grade, agreement FROM gold.calls", DAY) == [{"grade": "C", "agreement": None}]
-    assert sql(home, "SELECT DISTINCT grade, agreement, coverage FROM gold.calls") == [{"grade": "B", "agreement": 1, "coverage": 1}]
+    assert sql(home, "SELECT DISTINCT grade, agreement, coverage FROM gold.calls") == [
+        {"grade": "B", "agreement": 1, "coverage": 1}
+    ]
     assert sql(home, "SELECT summary FROM gold.findings") == [{"summary": "New call for Q3 2025: a transcript."}]
     with assay.open(home.root, DAY) as reader:
-        [hit] = reader.search("gross margin second plant", limit=1)
+        [hit] = reader.search_pages("gross margin second plant", limit=1, lexical=True)
         assert hit["citation"].endswith(" call Q3 2025, turn 10 (Mei Tanaka), grade C")
         assert reader.page(hit["locator"])["citation"] == hit["citation"]
     with writer(home) as con:
@@ -80,9 +85,13 @@ def test_a_second_source_raises_the_grade_from_its_own_day_and_every_quote_carri
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_two_halves_are_one_call_and_share_their_roles(home, order):
-    for half in [file(calls.seeking_alpha(questions=None)), file(calls.second_half(), ticker="ACME", published=DAY)][::order]:
+    for half in [file(calls.seeking_alpha(questions=None)), file(calls.second_half(), ticker="ACME", published=DAY)][
+        ::order
+    ]:
         ingest(home, half)
-    assert sql(home, "SELECT DISTINCT call_id[-7:] AS call, grade FROM gold.calls") == [{"call": "Q3-2025", "grade": "C"}]
+    assert sql(home, "SELECT DISTINCT call_id[-7:] AS call, grade FROM gold.calls") == [
+        {"call": "Q3-2025", "grade": "C"}
+    ]
     assert sql(home, f"SELECT DISTINCT role FROM gold.call_turns WHERE speaker = '{INES}'") == [{"role": "host"}]
     assert len(sql(home, "FROM gold.findings")) == 1
 
@@ -91,7 +100,9 @@ def test_a_half_that_says_nothing_of_itself_is_known_by_its_analysts(home):
     first = calls.seeking_alpha(questions=None).replace("\nOperator", "\nTom Ashby - Elm Street\nOperator")
     last = [calls.QUESTIONS[8], ("Tom Ashby", "And is there any news on the plant?"), calls.QUESTIONS[6]]
     ingest(home, file(first), file(calls.second_half(calls.QUESTIONS[:11] + last)))
-    assert sql(home, "SELECT DISTINCT ticker, fiscal_period FROM gold.documents") == [{"ticker": "ACME", "fiscal_period": "Q3 2025"}]
+    assert sql(home, "SELECT DISTINCT ticker, fiscal_period FROM gold.documents") == [
+        {"ticker": "ACME", "fiscal_period": "Q3 2025"}
+    ]
 
 
 def test_a_transcript_stored_as_a_document_becomes_a_call_and_the_past_stands(home, monkeypatch):
@@ -107,4 +118,7 @@ def test_a_transcript_stored_as_a_document_becomes_a_call_and_the_past_stands(ho
 
 
 def test_a_snapshot_from_before_grades_can_still_be_cited():
-    assert gate.citation({"kind": "document", "title": "Acme call"}, Passage("p2", None, "")) == "Acme call, unnumbered page 2"
+    assert (
+        gate.citation({"kind": "document", "title": "Acme call"}, Passage("p2", None, ""))
+        == "Acme call, unnumbered page 2"
+    )

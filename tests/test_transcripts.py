@@ -11,7 +11,10 @@ from assay.model.errors import Unreadable
 
 LAYOUTS = {
     "old Seeking Alpha": (calls.seeking_alpha(), "Seeking Alpha"),
-    "with its poll": (calls.seeking_alpha() + "1\n  V. Bearish\n2\n  Bearish\n3 Authors in the Last 90 Days", "Seeking Alpha"),
+    "with its poll": (
+        calls.seeking_alpha() + "1\n  V. Bearish\n2\n  Bearish\n3 Authors in the Last 90 Days",
+        "Seeking Alpha",
+    ),
     "new Seeking Alpha": (calls.seeking_alpha(cue=lambda name: f"\n{name}\n{calls.post(name)}\n"), "Seeking Alpha"),
     "Motley Fool": (calls.motley_fool(), "The Motley Fool"),
     "StreetEvents": (calls.streetevents(), "LSEG"),
@@ -22,6 +25,11 @@ LAYOUTS = {
     "Bloomberg": (calls.bloomberg(), "Bloomberg"),
     "names and colons": (calls.colons(), None),
     "posts and colons": (calls.colons(lambda name: f"{name}, {', '.join(PEOPLE[name])}"), None),
+    "new Motley Fool": (calls.new_motley_fool(), "The Motley Fool"),
+    "a web page": (
+        f"Market Movers\nSee what moves today.\n{calls.colons()}Comments (2)\nJoe Public: Buy it now.",
+        None,
+    ),
     "capitals": (calls.colons(str.upper), None),
     "Markdown": (calls.colons(lambda name: f"**{name} ({calls.post(name)})**"), None),
 }
@@ -53,10 +61,15 @@ def test_every_layout_gives_the_same_call(layout, medium):
     turns = [turn for turn in call.turns if turn.speaker]
     assert {turn.speaker: turn.role for turn in turns} == ROLES
     assert [turn.part for turn in turns] == ["remarks"] * len(REMARKS) + ["questions"] * len(QUESTIONS)
-    assert answers(call) == [("Net price", "Thanks for"), ("Our gross", "Thanks for"), ("We are", "And when"), ("We designed", "Good morning.")]
+    assert answers(call) == [
+        ("Net price", "Thanks for"),
+        ("Our gross", "Thanks for"),
+        ("We are", "And when"),
+        ("We designed", "Good morning."),
+    ]
     document, [transcript] = call.document, call.transcripts
     assert (document.kind, document.fiscal_period, document.valid_from) == ("call", "Q3 2025", date(2025, 11, 5))
-    assert document.subject == ("name:acme biologics" if layout == "StreetEvents" else "ticker:ACME")
+    assert document.subject == ("name:acmebiologics" if layout == "StreetEvents" else "ticker:ACME")
     assert (transcript.publisher, transcript.flaw, transcript.official) == (publisher, None, None)
 
 
@@ -78,7 +91,9 @@ def test_the_catalog_outranks_the_title():
     assert [(identity.ticker, identity.name) for identity in call.identities] == [("ZED", None)]
 
 
-@pytest.mark.parametrize("variant", ["Bob Lindqvist", "Dr. Robert A. Lindqvist", "Rob Lindquist", "A - Robert Lindqvist"])
+@pytest.mark.parametrize(
+    "variant", ["Bob Lindqvist", "Dr. Robert A. Lindqvist", "Rob Lindquist", "A - Robert Lindqvist"]
+)
 def test_a_name_is_known_however_it_is_spelt(variant):
     turn = exchange((variant, "Net price was stable in the quarter.")).turns[-1]
     assert (turn.speaker, turn.role) == (ROBERT, "executive")
@@ -101,11 +116,13 @@ def test_what_answers_a_question(speaker, words, is_answer):
 def test_a_question_that_the_host_reads_out_is_not_the_last_analysts():
     asked = (INES, "Our next question comes from a shareholder by email: will there be a dividend?")
     call = exchange(QUESTIONS[3], asked, (MEI, "We plan no dividend while we are still making losses."))
-    assert answers(call) == [("Net price", "Thanks for")]
+    assert answers(call) == [("Net price", "Thanks for"), ("We plan", "Our next")]
 
 
 def test_a_colleague_who_stands_in_is_an_analyst():
-    turn = parse(calls.colons(speeches=[*REMARKS, QUESTIONS[0], ("Tom Ashby", "Any news on price?"), QUESTIONS[3]])).turns[-2]
+    turn = parse(
+        calls.colons(speeches=[*REMARKS, QUESTIONS[0], ("Tom Ashby", "Any news on price?"), QUESTIONS[3]])
+    ).turns[-2]
     assert (turn.speaker, turn.role) == ("Tom Ashby", "analyst")
 
 
@@ -116,7 +133,10 @@ def test_a_heading_or_a_colon_within_a_speech_is_no_speaker():
 
 
 def test_a_conference_has_no_quarter_and_its_questions_start_at_once():
-    chat = [(PAUL, "Welcome to our conference, and thanks for coming. How is your launch going?"), (ROBERT, calls.SALES)]
+    chat = [
+        (PAUL, "Welcome to our conference, and thanks for coming. How is your launch going?"),
+        (ROBERT, calls.SALES),
+    ]
     text = calls.colons(speeches=chat).replace("Q3 2025 Earnings Call", "Harbor Lane Healthcare Conference")
     call = parse(text)
     assert (call.document.fiscal_period, call.transcripts[0].occasion) == (None, "event")
@@ -126,11 +146,11 @@ def test_a_conference_has_no_quarter_and_its_questions_start_at_once():
 @pytest.mark.parametrize(
     "text",
     [
-        "To: Mei Tanaka\nSubject: the call\n\nPaul Devereux: Thanks, I think they will miss.\nSana Qureshi: Thank you, I agree.",
-        "# Notes on the Q3 call\n\nRobert Lindqvist: said thank you to staff.\nMei Tanaka: thanks to sales, cash is up.",
+        "To: Mei Tanaka\nSubject: the call\n\nPaul Devereux: Thanks, they missed.\nSana Qureshi: Thank you.",
+        "# Notes on the Q3 call\n\nRobert Lindqvist: said thank you.\nMei Tanaka: thanks to sales, cash is up.",
         "Acme today announced results, thanks to zedumab. Thank you to our patients. A conference call follows.\n"
         "Ines Okafor: Investor Relations\nTom Ashby: please write to the press office, thank you.",
-        "Board meeting\n\nRobert Lindqvist: Thanks for coming, all of you.\nMei Tanaka: Thank you, the budget is ready.",
+        "Board meeting\n\nRobert Lindqvist: Thanks for coming.\nMei Tanaka: Thank you, the budget is ready.",
     ],
 )
 def test_names_and_colons_make_no_transcript(text):
@@ -138,7 +158,9 @@ def test_names_and_colons_make_no_transcript(text):
 
 
 def test_a_filed_transcript_keeps_its_filing():
-    header = "<SEC-DOCUMENT>\nACCESSION NUMBER: 0000000042-25-000009\nFILED AS OF DATE: 20251107\nCENTRAL INDEX KEY: 42\n"
+    header = (
+        "<SEC-DOCUMENT>\nACCESSION NUMBER: 0000000042-25-000009\nFILED AS OF DATE: 20251107\nCENTRAL INDEX KEY: 42\n"
+    )
     parts = {"8-K": "Item 7.01. A transcript is attached.", "EX-99.1": calls.as_html(calls.factset())}
     body = "".join(f"<DOCUMENT>\n<TYPE>{form}\n<TEXT>\n{text}\n</TEXT>\n</DOCUMENT>\n" for form, text in parts.items())
     report, call = (part.document for part in parse_all(f"{header}{body}</SEC-DOCUMENT>"))

@@ -42,7 +42,9 @@ def citation(document: Row, passage: Passage) -> str:
         place = str(passage.printed_page)
     elif document.get("kind") == "call":
         # A call's page is a turn, which goes by its speaker. Whoever quotes it must see how far it can be trusted.
-        place = f"turn {passage.part[1:]} ({passage.printed_page})" if passage.printed_page else f"part {passage.part[1:]}"
+        place = (
+            f"turn {passage.part[1:]} ({passage.printed_page})" if passage.printed_page else f"part {passage.part[1:]}"
+        )
         place += f", grade {document['grade']}" if document.get("grade") else ""
     else:
         place = f"p. {passage.printed_page}" if passage.printed_page else f"unnumbered page {passage.part[1:]}"

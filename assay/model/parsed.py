@@ -158,7 +158,7 @@ class Turn(FromDocument, table="turns", key="doc_id page_no"):
     part: Literal["remarks", "questions"]
     """remarks (prepared) or questions (and answers)."""
     question_page_no: int | None
-    """For a turn that answers an analyst, the page of the question."""
+    """For an answer, the page of the question: an analyst's, or one that the host reads out."""
 
 
 class Transcript(FromDocument, table="transcripts", key="doc_id"):

@@ -27,7 +27,7 @@
         )
 
         select shared.* replace (
-            if(shared.role in ('executive', 'host') and asked.role = 'analyst', shared.question_page_no, null) as question_page_no
+            if(shared.role in ('executive', 'host') and asked.role in ('analyst', 'host'), shared.question_page_no, null) as question_page_no
         )
         from shared
         left join shared as asked on asked.doc_id = shared.doc_id and asked.page_no = shared.question_page_no

@@ -11,16 +11,11 @@ from assay.parsers.content import Content, one_line, printable
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.transcript import names, provenance, roles
 from assay.parsers.transcript.lines import lines_of
-from assay.parsers.transcript.speeches import Script, read_script
+from assay.parsers.transcript.speeches import SPOKEN, Script, read_script
 from assay.parsers.transcript.title import Title, read_title
 
 VERSION = "1"
 
-_SPOKEN = re.compile(
-    r"\bthank(?:s| you)\b|\bgood (?:morning|afternoon|evening|day)\b|\b(?:turn|hand) (?:the call|it) (?:back |over )+"
-    r"|\b(?:next|first|my|your) question|\bgo ahead\b|\boperator instructions\b|\bwelcome to\b",
-    re.I,
-)
 _CALL = re.compile(r"\b(?:call|transcript|webcast|conference|fireside|participants)\b", re.I)
 _WRITTEN = re.compile(
     r"^(?:(?:subject|re|cc): |(?:\w+ ){0,2}(?:memo(?:randum)?|minutes|notes)\b|for immediate release)"
@@ -34,7 +29,7 @@ _SECTIONS = {"prepared_remarks": "Prepared Remarks:", "q_and_a": "Questions and 
 def read(draft: Draft, pages: list[str]) -> Draft | None:
     """The call, if that is what a document's pages hold. `draft` is the document as it would otherwise be read."""
     printed = "\n".join(pages)
-    if len(_SPOKEN.findall(printed)) < _FEWEST_SPOKEN:
+    if len(SPOKEN.findall(printed)) < _FEWEST_SPOKEN:
         return None
     lines = lines_of(pages)
     company = read_title(lines[:40]).company or draft.metadata.company or ""
@@ -63,16 +58,16 @@ def _is_dialogue(script: Script, is_called_one: bool) -> bool:
         return False
     if "Operator" in people:
         return said > len(front) or not _WRITTEN.search(front)
-    addressed = sum(bool(_SPOKEN.search(speech.text)) for speech in speeches)
-    is_call = is_called_one or _CALL.search(front + speeches[0].text[:500]) or speeches[0].in_questions
+    addressed = sum(bool(SPOKEN.search(speech.text)) for speech in speeches)
+    is_call = is_called_one or _CALL.search(f"{front} {speeches[0].text[:500]}") or speeches[0].in_questions
     return bool(is_call) and addressed >= min(_FEWEST_SPOKEN, len(speeches)) and not _WRITTEN.search(front)
 
 
 def _is_monologue(lines: list[str], is_called_one: bool) -> bool:
     """Speech with nobody's name to it, as a machine takes it down."""
     text = "\n".join(lines)
-    opens_a_call = _SPOKEN.search(text[:600]) and re.search(r"(?:earnings|conference|results) call", text[:600], re.I)
-    is_spoken = len({mark.lower() for mark in _SPOKEN.findall(text)}) >= (2 if is_called_one else 4)
+    opens_a_call = SPOKEN.search(text[:600]) and re.search(r"(?:earnings|conference|results) call", text[:600], re.I)
+    is_spoken = len({mark.lower() for mark in SPOKEN.findall(text)}) >= (2 if is_called_one else 4)
     return bool(is_called_one or opens_a_call) and is_spoken and not _WRITTEN.search(text[:1500])
 
 

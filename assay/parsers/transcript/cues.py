@@ -17,6 +17,9 @@ _TIME = re.compile(r" ?[\[(]\d\d?:\d\d(?::\d\d)?[\])](?=:)")
 _DEGREES = re.compile(r",? \b(?:[JS]r|II+|IV|M\.D|Ph\.? ?D|Pharm\.?D|CFA|CPA|MBA|Esq)\b\.?")
 _SEPARATOR = re.compile(r" ?(?:--|[–—|]) ?| - ?|- |[,;] | \((?![A-Z][a-z]+\) [A-Z])")
 _BROKER = re.compile(rf" (?=(?:{names.BROKERS})\b)")
+_TITLE_OF_CALL = re.compile(
+    r"\b20\d\d\b|\((?:NYSE|NASDAQ|Nasdaq|OTC)|\d%\)|^[^,]*,? (?:Inc|Corp|Ltd|plc)\.? \([A-Z]+\)"
+)
 _SMALL_WORDS = frozenset({"and", "of", "for", "the", "at", "in", "to", "de", "plc", "du", "on", "via"})
 
 
@@ -46,6 +49,8 @@ def read_cue(line: str, company: str = "") -> Cue | None:
 def _person(text: str, company: str, *, alone: bool = False) -> Cue | None:
     """With `alone`, a first name or a surname will do, for the caller to find among those it knows."""
     text = _DEGREES.sub("", text).strip()
+    if _TITLE_OF_CALL.search(text):
+        return None
     name = names.plain(_SEPARATOR.split(text, maxsplit=1)[0])
     if not name:
         return None
@@ -68,13 +73,18 @@ def _before_firm(name: str, company: str, *, titled: bool) -> str:
     if found := next((name[:cut] for cut in sorted(cuts) if cut > 0 and names.is_speaker(name[:cut])), None):
         return found
     shortest = re.match(r"(?:\w\. )?\S+ (?:\w\. )*\S+", name)
-    return shortest[0] if shortest and titled and not names.is_speaker(name) else name
+    is_too_long = not names.is_speaker(name) or len(re.findall(r"(?<!\S)[A-Z][^\s.]+", name)) > 3
+    return shortest[0] if shortest and titled and is_too_long and not names.UNNAMED.fullmatch(name) else name
 
 
 def is_title(line: str) -> bool:
     """A post or a firm, and not something said."""
     words = re.findall(r"[^\W\d_][\w'’]*", line)
-    if not words or len(line) > _LONGEST_CUE or re.search(r"[?!\[]|^(?:Thank|Yes|Yeah|Okay|Hi\b|Hello|Sure)", line):
+    if (
+        not words
+        or len(line) > _LONGEST_CUE
+        or re.search(r"[?!\[]|[a-z]{4}\. [A-Z]|^(?:Thank|Yes|Yeah|Okay|Hi\b|Hello|Sure|Good |Welcome)", line)
+    ):
         return False
     if line.endswith(".") and not re.search(r"\b(?:Inc|Co|Corp|Ltd|LLC|plc|Cos|Pty|[A-Z])\.$", line):
         return False

@@ -11,8 +11,10 @@ _WRAPPED = 150
 
 _FURNITURE = re.compile(
     r"[\W_]*|(?:page )?\d{1,3}(?: (?:of|/) \d{1,3})?|advertisement|story continues.{0,10}|final"
-    r"|(?:final|corrected) transcript(?: [\d-]{10})?|total pages: \d+|\(question and answer\)|(?:v\. )?b(?:ear|ull)ish|neutral"
-    r"|(?:\d+ )?(?:©|copyright (?:©|\(c\)|\d{4})).*|(?:\d+ )?(?:refinitiv|thomson reuters|lseg)(?: streetevents.*| \|.*)?|1-877-factset.*"
+    r"|(?:final|corrected) transcript(?: [\d-]{10})?|total pages: \d+|\(question and answer\)|"
+    r"(?:v\. )?b(?:ear|ull)ish|neutral"
+    r"|(?:\d+ )?(?:©|copyright (?:©|\(c\)|\d{4})).*|(?:\d+ )?(?:refinitiv|thomson reuters|lseg)"
+    r"(?: streetevents.*| \|.*)?|1-877-factset.*"
     r"|(?:www\.)?(?:spglobal|callstreet)\.com\S*(?: \d+)?|image source:.*|bloomberg transcript|printed on \d.*"
     r"|(?:see also|read (?:more|next|also)|related|sponsored|follow \S+ on)\b(?::| \d+ ).*|page \d+ of \d+.{0,20}"
     r"|follow .{3,60}\((?:nyse|nasdaq)\w*: ?\w+\)|continue reading.{0,30}|to continue reading the q&a.*"
@@ -23,7 +25,8 @@ _FURNITURE = re.compile(
 ADVERT = re.compile(
     r"\d+ stocks we like better than|should you (?:invest \$[\d,]+|buy stock) in|where to invest \$[\d,]+ right now"
     r"|this article (?:is a transcript|was generated)|more \S+ analysis$|all earnings call transcripts$"
-    r"|duration: \d+ minutes|disclaimer(?::?$|:? (?-i:[A-Z]))|definitions$|\d+ authors? in the last|copyright policy:|end of q&a$"
+    r"|duration: \d+ minutes|disclaimer(?::?$|:? (?-i:[A-Z]))|definitions$|\d+ authors? in the last"
+    r"|copyright policy:|end of q&a$"
     r"|the motley fool (?:has|owns|recommends)|(?:refinitiv|thomson reuters|lseg) reserves the right"
     r"|this transcript (?:may not be|is provided|was (?:produced|generated))|the information herein is based on"
     r"|these materials have been prepared solely|(?:read|view) (?:more current|all earnings)|recommended for you$"
@@ -42,27 +45,27 @@ def lines_of(pages: list[str]) -> list[str]:
     sheets = [[_tidy(line) for line in _GLUED_HEADING.sub("\n", page).split("\n")] for page in pages]
     sheets = [[line for line in sheet if not _FURNITURE.fullmatch(line)] for sheet in sheets]
     placed = Counter(place for sheet in sheets for index in range(len(sheet)) for place in _places(sheet, index))
-    running = {place for place, count in placed.items() if count >= max(2, 0.7 * (len(sheets) - 1))}
+
+    def is_running(sheet: list[str], index: int) -> bool:
+        times = max((placed[place] for place in _places(sheet, index)), default=0)
+        if times < max(2, 0.7 * (len(sheets) - 1)):
+            return False
+        # A few pages can well start with one speaker's name and post.
+        return times >= max(4, 0.9 * (len(sheets) - 1)) or not any(map(read_cue, sheet[max(0, index - 1) : index + 1]))
+
     return [
         line
         for page_no, sheet in enumerate(sheets)
         for index, line in enumerate(sheet)
         # The first page's header is often the only title.
-        if (not page_no and index < _MARGIN) or running.isdisjoint(_places(sheet, index))
+        if (not page_no and index < _MARGIN) or not is_running(sheet, index)
     ]
 
 
 def _places(sheet: list[str], index: int) -> list[tuple[int, str]]:
-    """Where a line stands in its page's margins, if it does, and could be a running header or footer."""
+    """How far a line is from the top or the foot of its page, if it is in a margin, and its words without a folio."""
     offsets = [offset for offset in (index, index - len(sheet)) if -_MARGIN <= offset < _MARGIN]
-    # A page can well start or end with a speaker's name and post.
-    if not offsets or _is_cue(sheet[index]) or (index and _is_cue(sheet[index - 1]) and not re.search(r"\d", sheet[index])):
-        return []
     return [(offset, re.sub(r"^\d+ | \d+$", "", sheet[index])) for offset in offsets]
-
-
-def _is_cue(line: str) -> bool:
-    return bool(read_cue(line)) and not re.search(r"\d{4}|\([A-Z]{1,5}\)|^Company ", line[:80])
 
 
 def _tidy(line: str) -> str:

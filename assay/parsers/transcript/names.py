@@ -15,7 +15,8 @@ UNNAMED = re.compile(
 BROKERS = (
     r"Goldman|Morgan Stanley|J\.? ?P\.? ?Morgan|Jefferies|Barclays|Citi(?:group)?|BofA|Bank of America|Merrill|UBS|RBC"
     r"|BMO|(?:TD )?Cowen|(?:SVB )?Leerink|Evercore|Guggenheim|Piper|Stifel|Cantor|Mizuho|Truist|Wolfe|Wells Fargo|HSBC"
-    r"|Oppenheimer|(?:Sanford C\. )?Bernstein|(?:Robert W\. )?Baird|Wedbush|Needham|Canaccord|(?:H\.? ?C\.? )?Wainwright"
+    r"|Oppenheimer|(?:Sanford C\. )?Bernstein|(?:Robert W\. )?Baird|Wedbush|Needham|Canaccord|"
+    r"(?:H\.? ?C\.? )?Wainwright"
     r"|Raymond James|William Blair|Deutsche|Cr[eé]dit Suisse|Berenberg|BTIG|JMP|Ladenburg|Chardan|Craig-Hallum|Exane"
     r"|BNP|KeyBanc|Scotiabank|Redburn|Nomura|Kepler|Stephens|B\. Riley|SunTrust|LifeSci"
 )

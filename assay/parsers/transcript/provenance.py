@@ -21,11 +21,12 @@ _LAYOUTS = {
     "FactSet": r"^MANAGEMENT DISCUSSION SECTION|^Corrected Transcript",
     "S&P Capital IQ": r"\bFQ[1-4] \d{4} (?i:Earnings Call)",
     "The Motley Fool": r"^Prepared Remarks:|^Call [Pp]articipants:|^[A-Z][\w. ]{3,40} -- .{2,60} -- Analyst$",
-    "Seeking Alpha": r"^(?:Company (?:Participants|Representatives)|Question-and-Answer Session) *$|Authors? in the Last",
+    "Seeking Alpha": r"^(?:Company (?:Participants|Representatives)|Question-and-Answer Session) *$",
 }
 _MACHINE = re.compile(
     r"quick version|(?:auto(?:matically|mated)?|machine|AI|computer)[- ](?:generated|transcri\w+)"
-    r"|(?:generated|transcribed|produced) (?:automatically|by (?:AI|artificial|speech))|speech[- ](?:to[- ]text|recognition)",
+    r"|(?:generated|transcribed|produced) (?:automatically|by (?:AI|artificial|speech))"
+    r"|speech[- ](?:to[- ]text|recognition)",
     re.I,
 )
 _UNHEARD = re.compile(r"[\[(](?:indiscernible|inaudible|unintelligible|technical difficult|audio gap)", re.I)

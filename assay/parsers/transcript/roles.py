@@ -1,7 +1,7 @@
 """Who is on which side of a call, where the questions begin, and which of them each speech answers."""
 
 import re
-from itertools import pairwise
+from itertools import product
 
 from assay.model.parsed import Role
 from assay.parsers.transcript import names
@@ -20,8 +20,10 @@ _TITLES: list[tuple[Role, re.Pattern[str]]] = [
     ("executive", re.compile(r"\b(?:[ES]VP|executive|officer|controller)\b", re.I)),
 ]
 _CALLS_ON = re.compile(
-    r"\b(?:questions?|caller|follow-up)\b[^.?]{0,40}\b(?:from|line of|is with)\b|\bline of\b|\bline is (?:now )?(?:open|live)"
-    r"|\b(?:go|move|hear)(?: \w+){0,2} (?:to|from) (?-i:[A-Z])[^.?]{3,40} (?:with|at|of|from) |\bnext,? (?:up|we have)\b",
+    r"\b(?:questions?|caller|follow-up)\b[^.?]{0,40}\b(?:from|line of|is with)\b|\bline of\b"
+    r"|\bline is (?:now )?(?:open|live)"
+    r"|\b(?:go|move|hear)(?: \w+){0,2} (?:to|from) (?-i:[A-Z])[^.?]{3,40} (?:with|at|of|from) "
+    r"|\bnext,? (?:up|we have)\b",
     re.I,
 )
 _NEXT_QUESTION = re.compile(r"\b(?:first|next|last|final) (?:question|caller)|\bquestion (?:comes |is )?from\b", re.I)
@@ -30,7 +32,8 @@ _NEW_QUESTION = re.compile(
 )
 _CLOSES = re.compile(
     r"no (?:further|more|other) questions|(?:concludes?|end of) (?:the|our|today's) (?:q|call|conf)"
-    r"|(?:closing|concluding|final) (?:remarks|comments|words)|(?:for|to) (?:the |a )?(?:close|wrap[ -]up)(?: us out| the call)?[.?]",
+    r"|(?:closing|concluding|final) (?:remarks|comments|words)|(?:for|to) (?:the |a )?(?:close"
+    r"|wrap[ -]up)(?: us out| the call)?[.?]",
     re.I,
 )
 _SIGNS_OFF = re.compile(
@@ -43,7 +46,8 @@ _CAUTIONS = re.compile(r"forward[- ]looking", re.I)
 # Sentences that run the call, and say nothing of the business.
 _COURTESY = re.compile(
     r"\b(?:thanks?|appreciate|congrat\w+|helpful|got it|welcome|good (?:morning|afternoon|evening|question)"
-    r"|great question|next (?:question|caller|one)|last question|operator|go ahead|(?:go|over|back|it|that) to (?-i:[A-Z])"
+    r"|great question|next (?:question|caller|one)|last question|operator|go ahead|(?:go|over|back"
+    r"|it|that) to (?-i:[A-Z])"
     r"|(?:want|like) to (?:take|add|start|comment|answer|address|handle)|why don.t you|(?:can|could|would|will) you"
     r"|(?:ask|let|have) (?-i:[A-Z])|anything (?:else|to add)|time for|hear (?:me|us|you)|on mute)",
     re.I,
@@ -51,19 +55,23 @@ _COURTESY = re.compile(
 _DECLINES = re.compile(r"\bnot\b|n.t (?!you)|\bbut\b")
 _SENTENCES = re.compile(r"(?<=[.?!])\s+")
 _LONGEST_COURTESY, _FEWEST_WORDS, _HOST_ANSWER = 22, 4, 45
+_LAST_TURNS = 4
 _COMPANY = ("executive", "host")
 
 
 def assign(speeches: list[Speech]) -> None:
     """Give each speech its role, its part and its question."""
-    roles = {id(speech.person): _stated(speech.person) for speech in speeches}
-    for rule in (_called_on, _prepared, _by_manner):
-        for index, speech in enumerate(speeches):
-            if roles[id(speech.person)] == "unknown":
-                roles[id(speech.person)] = rule(speeches, index, roles)
+    roles = {speech.person: _stated(speech.person) for speech in speeches}
+    for rules in ((_called_on, _prepared), (_by_manner,)):
+        for (index, speech), rule in product(enumerate(speeches), rules):
+            if roles[speech.person] == "unknown":
+                roles[speech.person] = rule(speeches, index, roles)
     for speech in speeches:
-        role = roles[id(speech.person)]
-        speech.role = "host" if role == "executive" and _hosts(speech.person, speeches) else role
+        speech.role = roles[speech.person]
+    executives = {speech.person for speech in speeches if speech.role == "executive"}
+    hosts = {person for person in executives if _hosts(person, speeches)}
+    for speech in speeches:
+        speech.role = "host" if speech.person in hosts else speech.role
     for speech in speeches[_first_question(speeches) :]:
         speech.in_questions = True
     _pair(speeches)
@@ -86,32 +94,33 @@ def _stated(person: Person) -> Role:
     return next((role for role, title in _TITLES if title.search(words)), "unknown")
 
 
-def _called_on(speeches: list[Speech], index: int, roles: dict[int, Role]) -> Role:
+def _called_on(speeches: list[Speech], index: int, roles: dict[Person, Role]) -> Role:
     """Whoever speaks when a question is called for: the analyst who was named, or a colleague."""
     if not index:
         return "unknown"
     before, speech = speeches[index - 1], speeches[index]
     call = before.text[-250:]
-    if roles[id(before.person)] == "operator":
+    if roles[before.person] == "operator":
         is_called = _CALLS_ON.search(call) and not _CLOSES.search(call) and not _is_welcome(speeches, index - 1)
     else:
         is_called = _NEXT_QUESTION.search(call) and _CALLS_ON.search(call) and speech.person.name.split()[-1] in call
-    return "analyst" if is_called or _STANDS_IN.search(speech.text[:150]) else "unknown"
+    is_handed_over = roles[before.person] != "operator" and not _NEXT_QUESTION.search(call)
+    return "analyst" if is_called or (not is_handed_over and _STANDS_IN.search(speech.text[:150])) else "unknown"
 
 
 def _is_welcome(speeches: list[Speech], index: int) -> bool:
     return not (index or speeches[0].in_questions or _NEXT_QUESTION.search(speeches[0].text))
 
 
-def _prepared(speeches: list[Speech], index: int, roles: dict[int, Role]) -> Role:
+def _prepared(speeches: list[Speech], index: int, roles: dict[Person, Role]) -> Role:
     """Only the company speaks between an operator's welcome and the first question."""
     so_far = speeches[: index + 1]
-    is_early = not any(speech.in_questions or roles[id(speech.person)] == "analyst" for speech in so_far)
-    is_results_call = roles[id(speeches[0].person)] in ("operator", "host") or _CAUTIONS.search(speeches[0].text)
+    is_early = not any(speech.in_questions or roles[speech.person] == "analyst" for speech in so_far)
+    is_results_call = roles[speeches[0].person] in ("operator", "host") or _CAUTIONS.search(speeches[0].text)
     return "executive" if is_early and is_results_call else "unknown"
 
 
-def _by_manner(speeches: list[Speech], index: int, roles: dict[int, Role]) -> Role:
+def _by_manner(speeches: list[Speech], index: int, roles: dict[Person, Role]) -> Role:
     """Analysts ask, and the company answers."""
     person = speeches[index].person
     own = [speech.text for speech in speeches if speech.person is person]
@@ -122,7 +131,7 @@ def _by_manner(speeches: list[Speech], index: int, roles: dict[int, Role]) -> Ro
     asks = sum("?" in text and bool(_substance(text, asking=True)) for text in own)
     if 2 * asks >= len(own) and you >= we:
         return "analyst"
-    is_asked = any(roles[id(speech.person)] == "analyst" for speech in speeches[:index])
+    is_asked = any(roles[speech.person] == "analyst" for speech in speeches[:index])
     return "executive" if (is_asked or we > you) and not names.UNNAMED.fullmatch(person.name) else "unknown"
 
 
@@ -132,10 +141,18 @@ def _hosts(person: Person, speeches: list[Speech]) -> bool:
         return False
     own = [speech for speech in speeches if speech.person is person]
     calls = sum(bool(_NEXT_QUESTION.search(speech.text[-80:])) and len(speech.text) < 300 for speech in own)
+    calls += sum(
+        asked.role == "analyst"
+        and speech.person is person
+        and len(speech.text) < 300
+        and after.role == "executive"
+        and _substance(speech.text) < _HOST_ANSWER / 2
+        for asked, speech, after in zip(speeches, speeches[1:], speeches[2:], strict=False)
+    )
     opener = next(speech for speech in speeches if speech.person.name != "Operator")
     welcome = speeches[0].text if speeches[0] is not opener else ""
     opens = opener is own[0] and not opener.in_questions and len(opener.text) < 5000
-    return calls >= max(2, len(own) / 4) or (opens and bool(_HOST.search(welcome) or _CAUTIONS.search(opener.text)))
+    return calls >= max(2, len(own) / 2) or (opens and bool(_HOST.search(welcome) or _CAUTIONS.search(opener.text)))
 
 
 def _first_question(speeches: list[Speech]) -> int:
@@ -150,33 +167,40 @@ def _first_question(speeches: list[Speech]) -> int:
 
 def _pair(speeches: list[Speech]) -> None:
     question = None
-    for index, (speech, following) in enumerate(pairwise([*speeches, speeches[-1]])):
+    for index, speech in enumerate(speeches):
         if not speech.in_questions:
             continue
+        text, is_asked = speech.text, question == index - 1
         if speech.role == "analyst":
             is_new = question is None or speeches[question].person is not speech.person
-            if _substance(speech.text, asking=True) >= (1 if is_new or "?" in speech.text else 2 * _FEWEST_WORDS):
+            if _substance(text, asking=True) >= (1 if is_new or "?" in text else 2 * _FEWEST_WORDS):
                 question = index
         elif speech.role == "operator":
-            if _CALLS_ON.search(speech.text) or _CLOSES.search(speech.text) or _NEXT_QUESTION.search(speech.text):
+            if _CALLS_ON.search(text) or _CLOSES.search(text) or _NEXT_QUESTION.search(text):
                 question = None
+        elif speech.role == "host" and not is_asked and _puts_question(text):
+            question = index
         elif speech.role in _COMPANY:
-            is_first = speeches[index - 1].role == "analyst" and question == index - 1
-            if not is_first and index >= len(speeches) - 4 and _SIGNS_OFF.match(speech.text):
+            if not is_asked and index >= len(speeches) - _LAST_TURNS and _SIGNS_OFF.match(text):
                 question = None
-            passes_on = following is not speech and following.role in _COMPANY
-            fewest = (
-                _HOST_ANSWER
-                if speech.role == "host" and passes_on
-                else 1
-                if is_first and not passes_on
-                else _FEWEST_WORDS
-            )
-            moves_on = speech.role == "host" and _NEW_QUESTION.search(speech.text)
-            if _substance(speech.text) >= fewest and not (moves_on and not is_first):
+            if _answers(speech, speeches[index + 1 : index + 2], is_asked):
                 speech.question = question
-            if moves_on or _CLOSES.search(speech.text[-150:]):
+            if _CLOSES.search(text[-150:]) or (speech.role == "host" and _NEW_QUESTION.search(text)):
                 question = None
+
+
+def _puts_question(text: str) -> bool:
+    """Hosts read out what investors have sent in."""
+    is_announced = _NEW_QUESTION.search(text) and ("?" in text or _substance(text) >= _HOST_ANSWER / 2)
+    return bool(is_announced) or (text.endswith("?") and _substance(text) >= _HOST_ANSWER / 2)
+
+
+def _answers(speech: Speech, following: list[Speech], is_asked: bool) -> bool:
+    """Straight after a question one word can be the answer. A host who hands over may well repeat the question."""
+    passes_on = any(after.role in _COMPANY for after in following)
+    if speech.role == "host" and (passes_on or not is_asked):
+        return _substance(speech.text) >= _HOST_ANSWER / (1 if passes_on else 2)
+    return _substance(speech.text) >= (1 if is_asked and not passes_on else _FEWEST_WORDS)
 
 
 def _substance(text: str, *, asking: bool = False) -> int:

@@ -24,6 +24,13 @@ _HEADINGS = {
     kind: re.compile(rf"(?:{words}) ?:?", re.I)
     for kind, words in [*_LISTS.items(), ("questions", _QUESTIONS), ("remarks", _REMARKS)]
 }
+SPOKEN = re.compile(
+    r"\bthank(?:s| you)\b|\bgood (?:morning|afternoon|evening|day)\b|\b(?:turn|hand) (?:the call|it) (?:back |over )+"
+    r"|\b(?:next|first|my|your) question|\bgo ahead\b|\boperator instructions\b|\bwelcome\b|\bhello\b",
+    re.I,
+)
+_HUNG_UP = re.compile(r"(?:now disconnect|disconnect your lines)[^.]*\.(?:.*[.!])?$|\[operator (?:closing|sign)", re.I)
+_PARTING = re.compile(r"thank|have a|bye|replay|everyone", re.I)
 _SENTENCE = re.compile(r"[a-z]{2,}[ ,]+[a-z]+ [a-z]+[ ,.]|[a-z][.?!]$|^\[")
 _POST = re.compile(
     r"\b(?:chief|officer|president|chair\w*|director|head|analyst|research|relations|counsel|founder|[CS]?EO|C[A-Z]O"
@@ -32,7 +39,7 @@ _POST = re.compile(
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class Person:
     name: str
     title: str | None = None
@@ -70,7 +77,7 @@ class Script:
 
 
 def read_script(lines: list[str], company: str) -> Script:
-    cues = _cues(lines, company)
+    cues = _within_call(_cues(lines, company), lines)
     script, in_questions, index = Script(), False, 0
     heard = script.front
     while index < len(lines):
@@ -78,7 +85,7 @@ def read_script(lines: list[str], company: str) -> Script:
         unspoken = script.asides if script.speeches else script.front
         stop = index + 1
         if kind in _LISTS:
-            stop = _read_list(script, lines, stop, company)
+            stop = _read_list(script, lines, cues, stop, company)
             heard = unspoken
             heard += lines[index:stop]
         elif kind:
@@ -96,6 +103,8 @@ def read_script(lines: list[str], company: str) -> Script:
             script.person(cue)
             unspoken.append(line)
         else:
+            if heard and _HUNG_UP.search(heard[-1]) and index > max(cues, default=0) and not _PARTING.match(line):
+                heard = unspoken
             heard.append(line)
         index = stop
     width = sorted(map(len, lines))[len(lines) * 19 // 20] if lines else 0
@@ -120,19 +129,21 @@ def _ends_speech(line: str, cues: dict[int, Cue], index: int) -> bool:
 def _cues(lines: list[str], company: str) -> dict[int, Cue]:
     """A transcript keeps to one layout, so what looks like a cue in another is something said."""
     found = {index: cue for index, line in enumerate(lines) if not heading(line) and (cue := read_cue(line, company))}
-    ordinary = set(re.findall(r"(?<![\w@./])[a-z]+", "\n".join(lines)))
+    ordinary = set(re.findall(r"(?<=[a-z,] )[A-Za-z]+", "\n".join(lines)))
     counts = Counter(cue.name for cue in found.values())
     people = {
         cue.name
         for cue in found.values()
         if names.is_speaker(cue.name)
-        and (cue.title or cue.side or counts[cue.name] > 1 or not _is_phrase(cue.name, ordinary))
+        and (
+            cue.title
+            or cue.side
+            or counts[cue.name] > 1
+            or not names.is_name(cue.name)
+            or not _is_phrase(cue.name, ordinary)
+        )
     }
-    found = {
-        index: cue
-        for index, cue in found.items()
-        if cue.name in people or (" " not in cue.name and names.among(cue.name, people))
-    }
+    found = {index: cue for index, cue in found.items() if names.among(cue.name, people)}
     inline = {index: cue for index, cue in found.items() if cue.words or lines[index].endswith(":")}
     apart = {
         index: cue for index, cue in found.items() if not cue.words and not _runs_on(lines, index, counts[cue.name])
@@ -143,8 +154,33 @@ def _cues(lines: list[str], company: str) -> dict[int, Cue]:
     return apart | {n: cue for n, cue in inline.items() if cue.side or cue.name == "Operator" or counts[cue.name] > 1}
 
 
+def _within_call(cues: dict[int, Cue], lines: list[str]) -> dict[int, Cue]:
+    """A web page has menus and a summary above the call, and comments below it, where anything can be a name."""
+    counts = Counter(cue.name for cue in cues.values())
+    sure = [
+        index
+        for index, cue in sorted(cues.items())
+        if _is_followed_by_speech(lines, cues, index)
+        and (
+            counts[cue.name] > 1
+            or cue.name == "Operator"
+            or (index and heading(lines[index - 1]) in ("remarks", "questions"))
+            or SPOKEN.search(
+                f"{cue.words} {lines[min(_with_title(cue, lines, cues, index + 1)[1], len(lines) - 1)]}"[:200]
+            )
+        )
+    ]
+    if not sure:
+        return cues
+    ends = (n for n in range(sure[-1], len(lines)) if ADVERT.match(lines[n]) or _HUNG_UP.search(lines[n]))
+    end = next(ends, len(lines))
+    return {index: cue for index, cue in cues.items() if sure[0] <= index <= end}
+
+
 def _is_phrase(name: str, ordinary: set[str]) -> bool:
-    return name != "Operator" and not names.UNNAMED.fullmatch(name) and set(name.lower().split()) <= ordinary
+    """A subheading is made of words that the speakers use. `ordinary` has those that stand inside a sentence."""
+    first, *_, last = name.split()
+    return last.lower() in ordinary and (first.lower() in ordinary or first not in ordinary)
 
 
 def _runs_on(lines: list[str], index: int, times: int) -> bool:
@@ -165,7 +201,7 @@ def _with_title(cue: Cue, lines: list[str], cues: dict[int, Cue], index: int) ->
         words, mark = re.sub(r"(?:^| )[QA]$", "", line), line[-1]
         # A firm can look like a name, and so like the next cue.
         is_post = _POST.search(words) and not (index in cues and names.is_name(cues[index].name) and cues[index].title)
-        is_firm = index not in cues or (not cue.title and index + 1 not in cues and _is_firm(index, cues))
+        is_firm = index + 1 not in cues and (index not in cues or (not cue.title and _is_firm(index, cues)))
         is_own = cue.name != "Operator" and is_title(words) and not heading(line) and (is_post or is_firm)
         if words and not (is_own and (not cue.title or is_post)):
             break
@@ -181,15 +217,15 @@ def _is_firm(index: int, cues: dict[int, Cue]) -> bool:
     return names.is_name(name) and all(n - 1 in cues for n, cue in cues.items() if cue.name == name)
 
 
-def _read_list(script: Script, lines: list[str], start: int, company: str) -> int:
+def _read_list(script: Script, lines: list[str], cues: dict[int, Cue], start: int, company: str) -> int:
     """Note who takes part. The list ends at a heading, or with the name over the first thing said."""
     side = next((side for side in get_args(Side) if side == heading(lines[start - 1])), None)
     stop = start
     while stop < len(lines) and not heading(lines[stop]) and _is_entry(lines[stop], company):
         stop += 1
-    entries = {index: cue for index in range(start, stop) if (cue := read_cue(lines[index], company))}
+    entries = {index: cue for index in range(start, stop) if (cue := _entry(lines[index], company))}
     is_cut_off = stop < len(lines) and not heading(lines[stop]) and not ADVERT.match(lines[stop])
-    if entries and is_cut_off and not script.speeches and not read_cue(lines[stop], company):
+    if entries and is_cut_off and max(entries) in cues and stop not in cues:
         stop = max(entries)
     for index, cue in entries.items():
         if index < stop and names.is_name(cue.name):
@@ -199,8 +235,18 @@ def _read_list(script: Script, lines: list[str], start: int, company: str) -> in
     return stop
 
 
+def _entry(line: str, company: str) -> Cue | None:
+    """A list may give the post before the name."""
+    post, name = [*re.split(r" (?:--?|[–—]) (?!.* [-–—]+ )", line), ""][:2]
+    return (
+        Cue(names.plain(name), post)
+        if _POST.search(post) and names.is_name(names.plain(name)) and not read_cue(post)
+        else read_cue(line, company)
+    )
+
+
 def _is_entry(line: str, company: str) -> bool:
     cue = read_cue(line, company)
     if cue:
         return cue.name != "Operator" and (not cue.words or is_title(cue.words))
-    return (is_title(line) or not _SENTENCE.search(line)) and not ADVERT.match(line)
+    return (is_title(line) or not _SENTENCE.search(line)) and not (ADVERT.match(line) or SPOKEN.search(line))

@@ -19,7 +19,8 @@ _QUARTERS = [
     for pattern in (
         r"\bF?Q(?P<quarter>[1-4]),? ?(?:FY ?|fiscal (?:year )?)?['’]?(?P<year>20\d\d|\d\d)\b",
         r"\b(?P<quarter>[1-4])Q ?(?:FY ?)?['’]?(?P<year>20\d\d|\d\d)\b",
-        r"\b(?P<quarter>first|second|third|fourth)[ -]quarter(?:,? (?:and|&|of|full|fiscal|year|end|full-year|year-end|FY))*"
+        r"\b(?P<quarter>first|second|third|fourth)[ -]quarter(?:,? (?:and|&|of|full|fiscal|year|end"
+        r"|full-year|year-end|FY))*"
         r",? (?P<year>20\d\d)\b",
         r"(?<!\d, )\b(?:FY ?)?(?P<year>20\d\d) Q?(?P<quarter>[1-4]\b|(?:first|second|third|fourth)(?=[ -]quarter))",
         r"\b(?:full[ -]year|FY) ?(?P<year>20\d\d)(?P<quarter>) (?:earnings|results)",
@@ -38,7 +39,8 @@ _EXCHANGE = r"(?i:NYSE|NASDAQ|OTC|AMEX)\w* ?: ?"
 _ISSUERS = [
     re.compile(pattern, re.M)
     for pattern in (
-        rf"^(?:.{{0,40}}(?:: | - ))?{_NAME}\s\((?:{_EXCHANGE})?(?!CEO|CFO|[EPC][SD]?T\)|GMT|Q\d){_TICKER}(?: [-+\d.]+%)?\)",
+        rf"^(?:.{{0,40}}(?:: | - ))?{_NAME}\s\((?:{_EXCHANGE})?(?!CEO|CFO|[EPC][SD]?T\)|GMT"
+        rf"|Q\d){_TICKER}(?: [-+\d.]+%)?\)",
         rf"^{_NAME}\s{_EXCHANGE}{_TICKER}\b",
         rf"\b{_TICKER}(?:\.[A-Z]{{1,2}})? - (?:Q[1-4]|FY) \d{{4}} {_NAME} Earnings",
         rf"Company Name: {_NAME}\s(?:.*\n){{0,3}}?Company Ticker: {_TICKER}\b",
@@ -81,7 +83,7 @@ def read_title(front: list[str], welcome: str = "") -> Title:
         issuer["company"].strip(" ,") if issuer else None,
         issuer["ticker"] or None if issuer else None,
         quarter,
-        _day(named or "") or _day(text),
+        _day(" ".join(lines[lines.index(named) if named else 0 :])) or _day(text),
         is_event,
     )
 

@@ -34,7 +34,14 @@ class _Source:
     def rank(self) -> tuple[Any, ...]:
         """The earliest comes first, so that no later source changes what was found in a call."""
         row = self.row
-        return row.valid_from, bool(row.flaw), not row.official, row.publisher != "Bloomberg", -len(self.words), row.doc_id
+        return (
+            row.valid_from,
+            bool(row.flaw),
+            not row.official,
+            row.publisher != "Bloomberg",
+            -len(self.words),
+            row.doc_id,
+        )
 
 
 class _Comparison(NamedTuple):
@@ -59,7 +66,9 @@ def graded(transcripts: pd.DataFrame, speeches: pd.DataFrame) -> pd.DataFrame:
 def _timelines(sources: list[_Source]) -> Iterator[dict[str, Any]]:
     for index, source in enumerate(sources):
         earlier = [word for other in sources[:index] for word in other.words]
-        constant = {name: getattr(source.row, name) for name in ("doc_id", "call_id", "company_key", "fiscal_period", "held_on")}
+        constant = {
+            name: getattr(source.row, name) for name in ("doc_id", "call_id", "company_key", "fiscal_period", "held_on")
+        }
         constant |= {f"{part}_repeat": repeats(getattr(source, part), earlier) for part in ("remarks", "questions")}
         steps: list[tuple[Any, dict[str, Any]]] = []
         for day in sorted({other.row.valid_from for other in sources[index:]}):
@@ -100,7 +109,9 @@ def _compared(ours: list[_Source], theirs: list[_Source], source: _Source, other
     is_reprint = agreement >= _VERBATIM and bool(publishers & _REPRINTERS or publishers == _SYNDICATED)
     independent = len(publishers) > 1 and not is_reprint
     confirms = independent and agreement >= AGREEMENT and coverage >= COVERAGE
-    return _Comparison(confirms, independent, agreement, coverage, other.row.doc_id, other.row.publisher or "another source")
+    return _Comparison(
+        confirms, independent, agreement, coverage, other.row.doc_id, other.row.publisher or "another source"
+    )
 
 
 def _grade(transcript: Any, best: _Comparison | None) -> tuple[Grade, str]:
