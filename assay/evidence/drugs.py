@@ -16,7 +16,10 @@ _STEMS = (
 )
 _ENGLISH = r"(?:inter|con|pre)cept|(?:inter|yule)tide|thermostat|magazine|(?:over|under|out|con)done|standalone"
 _GENERIC = rf"(?!(?:{_ENGLISH})\b)[a-z]{{3,24}}(?:{_STEMS})"
-_CODE = r"(?!(?:COVID|FY|CY|ASC|ASU|NCT|ISO|SFAS|IRC)[- ]?\d)(?:[A-Z]{1,5}(?:-[A-Z][a-z][A-Z])?|mRNA|bb)[- ]?\d{3,8}[A-Za-z]?"
+_CODE = (
+    r"(?!(?:COVID|FY|CY|ASC|ASU|NCT|ISO|SFAS|IRC)[- ]?\d)(?:[A-Z]{1,5}(?:-[A-Z][a-z][A-Z])?"
+    r"|mRNA|bb)[- ]?\d{3,8}[A-Za-z]?"
+)
 # Contracts, firms and trials also stand before a drug's name in brackets.
 _BRAND = r"(?!(?i:\w*(?:ment|tion|pharma|bio|ics|itor|license|study|trial|program|tablet)s?)\b)[A-Z][A-Za-z]{3,14}"
 # A biologic's name can have two words, and ends in four letters that mean nothing. A salt is the same drug.

@@ -111,7 +111,8 @@ _RULES: dict[Deflection, list[str]] = {
             r"|to ourselves|close to))"
         ),
         (
-            r"\b(?:(?<!of )(?<!after )all|as much as|as far as) (?:that )?we (?:can|will|would|is going to) (?:say|share|disclose"
+            r"\b(?:(?<!of )(?<!after )all|as much as|as far as) (?:that )?we (?:can|will|would"
+            r"|is going to) (?:say|share|disclose"
             r"|tell you)\b"
         ),
         (

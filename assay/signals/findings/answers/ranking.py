@@ -20,7 +20,7 @@ _LONGEST_QUESTION = 220
 _NO_SUBJECT = 0.3
 _FOR_EACH_ANALYST = 0.08
 # Telling words that two deflections on one subject must share to be about the same thing.
-_SAME_WALL = 3
+_SAME_WALL = 4
 _TOPICS = {
     "new": {"warning": 0.58, "drug": 0.42, "metric": 0.4, "name": 0.34, "phrase": 0.28},
     "dropped": {"metric": 0.54, "drug": 0.52, "name": 0.32, "warning": 0.3, "phrase": 0.26},
