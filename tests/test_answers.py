@@ -9,9 +9,9 @@ from fixtures import file, ingest, sql
 
 from assay.model.answers import CallPhrase
 from assay.signals.findings import as_frame
-from assay.signals.findings.answers.deflections import dodge
-from assay.signals.findings.answers.exchanges import answers
-from assay.signals.findings.answers.ranking import call_findings
+from assay.signals.findings.calls.deflections import dodge
+from assay.signals.findings.calls.exchanges import answers
+from assay.signals.findings.calls.ranking import call_findings
 
 PRICE = "What net price do you expect for Zorvex in Germany?"
 

@@ -8,7 +8,7 @@ import pytest
 from fixtures import file, ingest, sql
 
 from assay.evidence.drugs import Drugs, stated_aliases
-from assay.signals.findings.answers.topics import call_phrases
+from assay.signals.findings.calls.topics import call_phrases
 
 PLAIN = "Sales grew in the quarter."
 ZORVEX = "Demand for Zorvex grew. " * 4

@@ -2,7 +2,7 @@
 
 from assay.signals.findings import (
     Detector,
-    answers,
+    calls,
     deals,
     documents,
     drift,
@@ -28,6 +28,6 @@ DETECTORS: list[Detector] = [
     *segments.DETECTORS,
     *footnotes.DETECTORS,
     *policy.DETECTORS,
-    *answers.DETECTORS,
+    *calls.DETECTORS,
     *deals.DETECTORS,
 ]

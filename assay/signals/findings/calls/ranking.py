@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from assay.signals.findings.answers.exchanges import SUBJECTS
-from assay.signals.findings.answers.speech import gist, quoted
+from assay.signals.findings.calls.exchanges import SUBJECTS
+from assay.signals.findings.calls.speech import gist, quoted
 from assay.signals.timelines import rows_of
 
 # How each kind is put, and what it adds to the weight of its subject.

@@ -9,8 +9,8 @@ import pandas as pd
 
 from assay.model.answers import Answer
 from assay.signals.findings import as_frame
-from assay.signals.findings.answers.deflections import Dodge, dodge
-from assay.signals.findings.answers.speech import gist, quoted, sentences
+from assay.signals.findings.calls.deflections import Dodge, dodge
+from assay.signals.findings.calls.speech import gist, quoted, sentences
 from assay.signals.prose import Pages, with_pages
 from assay.signals.timelines import rows_of
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from assay.model.answers import Category
-from assay.signals.findings.answers.speech import VOCABULARY, is_telling, sentences, stem, words
+from assay.signals.findings.calls.speech import VOCABULARY, is_telling, sentences, stem, words
 
 
 class Term(NamedTuple):

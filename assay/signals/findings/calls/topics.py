@@ -11,8 +11,8 @@ from rapidfuzz import fuzz, process
 from assay.evidence.drugs import Drugs, is_code, is_generic
 from assay.model.answers import CallPhrase, Category
 from assay.signals.findings import as_frame
-from assay.signals.findings.answers.mentions import TERMS, Call, Mention
-from assay.signals.findings.answers.speech import quoted, stem, words
+from assay.signals.findings.calls.mentions import TERMS, Call, Mention
+from assay.signals.findings.calls.speech import quoted, stem, words
 from assay.signals.timelines import rows_of
 
 _QUARTERS_COMPARED, _FEWEST_CALLS = 4, 2

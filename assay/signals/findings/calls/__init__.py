@@ -2,10 +2,10 @@
 
 from assay.model.answers import Answer, CallPhrase, DrugAlias
 from assay.signals.findings import Detector
-from assay.signals.findings.answers.aliases import drug_aliases
-from assay.signals.findings.answers.exchanges import answers
-from assay.signals.findings.answers.ranking import call_findings
-from assay.signals.findings.answers.topics import call_phrases
+from assay.signals.findings.calls.aliases import drug_aliases
+from assay.signals.findings.calls.exchanges import answers
+from assay.signals.findings.calls.ranking import call_findings
+from assay.signals.findings.calls.topics import call_phrases
 from assay.store.derivation import Derivation
 
 _TEXTS, _PAGES, _TURNS = "staging.stg_texts", "staging.stg_pages", "staging.stg_turns"
