@@ -117,6 +117,10 @@ def test_a_subsequent_event_is_something_done_after_the_period(title, text, even
     assert [(event.event, event.value) for event in rows_of(found)] == events
 
 
+def frame(home, query, **when):
+    return pd.DataFrame(sql(home, query, **when))
+
+
 def quarterly(day, filed, debt, outlook):
     xbrl, start = InlineXbrl("ACME", period=day), f"{pd.Timestamp(day).to_period('Q').start_time:%F}"
     sheet = [("Cash", "$", xbrl.millions(CASH, 100, day)), ("Total assets", "$", xbrl.millions(ASSETS, 100, day))]
@@ -141,20 +145,20 @@ def test_the_views_and_findings_follow_the_reports(home):
         quarterly("2025-06-30", "2025-08-05", 40, lasts.format("the second quarter of 2026") + doubt),
     )
     found = "SELECT kind, summary FROM gold.findings WHERE detector = 'footnotes' ORDER BY published_at, kind"
-    first, moved, raised, cut = sql(home, found).itertuples(index=False)
+    first, moved, raised, cut = frame(home, found).itertuples(index=False)
     assert first.summary.endswith("lasts to March 2026, 9 months sooner.")
     assert moved.summary == "Total debt rose from $10.0M at 2025-03-31 to $40.0M at 2025-06-30 (Note 2, Debt)."
     assert raised.kind == "going_concern_doubt"
     assert cut.summary.startswith("Runway guidance is shortened, from “into 2027”")
 
     then = {"as_of": "2025-06-01"}
-    assert list(sql(home, found, **then).kind) == ["runway_guidance"]
-    assert list(sql(home, "FROM gold.runway_guidance", **then).gap_months) == [9.1]
-    assert sorted(sql(home, "FROM gold.note_amounts", **then).value) == [9e6, 10e6]
-    [liquidity] = sql(home, "FROM gold.notes WHERE topic = 'going_concern'", **then).text
+    assert list(frame(home, found, **then).kind) == ["runway_guidance"]
+    assert list(frame(home, "FROM gold.runway_guidance", **then).gap_months) == [9.1]
+    assert sorted(frame(home, "FROM gold.note_amounts", **then).value) == [9e6, 10e6]
+    [liquidity] = frame(home, "FROM gold.notes WHERE topic = 'going_concern'", **then).text
     assert liquidity.strip() == f"Liquidity\n{lasts.format(2027)}"
 
 
 def test_a_store_without_reports_has_no_findings(home):
     ingest(home)
-    assert sql(home, f"FROM gold.findings WHERE detector = '{DETECTORS[0].name}'").empty
+    assert frame(home, f"FROM gold.findings WHERE detector = '{DETECTORS[0].name}'").empty

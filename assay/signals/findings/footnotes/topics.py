@@ -12,7 +12,8 @@ _TITLES: dict[Topic, str] = {
     "contingencies": r"contingenc|\bcommitments?\b|contingent liabilit|^guarantees",
     "going_concern": r"going concern|\bliquidity\b(?! risk)|management.s plan|substantial doubt",
     "concentration": r"concentration|(?:major|significant|principal|largest) (?:customer|supplier)|^credit risk",
-    "debt": r"\bdebt\b|borrowing|indebtedness|\b(?:notes?|loans?|bonds) payable|\bterm loan|\bloan (?:and security )?agree"
+    "debt": r"\bdebt\b|borrowing|indebtedness|\b(?:notes?|loans?|bonds) payable|\bterm loan"
+    r"|\bloan (?:and security )?agree"
     r"|(?:credit|loan) (?:facilit|agreement|arrangement)|lines? of credit"
     r"|\b(?:convertible|senior|promissory) (?:\w+ )?notes?"
     r"|debentures|^financing arrangement|^long-term obligation"
