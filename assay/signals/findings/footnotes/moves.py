@@ -139,7 +139,7 @@ def _is_part(move: Move, found: Sequence[Move]) -> bool:
     if move.after.measure in _BY_MATTER or not wholes:
         return False
     largest = max(max(abs(m.after.value), abs(m.before.value)) for m in wholes)
-    return move not in wholes or not _near(max(abs(move.after.value), abs(move.before.value)), largest)
+    return move not in wholes or max(abs(move.after.value), abs(move.before.value)) < largest
 
 
 def _members(amount: Any) -> list[str]:
