@@ -10,6 +10,7 @@ from assay.search import models
 from assay.store.home import Home
 
 CORPUS_SPECIALISTS = [1263508, 1346824, 1224962, 1056807]
+CORPUS_CATALOGS = ["screen", "filings", "deals", "calls"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -64,7 +65,7 @@ def corpus_home(shared, new_home):
 
     home = new_home()
     home.settings.write_text(f"specialists = {CORPUS_SPECIALISTS}\n")
-    outcome = run(home, catalogs=[shared / "corpus" / "catalogs" / f"{name}.csv" for name in ("screen", "filings")])
+    outcome = run(home, catalogs=[shared / "corpus" / "catalogs" / f"{name}.csv" for name in CORPUS_CATALOGS])
     assert outcome.rejected == []
     return home
 

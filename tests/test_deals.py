@@ -24,7 +24,7 @@ from deal_documents import (
 )
 from fixtures import file, html, ingest, sql, submission
 
-from assay.signals.findings.deals import DETECTORS
+from assay.signals.findings.deals import DETECTOR
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_findings_name_the_parties_and_are_not_repeated():
         for doc_id, sentence in (("b", "It is extended."), ("c", "The price was increased from $12.50 to $14.00."))
     ]
     aliases = pd.DataFrame(columns=["alias", "company_key"])
-    found = DETECTORS[0](pd.concat([*later, extracted(recommendation(OFFER))]), aliases)
+    found = DETECTOR(pd.concat([*later, extracted(recommendation(OFFER))]), aliases)
     assert list(zip(found.doc_id, found.summary, strict=True)) == [
         (doc_id, f"Harbor Pharma offers to acquire Quill Therapeutics by tender offer for ${price} a share in cash.")
         for doc_id, price in (("a", "12.50"), ("c", "14.00"))

@@ -6,7 +6,7 @@ from fixtures import file, html, ingest, sql
 
 from assay.evidence.gate import quote_fault
 from assay.model.locator import Passage
-from assay.signals.findings.drift import DETECTORS, rows, similarity
+from assay.signals.findings.drift import DETECTOR, rows, similarity
 from assay.signals.timelines import rows_of
 
 STANDING = [
@@ -72,7 +72,7 @@ def drift(*reports):
 
 
 def findings(*reports):
-    return rows_of(DETECTORS[0](rows.drift(*staged(*reports))))
+    return rows_of(DETECTOR(rows.drift(*staged(*reports))))
 
 
 def years(old, new, section="risks"):
@@ -222,7 +222,7 @@ def test_a_foreign_report_is_compared_from_its_risk_factors_on():
 def test_nothing_to_compare_gives_no_rows():
     members, pages = staged(*years("", RISK[0]))
     assert rows.drift(members[:0], pages[:0]).empty
-    assert DETECTORS[0](rows.drift(members, pages[:0])).empty
+    assert DETECTOR(rows.drift(members, pages[:0])).empty
 
 
 def test_gold_shows_drift_from_the_day_of_the_newer_report(home):

@@ -7,7 +7,7 @@ import pytest
 from fixtures import ASSETS, CASH, OCF, InlineXbrl, file, ingest, sql, table
 
 from assay.model.locator import Passage
-from assay.signals.findings.footnotes import DETECTORS, note_amounts, note_spans, subsequent_events
+from assay.signals.findings.footnotes import DETECTOR, note_amounts, note_spans, subsequent_events
 from assay.signals.findings.footnotes.moves import moves
 from assay.signals.findings.footnotes.outline import lines_of, notes_in
 from assay.signals.findings.footnotes.topics import topics_of
@@ -161,4 +161,4 @@ def test_the_views_and_findings_follow_the_reports(home):
 
 def test_a_store_without_reports_has_no_findings(home):
     ingest(home)
-    assert frame(home, f"FROM gold.findings WHERE detector = '{DETECTORS[0].name}'").empty
+    assert frame(home, f"FROM gold.findings WHERE detector = '{DETECTOR.name}'").empty

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from fixtures import file, html, ingest, sql
 
-from assay.signals.findings.policy import DETECTORS, policy_passages, policy_sentences
+from assay.signals.findings.policy import DETECTOR, policy_passages, policy_sentences
 
 M = 10**6
 SCENE = "We sell medicines to patients, and our products are paid for by Medicare under the law."
@@ -38,7 +38,7 @@ def read(text):
 
 
 def findings(found, quarters=()):
-    return DETECTORS[0](found, dated(pd.DataFrame(quarters, columns=QUARTERS)))
+    return DETECTOR(found, dated(pd.DataFrame(quarters, columns=QUARTERS)))
 
 
 @pytest.mark.parametrize(

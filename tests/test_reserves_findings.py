@@ -8,9 +8,8 @@ from test_reserves import RECONCILIATION, accrued, extracted
 import assay
 from assay.model.derived import Fact
 from assay.signals.findings import as_frame
-from assay.signals.findings.reserves import DETECTORS
+from assay.signals.findings.reserves import DETECTOR
 
-[DETECTOR] = DETECTORS
 NO_FACTS = as_frame(Fact, [])
 REVENUE = "us-gaap:Revenues"
 

@@ -7,7 +7,7 @@ import pytest
 from fixtures import InlineXbrl, companyfacts, fact, file, ingest, sql, table
 
 import assay
-from assay.signals.findings.segments import DETECTORS, segment_lines
+from assay.signals.findings.segments import DETECTOR, segment_lines
 
 M = 10**6
 AXES = {
@@ -44,7 +44,7 @@ def report(listed, axis="s", total=None, **about):
 
 
 def told(*reports):
-    found = DETECTORS[0](pd.concat(reports))
+    found = DETECTOR(pd.concat(reports))
     return list(zip(found.kind, found.summary.str.replace(" for the year to 2024-12-31", ""), strict=True))
 
 

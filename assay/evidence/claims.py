@@ -29,7 +29,12 @@ def verify_quote(snapshot: Snapshot, quote: str, locator: Locator) -> Verdict:
         if not (reason := gate.quote_fault(passage, quote)):
             return {"pages": [locator.page_no] if locator.page_no else []}
         pages = _around(snapshot, document, locator, quotes.REACH + margins.NEARBY)
-        if locator.page_no and (crossed := quotes.run_over(quote, pages, locator.page_no)):
+        # A call's page is a speaker's turn, and no quote joins two speakers.
+        if (
+            locator.page_no
+            and document["kind"] != "call"
+            and (crossed := quotes.run_over(quote, pages, locator.page_no))
+        ):
             return {"pages": crossed}
         if quotes.is_fragment(quote, passage.text):
             reason = "the quote starts or ends inside a word or a number"

@@ -259,6 +259,19 @@ class LabelChange(Dated, table="label_changes", key="set_id new_version loinc"):
     """Words that stand at the locator."""
 
 
+class Unread(Record, table="unread", key="table_name doc_id"):
+    """Documents on which a detector failed. The others go on, and its findings say that they lack this one."""
+
+    detector: str
+    """What found it."""
+    table_name: str
+    """The table that the rows were bound for."""
+    doc_id: str
+    """The document."""
+    error: str
+    """The detector's error."""
+
+
 class Finding(Dated, table="findings", key="detector finding_id"):
     """Something that an analyst should know, valid from the day on which the world could know it."""
 

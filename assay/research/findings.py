@@ -39,7 +39,7 @@ def findings(
     wanted = set(map(spelled, kinds)) or {row["kind"] for row in rows}
     rows = [row for row in rows if row["materiality"] >= (min_materiality or 0) and row["kind"] in wanted]
     shown = cited(snapshot, _in_reading_order(snapshot, rows)[:limit])
-    return [row | {"query": None} for row in shown] + absences(snapshot, found, silent)
+    return [row | {"query": None} for row in shown] + absences(snapshot, found, names, silent)
 
 
 def detector_named(name: str) -> str:

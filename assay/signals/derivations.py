@@ -72,7 +72,11 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
             watched=["silver.label_versions", "silver.label_sections"],
         ),
         *(replace(step, recipe=code_hash) for step in calls.TABLES),
-        *(replace(step, recipe=code_hash) for detector in DETECTORS for step in detector.tables),
+        *(
+            replace(step, recipe=code_hash, extracts_for=detector.name if step.by == "doc_id" else None)
+            for detector in DETECTORS
+            for step in detector.tables
+        ),
         *(Derivation(Finding.table, d.inputs, d, recipe, d.by, d.watched, d.name) for d in DETECTORS),
     ]
     return {step.name: step for step in steps}

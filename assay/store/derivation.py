@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from assay.model.checks import SHAPE, Blocked, Failure
+from assay.model.derived import Unread
 from assay.model.table import Table
 from assay.store.history import transaction, write_history
 
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 
 # Bounds the memory of one pass.
 _KEYS_AT_ONCE = 400
+_FAULTS = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
+_LONGEST_ERROR = 200
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,9 @@ class Derivation:
     detector: str | None = None
     """Where several derivations fill one table, the value of its `detector` column that marks this one's rows."""
 
+    extracts_for: str | None = None
+    """The detector for which it reads documents, if it does. One that it fails on is set aside, and stops no other."""
+
     @property
     def name(self) -> str:
         return f"{self.detector} {self.table.name}" if self.detector else self.table.name
@@ -46,26 +53,45 @@ class Derivation:
             keys = stale[start : start + _KEYS_AT_ONCE]
             # Staging views read the variable too, so that they do no work for other companies.
             con.execute("SET VARIABLE recomputing = ?", [keys])
-            rows = self._rows(con)
+            rows, unread = self._rows(con, keys)
             con.execute("RESET VARIABLE recomputing")
             scope = ({self.by: keys} if self.by else {}) | ({"detector": [self.detector]} if self.detector else {})
             with transaction(con) as moment:
                 write_history(con, self.table, rows, moment, scope)
+                if self.extracts_for:
+                    of_these = {"table_name": [self.table.name], "doc_id": keys}
+                    write_history(con, Unread.table, Unread.table.to_arrow(unread), moment, of_these)
                 con.execute("DELETE FROM store.computed WHERE name = ? AND key IN ?", [self.name, keys])
                 if kept := [key for key in keys if key in current]:
                     fingerprints = [self.name, kept, [current[key] for key in kept]]
                     con.execute("INSERT INTO store.computed SELECT ?, unnest(?), unnest(?)", fingerprints)
         return len(stale)
 
-    def _rows(self, con: duckdb.DuckDBPyConnection) -> "pd.DataFrame":
+    def _rows(self, con: duckdb.DuckDBPyConnection, keys: list[str]) -> tuple["pd.DataFrame", list[tuple[Any, ...]]]:
         frames = [con.execute(self._select(con, relation)).df() for relation in self.inputs]
         try:
-            return self.compute(*frames)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            return self._extracted(frames, keys) if self.extracts_for else (self.compute(*frames), [])
+        except _FAULTS as error:
             # The fault may lie in an input that no check has seen yet, so the next run trusts none of them.
             con.execute("DELETE FROM store.computed WHERE name <> 'dbt'")
             failure = Failure(check=SHAPE, subject=self.name, expected="rows", observed=f"the error {error!r}")
             raise Blocked([failure]) from error
+
+    def _extracted(self, frames: list["pd.DataFrame"], keys: list[str]) -> tuple["pd.DataFrame", list[tuple[Any, ...]]]:
+        def of(doc_ids: list[str]) -> "pd.DataFrame":
+            return self.compute(
+                *(frame[frame.doc_id.isin(doc_ids)] if "doc_id" in frame else frame for frame in frames)
+            )
+
+        with suppress(*_FAULTS):
+            return self.compute(*frames), []
+        errors = {}
+        for doc_id in keys:
+            try:
+                of([doc_id])
+            except _FAULTS as error:
+                errors[doc_id] = self.extracts_for, self.table.name, doc_id, repr(error)[:_LONGEST_ERROR]
+        return of([doc_id for doc_id in keys if doc_id not in errors]), list(errors.values())
 
     def _is_keyed(self, con: duckdb.DuckDBPyConnection, relation: str) -> bool:
         return any(name == self.by for name, *_ in con.execute(f"DESCRIBE {relation}").fetchall())

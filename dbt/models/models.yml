@@ -92,5 +92,7 @@ models:
     description: The text of each section and subsection of each version, by LOINC code.
   - name: label_changes
     description: The sections that each version of a label changed, and whether clinically.
+  - name: unread
+    description: The documents on which a detector failed, with its error.
   - name: findings
     description: What every detector has found, each with its citation.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from assay.model.derived import Finding
+from assay.model.derived import Finding, Unread
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
 from assay.signals.derivations import derivations
@@ -29,7 +29,11 @@ def assets() -> list[dg.AssetsDefinition]:
     def findings(store: Store) -> dg.MaterializeResult[None]:
         return table_result(store.con, Finding.table)
 
-    return [*map(_asset, steps), findings]
+    @dg.multi_asset(specs=[table_spec(Unread.table, "findings", [_key(step) for step in steps if step.extracts_for])])
+    def unread(store: Store) -> dg.MaterializeResult[None]:
+        return table_result(store.con, Unread.table)
+
+    return [*map(_asset, steps), findings, unread]
 
 
 def _key(step: Derivation) -> dg.AssetKey:

@@ -11,16 +11,14 @@ from assay.store.derivation import Derivation
 _TEXTS, _PAGES, _TURNS = "staging.stg_texts", "staging.stg_pages", "staging.stg_turns"
 _NAMES = "staging.stg_drug_names"
 
-DETECTORS = [
-    Detector(
-        "calls",
-        [_TURNS, str(Answer.table), str(CallPhrase.table)],
-        call_findings,
-        tables=[
-            Derivation(Answer.table, [_TURNS, _PAGES], answers, by="doc_id", watched=[_TURNS]),
-            Derivation(DrugAlias.table, [_TEXTS, _PAGES], drug_aliases, by="doc_id", watched=[_TEXTS]),
-            # By company, since a name learnt today changes how all of its earlier calls count towards the next one.
-            Derivation(CallPhrase.table, ["staging.stg_speech", _NAMES], call_phrases, watched=[_TURNS, _NAMES]),
-        ],
-    )
-]
+DETECTOR = Detector(
+    "calls",
+    [_TURNS, str(Answer.table), str(CallPhrase.table)],
+    call_findings,
+    tables=[
+        Derivation(Answer.table, [_TURNS, _PAGES], answers, by="doc_id", watched=[_TURNS]),
+        Derivation(DrugAlias.table, [_TEXTS, _PAGES], drug_aliases, by="doc_id", watched=[_TEXTS]),
+        # By company, since a name learnt today changes how all of its earlier calls count towards the next one.
+        Derivation(CallPhrase.table, ["staging.stg_speech", _NAMES], call_phrases, watched=[_TURNS, _NAMES]),
+    ],
+)

@@ -9,4 +9,4 @@ from assay.store.derivation import Derivation
 _PARTS = "staging.stg_deal_parts"
 _TERMS = Derivation(DealTerm.table, [_PARTS, "staging.stg_deal_pages"], deal_terms, by="doc_id", watched=[_PARTS])
 
-DETECTORS = [Detector("deals", ["silver.deal_terms", "silver.aliases"], find, by=None, tables=[_TERMS])]
+DETECTOR = Detector("deals", ["silver.deal_terms", "silver.aliases"], find, by=None, tables=[_TERMS])

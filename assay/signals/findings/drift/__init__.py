@@ -7,14 +7,12 @@ from assay.store.derivation import Derivation
 
 _INPUTS = ["staging.stg_comparisons", "staging.stg_compared_pages"]
 
-DETECTORS = [
-    Detector(
-        "drift",
-        ["silver.sentence_changes"],
-        news.find,
-        tables=[
-            Derivation(Drift.table, _INPUTS, rows.drift, by="doc_id", watched=_INPUTS[:1]),
-            Derivation(Similarity.table, _INPUTS, similarity.similarities, by="doc_id", watched=_INPUTS[:1]),
-        ],
-    )
-]
+DETECTOR = Detector(
+    "drift",
+    ["silver.sentence_changes"],
+    news.find,
+    tables=[
+        Derivation(Drift.table, _INPUTS, rows.drift, by="doc_id", watched=_INPUTS[:1]),
+        Derivation(Similarity.table, _INPUTS, similarity.similarities, by="doc_id", watched=_INPUTS[:1]),
+    ],
+)

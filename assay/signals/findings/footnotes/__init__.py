@@ -62,36 +62,34 @@ def _grouped(frame: pd.DataFrame, key: str, order: list[str]) -> dict[str, list[
     return groups
 
 
-DETECTORS = [
-    Detector(
-        "footnotes",
-        [
-            "staging.stg_reports",
-            "silver.note_amounts",
-            "silver.subsequent_events",
-            "staging.stg_outlooks",
-            "silver.facts",
-            "silver.quarters",
-        ],
-        footnotes,
-        tables=[
-            Derivation(NoteSpan.table, [_NOTES, _PAGES, "silver.headings"], note_spans, by="doc_id", watched=[_NOTES]),
-            Derivation(
-                NoteAmount.table,
-                [_NOTES, _PAGES, _SPANS, _FIGURES],
-                note_amounts,
-                by="doc_id",
-                watched=[_NOTES, _SPANS, _FIGURES],
-            ),
-            Derivation(
-                SubsequentEvent.table,
-                [_NOTES, _PAGES, _SPANS, _FIGURES],
-                subsequent_events,
-                by="doc_id",
-                watched=[_NOTES, _SPANS, _FIGURES],
-            ),
-            Derivation(GoingConcern.table, [_OUTLOOKS, _PAGES], going_concern, by="doc_id", watched=[_OUTLOOKS]),
-            Derivation(RunwayGuidance.table, [_OUTLOOKS, _PAGES], runway_guidance, by="doc_id", watched=[_OUTLOOKS]),
-        ],
-    )
-]
+DETECTOR = Detector(
+    "footnotes",
+    [
+        "staging.stg_reports",
+        "silver.note_amounts",
+        "silver.subsequent_events",
+        "staging.stg_outlooks",
+        "silver.facts",
+        "silver.quarters",
+    ],
+    footnotes,
+    tables=[
+        Derivation(NoteSpan.table, [_NOTES, _PAGES, "silver.headings"], note_spans, by="doc_id", watched=[_NOTES]),
+        Derivation(
+            NoteAmount.table,
+            [_NOTES, _PAGES, _SPANS, _FIGURES],
+            note_amounts,
+            by="doc_id",
+            watched=[_NOTES, _SPANS, _FIGURES],
+        ),
+        Derivation(
+            SubsequentEvent.table,
+            [_NOTES, _PAGES, _SPANS, _FIGURES],
+            subsequent_events,
+            by="doc_id",
+            watched=[_NOTES, _SPANS, _FIGURES],
+        ),
+        Derivation(GoingConcern.table, [_OUTLOOKS, _PAGES], going_concern, by="doc_id", watched=[_OUTLOOKS]),
+        Derivation(RunwayGuidance.table, [_OUTLOOKS, _PAGES], runway_guidance, by="doc_id", watched=[_OUTLOOKS]),
+    ],
+)

@@ -19,4 +19,4 @@ _TABLES = [
     Derivation(PolicyPassage.table, ["silver.policy_sentences", _TEXTS], policy_passages),
 ]
 
-DETECTORS = [Detector("policy", ["silver.policy_passages", "silver.quarters"], policy_news, tables=_TABLES)]
+DETECTOR = Detector("policy", ["silver.policy_passages", "silver.quarters"], policy_news, tables=_TABLES)

@@ -8,19 +8,17 @@ from assay.store.derivation import Derivation
 
 _REPORTS = "staging.stg_reserve_reports"
 
-DETECTORS = [
-    Detector(
-        "reserves",
-        ["silver.reserves", _REPORTS, "silver.quarters", "silver.facts"],
-        find,
-        tables=[
-            Derivation(
-                Reserve.table,
-                [_REPORTS, "staging.stg_pages", "silver.figures"],
-                extract,
-                by="doc_id",
-                watched=[_REPORTS],
-            )
-        ],
-    )
-]
+DETECTOR = Detector(
+    "reserves",
+    ["silver.reserves", _REPORTS, "silver.quarters", "silver.facts"],
+    find,
+    tables=[
+        Derivation(
+            Reserve.table,
+            [_REPORTS, "staging.stg_pages", "silver.figures"],
+            extract,
+            by="doc_id",
+            watched=[_REPORTS],
+        )
+    ],
+)

@@ -9,4 +9,4 @@ from assay.store.derivation import Derivation
 _FIGURES = "staging.stg_segment_figures"
 _LINES = Derivation(SegmentLine.table, [_FIGURES, "staging.stg_pages"], segment_lines, by="doc_id", watched=[_FIGURES])
 
-DETECTORS = [Detector("segments", ["silver.segment_lines"], segment_changes, tables=[_LINES])]
+DETECTOR = Detector("segments", ["silver.segment_lines"], segment_changes, tables=[_LINES])
