@@ -18,7 +18,7 @@ from assay.signals.timelines import rows_of
 
 _LETTER = re.compile(r"(?:(?P<letter>[A-Z])(?P<below>\d)?\.|\(?[a-z]{1,3}[.)]) ")
 _LONGEST_SUBTITLE = 90
-_PROSE = re.compile(r"[a-z)]\.(?: |$)|follows\b|:$")
+_PROSE = re.compile(r"(?:[a-z)]|\d{4})\.(?: |$)|follows\b|:$")
 _IN_A_TABLE = re.compile(r"\d\d(?:$| [$(\d])|\.{3}")
 # Cases have headings of their own, so legal proceedings run on until one of these.
 _AFTER_LEGAL = re.compile(
