@@ -105,6 +105,12 @@ def test_noise_is_no_change(old, new):
     assert drift(*years(old, new)) == []
 
 
+def test_a_date_that_left_with_its_clause_has_not_moved():
+    enrolment = "we expect to complete enrollment in the weekly trial in adults with the rare disease"
+    old, new = f"We expect data in late 2024, and {enrolment}.", f"We{enrolment[2:]} in the first half of 2026."
+    assert [(row.kind, row.reason) for row in drift(*years(old, new))] == [("reworded", "wording")]
+
+
 def test_text_that_moved_between_items_is_no_change():
     assert drift(report("2023-12-31", risks=RISK), report("2024-12-31", other=RISK)) == []
     assert drift(report("2023-12-31", other=RISK), report("2024-12-31", mda=RISK)) == []

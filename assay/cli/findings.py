@@ -1,11 +1,12 @@
 """Commands that list findings: what moved lately, and what a company's documents hide."""
 
+from collections.abc import Iterator
 from textwrap import fill
 from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.padding import Padding
+from rich.text import Text
 
 from assay.cli import redline
 from assay.cli.options import AsOf, Csv, HomeOption, Json, KnownAt, open_reader, parsed
@@ -21,7 +22,7 @@ Kinds = Annotated[list[str] | None, typer.Option(help="Only this kind, such as r
 Floor = Annotated[float | None, typer.Option(min=0, max=1, help="Only this rank or above.")]
 Limit = Annotated[int | None, typer.Option(min=0, max=10**9, help="At most this many.")]
 
-_SHOWN = 20
+_SHOWN, _CONTEXT = 20, 20
 _WIDTH, _INDENT = 120, 16
 
 
@@ -82,28 +83,36 @@ def findings(
 
 
 def print_findings(rows: list[Row]) -> None:
+    console = Console(width=_WIDTH, highlight=False)
     for row in rows:
         head = f"{row['materiality']:.2f}  {row['published_at']}  {subject(row)}: {row['summary']}"
         print(fill(harmless(head), _WIDTH, subsequent_indent=" " * 6))
-        if row["kind"] == "reworded":
-            marked = redline.marked(spans.trimmed(spans.redline(row["before"], row["after"]), 20))
-            Console(width=_WIDTH).print(Padding(marked, (0, 0, 0, 6), expand=False))
         for name, text in _details(row):
-            print(fill(harmless(text), _WIDTH, initial_indent=f"      {name:10}", subsequent_indent=" " * _INDENT))
+            if isinstance(text, str):
+                text = Text(harmless(text))
+            for n, line in enumerate([text] if name in ("from", "source") else text.wrap(console, _WIDTH - _INDENT)):
+                line.rstrip()
+                console.print(Text(f"      {'' if n else name}".ljust(_INDENT)) + line, soft_wrap=True)
         print()
 
 
-def _details(row: Row) -> list[tuple[str, str]]:
-    asked = row["kind"] == "deflection"
-    details = []
-    for side, name in (("before_", "question" if asked else "before"), ("", "answer" if asked else "after")):
-        words, quote = row[side.rstrip("_") or "after"], row[f"{side}quote"]
-        if row["kind"] != "reworded":
-            details.append((name, words if not (quote and words and words in quote) else None))
-            shown = quote and not (words and quote in words and words != quote)
-            details.append(("quote" if details[-1][1] or not (side or asked) else name, shown and f"“{quote}”"))
+def _details(row: Row) -> Iterator[tuple[str, str | Text]]:
+    reworded, asked = row["kind"] == "reworded", row["kind"] == "deflection"
+    if reworded:
+        yield "redline", redline.marked(spans.trimmed(spans.redline(row["before"], row["after"]), _CONTEXT))
+    # What is gone is cited where it was, and once is enough.
+    gone = (row["locator"], row["quote"]) == (row["before_locator"], row["before_quote"]) and not row["after"]
+    for side, name, origin in (("before_", "before", "from"), ("", "after", "source"))[gone:]:
+        words, quote = row[name], row[f"{side}quote"]
         place = row[f"{side}locator"] or row["doc_id"]
+        if asked:
+            yield "question" if side else "answer", f"“{quote}”"
+        elif not reworded:
+            if words and not (quote and words in quote):
+                yield name, words
+            is_shown = quote and (quote in row["summary"] or (words and quote in words and words != quote))
+            # A dataset's row is no reading matter.
+            if quote and not is_shown and "#p" in place:
+                yield "quote", f"“{quote}”"
         if citation := row[f"{side}citation"]:
-            standing = "" if side else f" [{row['claim_class']}]"
-            details.append(("from" if side else "source", f"{citation}  {place}{standing}"))
-    return [(name, text) for name, text in details if text]
+            yield origin, f"{citation}  {place}" + ("" if side else f" [{row['claim_class']}]")

@@ -26,7 +26,7 @@ SEARCHES = {
     ),
     "reserves": Search(
         "rebates, returns, chargebacks and discounts that move against sales",
-        "the reserves stated",
+        "stated reserves",
         "gold.reserves",
         "an annual or quarterly report that states such balances or provisions",
     ),
@@ -38,14 +38,14 @@ SEARCHES = {
     ),
     "segments": Search(
         "segments and products that two reports state differently for one period",
-        "periods that were stated twice",
+        "twice-stated periods",
         """gold.segments SELECT company_key GROUP BY company_key, period_start, period_end
            HAVING count(DISTINCT doc_id) > 1""",
         "two reports in inline XBRL that give revenue by segment or product for the same period",
     ),
     "footnotes": Search(
         "amounts that moved in the notes, doubt about a going concern, subsequent events and runway guidance",
-        "the notes",
+        "notes",
         "gold.notes JOIN gold.documents USING (doc_id)",
         "an annual or quarterly report with its notes to the financial statements",
     ),
@@ -57,7 +57,7 @@ SEARCHES = {
     ),
     "calls": Search(
         "deflected questions, new phrases and dropped topics",
-        "the answers",
+        "answers",
         "gold.call_answers",
         "the transcript of a call, with its questions and answers",
     ),
@@ -112,7 +112,7 @@ def _silence(snapshot: Snapshot, company_key: str | None, detector: str) -> Row:
     query = f"SELECT count(*) AS n FROM (FROM {' '.join(search.read.split())})"
     query += " WHERE company_key = '{}'".format(company_key.replace("'", "''")) if company_key else ""
     if count := snapshot.rows(query)[0]["n"]:
-        return _row(detector, "not_found", f"Found nothing to report in {search.units}: {count:,} read", query=query)
+        return _row(detector, "not_found", f"Found nothing to report ({search.units} read: {count:,})", query=query)
     return _row(detector, "not_covered", f"Missing as of {snapshot.as_of}: {search.needs}", query=query)
 
 

@@ -1,8 +1,8 @@
 """A company's findings in the order in which to read them, and what each detector that has none looked for."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from operator import itemgetter
 
 from assay.evidence import quotes
@@ -16,7 +16,7 @@ _OTHER_NAMES = {"gross_to_net": "reserves", "inventory": "working_capital", "rec
 _MORE_OF_THE_SAME = 0.95
 _REPEATED = 0.6
 _SHARED_WORDS = 12
-_SAME_OPENING = 40
+_TELLING_AMOUNT, _TELLING_OPENING = 1e6, 30
 
 
 def findings(
@@ -50,18 +50,27 @@ def detector_named(name: str) -> str:
 
 
 def _in_reading_order(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
-    """By weight, less for what repeats a weightier finding's detector or its words."""
+    """By weight, less for one that repeats a weightier finding's news or only its detector."""
     told: Counter[tuple[str, str]] = Counter()
-    said: set[tuple[str, ...]] = set()
+    said: defaultdict[str, set[Hashable]] = defaultdict(set)
     weighed = []
     for row in sorted(rows, key=lambda row: -weight(row, snapshot.as_of)):
-        words = quotes.tokens(row["quote"] or "")
-        runs = {(row["company_key"], *words[n : n + _SHARED_WORDS]) for n in range(len(words) - _SHARED_WORDS + 1)}
-        # The same sentence about another quarter.
-        pattern = row["company_key"], re.sub(r"[\d.,]+", "0", row["summary"])[:_SAME_OPENING]
-        repeats = 2 * len(runs & said) > len(runs) or (row["formula"] and pattern in said)
-        discount = _MORE_OF_THE_SAME ** told[row["company_key"], row["detector"]] * (_REPEATED if repeats else 1)
+        company, marks, runs = row["company_key"], _marks(row), _runs(row["quote"] or "")
+        repeats = bool(marks & said[company]) or 2 * len(runs & said[company]) > len(runs)
+        discount = _MORE_OF_THE_SAME ** told[company, row["detector"]] * (_REPEATED if repeats else 1)
         weighed.append((-weight(row, snapshot.as_of) * discount, row))
-        told[row["company_key"], row["detector"]] += not repeats
-        said |= {pattern, *runs}
+        told[company, row["detector"]] += not repeats
+        said[company] |= marks | runs
     return [row for _, row in sorted(weighed, key=itemgetter(0))]
+
+
+def _marks(row: Row) -> set[Hashable]:
+    """Two findings that share one of these tell the same story: an amount, or a summary's words before its figures."""
+    amounts = {value for value in (row["before_value"], row["value"]) if value and abs(value) >= _TELLING_AMOUNT}
+    opening = re.split(r"[\d“]", row["summary"], maxsplit=1)[0]
+    return amounts | ({opening} if len(opening) >= _TELLING_OPENING else set())
+
+
+def _runs(quote: str) -> set[Hashable]:
+    words = quotes.tokens(quote)
+    return {tuple(words[n : n + _SHARED_WORDS]) for n in range(len(words) - _SHARED_WORDS + 1)}

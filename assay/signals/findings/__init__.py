@@ -13,7 +13,10 @@ from assay.store.derivation import Derivation
 
 
 def dollars(value: float, unit: str = "USD") -> str:
-    amount = f"{abs(value) / 1e6:,.1f}M" if abs(value) >= 1e6 else f"{abs(value):,.0f}"
+    size = abs(value)
+    # A report that is kept in millions gives no tenths.
+    decimals = 0 if size >= 1e9 and not size % 1e6 else 1
+    amount = f"{size / 1e6:,.{decimals}f}M" if size >= 1e6 else f"{size:,.0f}"
     return f"{'-' * (value < 0)}{'$' if unit == 'USD' else unit + ' '}{amount}"
 
 

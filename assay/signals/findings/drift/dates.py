@@ -4,6 +4,8 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from assay.signals import redline
+
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4, "1": 1, "2": 2, "3": 3, "4": 4}
 _SEASONS = {"early": 4, "beginning": 3, "mid": 7, "middle": 7, "late": 12, "end": 12}
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
@@ -20,6 +22,7 @@ _DATE = re.compile(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_DATE = 40
+_PLACEHOLDER = "whenever"
 RUNWAY = re.compile(
     r"(?i)\b(?:sufficient|enough|adequate|enable us|allow us) to (?:\w+ ){0,2}?(?:fund|finance|meet|support)\b"
     r"|\b(?:will|to) fund (?:\w+ ){0,3}operat|\bcash runway"
@@ -59,6 +62,16 @@ def moved(old: str, old_day: date, new: str, new_day: date) -> Move | None:
     promised = bool(RUNWAY.search(new) or (_MILESTONE.search(new) and not _YEARLY.search(new)))
     rolled = 0 <= come[0].year - gone[0].year <= 1
     return Move(gone[0], come[0], promised) if promised or not rolled else None
+
+
+def replaces(move: Move, old: str, new: str) -> bool:
+    """Whether the new date stands where the old one did."""
+
+    def marked(text: str, when: When) -> str:
+        return f"{text[: when.start]}{_PLACEHOLDER}{text[when.start + len(when.printed) :]}"
+
+    edits = redline.edits(marked(old, move.old), marked(new, move.new))
+    return not any(word.key == _PLACEHOLDER for edit in edits for word in (*edit.old, *edit.new))
 
 
 def dates(text: str) -> list[When]:

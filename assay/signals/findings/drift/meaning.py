@@ -168,11 +168,13 @@ class Reader:
             yield Reading(weight, "date", f"Cash runway was “{was}”, now “{now}”", "runway", new.text.find(now))
         elif move:
             # With one name for another, it is the same form of words about another drug.
-            renamed = _has_own_name(old, new) and _has_own_name(new, old)
-            is_news = move.promised and not renamed and _overlap(old.words, new.words) >= 0.75
+            unrelated = _has_own_name(old, new) and _has_own_name(new, old)
+            # A date that went with its clause was that of another event.
+            unrelated |= not dates.replaces(move, old.text, new.text)
+            is_news = move.promised and not unrelated and _overlap(old.words, new.words) >= 0.75
             weight = (0.62 if move.new[:2] > move.old[:2] else 0.4) if is_news else 0.2
-            label = f"Date moved from {move.old.printed} to {move.new.printed}" if not renamed else "Reworded"
-            yield Reading(weight, "date" if not renamed else "wording", label, at=move.new.start)
+            label = f"Date moved from {move.old.printed} to {move.new.printed}" if not unrelated else "Reworded"
+            yield Reading(weight, "date" if not unrelated else "wording", label, at=move.new.start)
 
     def _amounts(self, old: Sentence, new: Sentence) -> Iterator[Reading]:
         if moved := figures.amount(old.text, new.text):

@@ -161,7 +161,7 @@ def _finding(move: Move) -> dict[str, Any]:
     before, after, materiality = move
     now = f"{_shown(after)} {_when(after)}"
     if not before:
-        what = f"is {now}, with no like amount in the previous report"
+        what = f"is {now}, which the previous report's notes do not state in the same way"
     else:
         direction = "rose" if abs(after.value) > abs(before.value) else "fell"
         what = f"{direction} from {_shown(before)} {_when(before)} to {now}"

@@ -16,7 +16,7 @@ def move(compared: Comparison) -> str:
     subject = f"The {'provision' if after.period_start else 'reserve'} for {_name(after)}"
     said = f"{subject} {_change(compared.growth)} in {when}, from {_amounts(compared)}"
     if not (then and now):
-        return f"{said}; the store has no sales to set it against."
+        return f"{said}; the store lacks sales for one of the two periods."
     sales = f"quarterly {now.name}" if now.days < 100 and not after.period_start else now.name
     return f"{said}, while {sales} {_change(now.value / then.value - 1)}{' on a year before' * compared.year_on_year}."
 
