@@ -44,7 +44,13 @@ def _staged(drafts: list[Draft]) -> tuple[pd.DataFrame, pd.DataFrame]:
             (name, number, page.printed_page, page.text, json.dumps(spans[number]), json.dumps(headings[number]))
             for number, page in enumerate((page for page in draft.passages if page.part[0] == "p"), 1)
         ]
-    shared = {"doc_id": "new", "company_key": "", "form": "10-K", "annual": True, "claim_class": "verified"}
+    shared: dict[str, str | bool] = {
+        "doc_id": "new",
+        "company_key": "",
+        "form": "10-K",
+        "annual": True,
+        "claim_class": "verified",
+    }
     return (
         pd.DataFrame(members, columns=["report_id", "source_id", "period_end", "valid_from"]).assign(**shared),
         pd.DataFrame(pages, columns=["source_id", "page_no", "printed_page", "text", "spans", "headings"]),

@@ -102,7 +102,8 @@ def test_a_document_that_a_detector_fails_on_stops_no_other(new_home, store, mon
 def test_the_order_prefers_what_is_recent_and_not_yet_told(store):
     def finding(summary, materiality, detector="drift", year=2026, value=None, quote=None):
         fields = {"company_key": "a", "before_value": None, "published_at": snapshot.as_of.replace(year=year)}
-        return fields | dict(summary=summary, materiality=materiality, detector=detector, value=value, quote=quote)
+        fields |= {"summary": summary, "materiality": materiality}
+        return fields | {"detector": detector, "value": value, "quote": quote}
 
     with assay.open(store.root, "2026-01-05") as reader:
         snapshot = reader._snapshot

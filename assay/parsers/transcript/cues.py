@@ -88,4 +88,4 @@ def is_title(line: str) -> bool:
         return False
     if line.endswith(".") and not re.search(r"\b(?:Inc|Co|Corp|Ltd|LLC|plc|Cos|Pty|[A-Z])\.$", line):
         return False
-    return sum(word.islower() and word not in _SMALL_WORDS for word in words) <= len(words) // 4
+    return len([word for word in words if word.islower() and word not in _SMALL_WORDS]) <= len(words) // 4

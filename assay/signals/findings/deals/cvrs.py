@@ -36,7 +36,7 @@ def maximum(text: Text, granted: re.Match[str], cash: Money | None) -> Money | N
     sentences = dict.fromkeys(text.sentence(match.start()) for match in mentions)
     described = [payments for sentence in sentences if (payments := _payments(text, sentence, cash))]
     ceilings = [[m for m in payments if _CEILING.search(text.before(m.span.start, 80))] for payments in described]
-    payments = next(filter(None, [*ceilings, *described]), None)
+    payments = next((found for found in [*ceilings, *described] if found), [])
     most = _combined(text, payments) if payments else _defined(text)
     if most and _TWO.search(text[text.sentence(granted.start())]):
         wording = text[text.sentence(most.span.start)]

@@ -28,7 +28,7 @@ def deal_terms(parts: pd.DataFrame, pages: pd.DataFrame) -> pd.DataFrame:
     parts = parts.rename(columns={"doc_id": "main_id", "part_id": "doc_id"})
     read = with_pages(parts, pages.assign(doc_id=pages.part_id))
     for part, held in sorted(read, key=lambda pair: (len(pair[0].doc_id), pair[0].doc_id)):
-        stated = {term.term: term for term in _cited(part, held)}
+        stated: dict[str, DealTerm] = {term.term: term for term in _cited(part, held)}
         known = deals.get(part.main_id, {})
         if {"target", "structure"} <= stated.keys() and (not known or _is_same_deal(known, stated)):
             kept = {name: term for name, term in known.items() if not _is_respelled(term, stated.get(name))}

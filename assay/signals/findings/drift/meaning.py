@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assay.evidence.amounts import Amount, on_page
-from assay.model.drift import Reason
+from assay.model.drift import Kind, Reason
 from assay.signals import redline
 from assay.signals.findings.drift import dates, figures, topics
 from assay.signals.findings.drift.alignment import Change
@@ -71,7 +71,7 @@ class Reader:
         best = max(readings, key=lambda reading: reading.materiality)
         return best._replace(materiality=round(min(best.materiality, 0.98), 3))
 
-    def is_whole_risk(self, sentence: Sentence, kind: str) -> bool:
+    def is_whole_risk(self, sentence: Sentence, kind: Kind) -> bool:
         """Whether the heading over a sentence came or went, and most of what stands under it too."""
         heading = sentence.heading
         if not (self.is_risk and heading and self.kinds.get(heading) == kind != "reworded"):

@@ -80,9 +80,9 @@ def read(report: Report) -> list[Sentence]:
 def _blocks(report: Report) -> Iterator[tuple[str | None, bool, list[Prose]]]:
     """Each paragraph's section, whether it is set as a heading, and its sentences."""
     sections: dict[tuple[str, int], list[tuple[range, str]]] = {}
-    for section, spans in report.spans.items():
+    for name, spans in report.spans.items():
         for source_id, page_no, start, stop in spans:
-            sections.setdefault((source_id, page_no), []).append((range(start, stop), section))
+            sections.setdefault((source_id, page_no), []).append((range(start, stop), name))
     for source_id, pages in report.pages.items():
         bold = {(page.page_no, at) for page in report.sources[source_id] for at in json.loads(page.headings)}
         for paragraph in paragraphs(source_id, pages):

@@ -36,7 +36,8 @@ def footnotes(
         facts[(facts.measure == "total_assets") & (facts.unit == "USD")], "company_key", ["period_end", "valid_from"]
     )
     ends = dict(zip(reports.doc_id, reports.period_end, strict=True))
-    for report in rows_of(reports.assign(previous_end=[ends.get(doc_id) for doc_id in reports.previous_id])):
+    previous_ends = pd.Series([ends.get(doc_id) for doc_id in reports.previous_id], reports.index, object)
+    for report in rows_of(reports.assign(previous_end=previous_ends)):
         known = [size.value for size in sizes.get(report.company_key, []) if _is_size_of(size, report)]
         assets = known[-1] if known else None
         yield from moves(report, stated.get(report.doc_id, []), stated.get(report.previous_id, []), assets)

@@ -88,7 +88,7 @@ def _is_like(before: Any, after: Any) -> bool:
             return apart in _A_YEAR and (after.period_start - before.period_start).days in _A_YEAR
     elif before.period_start or after.period_start:
         return False
-    return 0 < apart < _A_YEAR.stop
+    return bool(0 < apart < _A_YEAR.stop)
 
 
 def _sole(candidates: Sequence[Any]) -> Any:
@@ -130,7 +130,7 @@ def _materiality(before: Any, after: Any, assets: float | None) -> float:
         weight -= 0.25
     # From 0 at the least share that counts, to 1 at a tenth of the assets. An unknown share ranks below them all.
     size = -0.5 if share is None else min(1, math.log(share / _LEAST_OF_ASSETS) / math.log(0.1 / _LEAST_OF_ASSETS))
-    return max(0.1, weight - 0.1 * (not before) - 0.25 * (1 - size) - 0.12 * (1 - min(1, 2 * relative)))
+    return float(max(0.1, weight - 0.1 * (not before) - 0.25 * (1 - size) - 0.12 * (1 - min(1, 2 * relative))))
 
 
 def _is_part(move: Move, found: Sequence[Move]) -> bool:

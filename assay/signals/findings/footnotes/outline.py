@@ -63,7 +63,7 @@ class _Heading(NamedTuple):
     """How many headings that end the notes come before it."""
 
     @property
-    def count(self) -> int:
+    def ordinal(self) -> int:
         return int(self.number) if self.number.isdigit() else ord(self.number) - ord("A") + 1
 
 
@@ -125,10 +125,10 @@ def _best_run(headings: Sequence[_Heading], lines: Sequence[Line]) -> list[_Head
     runs: list[tuple[float, list[_Heading]]] = []
     for heading in headings:
         worth = 1 + 2 * is_usual(heading.title) + heading.style[0]
-        options = [(float(worth), [heading])] if heading.count <= 1 + _MOST_SKIPPED else []
+        options = [(float(worth), [heading])] if heading.ordinal <= 1 + _MOST_SKIPPED else []
         for score, run in runs:
             last = run[-1]
-            skipped, pages = heading.count - last.count - 1, lines[heading.at].page_no - lines[last.at].page_no
+            skipped, pages = heading.ordinal - last.ordinal - 1, lines[heading.at].page_no - lines[last.at].page_no
             # A list of contents has nothing between its entries.
             follows = 0 <= skipped <= _MOST_SKIPPED and pages <= _LONGEST_NOTE and heading.at > last.at + 1
             # A filer may slip into another style for one note.

@@ -135,6 +135,7 @@ def _is_current(sentence: str, period_end: Any, is_share: bool) -> bool:
     dated, year = DATE.search(sentence), YEAR.search(sentence)
     if dated and year and dated.end() == year.end():
         first, last = days_of(dated)
-        return first <= period_end <= last
+        return bool(first <= period_end <= last)
     # A year of 52 or 53 weeks can end in the first days of the next.
-    return bool(year) and int(year[0]) == (period_end - timedelta(days=7)).year and (is_share or "end of" in sentence)
+    is_own_year = year is not None and int(year[0]) == (period_end - timedelta(days=7)).year
+    return bool(is_own_year and (is_share or "end of" in sentence))

@@ -73,7 +73,7 @@ class Known:
                     yield Comparison(before, after, *pair)
                 elif not after.period_start:
                     pair = _alike(self.sales(after, after.period_end - timedelta(_YEAR_DAYS)), now)
-                    yield Comparison(before, after, *(pair or (None, None)), year_on_year=bool(pair))
+                    yield Comparison(before, after, *pair, True) if pair else Comparison(before, after, None, None)
 
     def sales(self, row: Any, end: datetime | None = None) -> list[Sales]:
         """For a row's period, or the periods that end on its day. The best measure, and the shortest, comes first."""
@@ -111,7 +111,7 @@ class Known:
         is_clear = before and all(
             len({r.value for r in series if _cell(r) == _cell(end)}) == 1 for end in (before, after)
         )
-        return before if is_clear and before.value > 0 else None
+        return before if before and is_clear and before.value > 0 else None
 
 
 def _alike(then: Sequence[Sales], now: Sequence[Sales]) -> tuple[Sales, Sales] | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from assay.model.reserves import Nature
+from assay.model.reserves import Component, Nature
 from assay.signals.findings.reserves import vocabulary as words
 from assay.signals.findings.reserves.grids import Grid, Row, adds_up, aligned
 from assay.signals.findings.reserves.periods import DATE, YEAR, Period, months_in
@@ -64,7 +64,8 @@ def reconciliation(report: Report, grid: Grid) -> Iterator[Reading]:
         for row, figure in listed:
             nature: Nature = "release" if words.movement_of(row.label) == "release" else "provision"
             sign = 1 if (side * figure.number > 0) == (nature == "provision") else -1
-            account, component = row.label or "Total", "total" if len(listed) == 1 else None
+            account = row.label or "Total"
+            component: Component | None = "total" if len(listed) == 1 else None
             yield from report.read(
                 grid, row, figure, period, nature, account, "reconciliation", sign=sign, component=component
             )

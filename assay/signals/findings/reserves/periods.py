@@ -75,7 +75,7 @@ class Calendar:
             end = _date(day, year) if day else self.same_day_in(int(year)) if self.annual or months else None
             if end and self._weekly and end.weekday() != self.end.weekday():
                 end = None
-            periods.append(end and (self.span(end, months) if months else Period(None, end)))
+            periods.append((self.span(end, months) if months else Period(None, end)) if end else None)
         return periods
 
     def named(self, text: str) -> list[Period]:

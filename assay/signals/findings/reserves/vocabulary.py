@@ -85,9 +85,8 @@ def movement_of(label: str) -> Nature | None:
 
 def name_in(text: str) -> str:
     """What a caption or a sentence calls the reserve."""
-    *others, last = _components(text) or [""]
-    if others:
-        return f"{', '.join(others)} and {last}".capitalize()
+    if len(parts := _components(text)) > 1:
+        return f"{', '.join(parts[:-1])} and {parts[-1]}".capitalize()
     named = re.search(rf"(?:{_DEDUCTION.pattern})\w*(?:\ {_RESERVE})?", text, _DEDUCTION.flags)
     return named[0][0].upper() + named[0][1:] if named else "Sales deductions"
 

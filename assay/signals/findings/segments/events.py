@@ -26,7 +26,8 @@ def events(pairs: Sequence[Pair], total: Pair | None) -> Iterator[Event]:
     for pair in pairs:
         if pair.renamed:
             yield Event("renamed", [pair], _latest(pair.periods))
-    unexplained, amounts = [], set()
+    unexplained = []
+    amounts: set[float] = set()
     for level in _LEVELS:
         lines = [pair for pair in pairs if pair.row.level == level]
         periods = sorted({p for pair in lines for p in pair.old} & {p for pair in lines for p in pair.new})
@@ -100,7 +101,7 @@ def _cancel(lines: Sequence[Pair], changes: dict[Pair, list[float]]) -> bool:
         return False  # A loss that is no longer shown would read as an amount that moved to it.
     odds = math.prod(max(1, sum(change for change in each if change > 0) / slack) for each in by_period)
     # Lines that come and go may only be disclosed differently, so it takes more to tie them together.
-    return odds >= (3 if any(pair.old and pair.new for pair in lines) else DISTINCTIVE)
+    return bool(odds >= (3 if any(pair.old and pair.new for pair in lines) else DISTINCTIVE))
 
 
 def _left(pairs: Sequence[Pair], unexplained: Sequence[Pair], total: Pair) -> Event | None:

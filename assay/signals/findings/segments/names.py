@@ -72,7 +72,8 @@ class Naming:
 
     def read(self, pages: Pages, tags: Sequence[Tag]) -> None:
         # The last row with a name, and whose it proved to be. It also names rows such as "Worldwide" beneath it.
-        above, owner, since = "", None, []
+        above, owner = "", None
+        since: list[Any] = []
         headers: list[list[str]] = []
         for line, start, in_line in _lines(pages, tags):
             if not (cells := row_cells(line)):
