@@ -12,9 +12,9 @@ import duckdb
 import assay
 from assay.evidence import registry as identities
 from assay.model.metadata import Metadata
-from assay.model.parsed import PARSED
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
+from assay.model.tables import PARSED
 from assay.parsers import registry
 from assay.parsers.content import Content
 from assay.parsers.draft import Source

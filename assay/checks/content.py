@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING, Any
 from assay.checks.inspection import AUDIT, Inspection
 from assay.model.checks import Failure
 from assay.model.errors import AssayError
-from assay.model.parsed import PARSED
 from assay.model.table import Table
-from assay.model.tables import TABLES
+from assay.model.tables import PARSED, TABLES
 
 if TYPE_CHECKING:
     import pandas as pd

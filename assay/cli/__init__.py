@@ -6,7 +6,26 @@ from collections.abc import Callable
 
 import typer
 
-from assay.cli import audit, cite, evals, findings, guard, labels, load, read, redteam, search, trace, watch
+from assay.cli import (
+    audit,
+    catalysts,
+    cite,
+    compare,
+    evals,
+    exposure,
+    findings,
+    graph,
+    guard,
+    identity,
+    labels,
+    load,
+    programs,
+    read,
+    redteam,
+    search,
+    trace,
+    watch,
+)
 from assay.cli.options import HomeOption
 from assay.store.faults import FAILURES, is_full_disk
 
@@ -26,6 +45,9 @@ def _assay(home: HomeOption = None) -> None:
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, load.up],
     "Read": [read.screen, read.facts, read.explain, findings.changes, findings.findings, read.page, read.sql],
+    "Drugs": [
+        command for module in (catalysts, exposure, programs, compare, graph, identity) for command in module.COMMANDS
+    ],
     "Cite": [search.search],
     "Govern": [watch.status, redteam.redteam, guard.guard, evals.eval_],
 }

@@ -1,5 +1,6 @@
 """The spellings of a company's identifiers. An alias is one of them with its kind: `ticker:RYTM`."""
 
+import hashlib
 import re
 import unicodedata
 
@@ -59,3 +60,8 @@ def best_alias(cik: str | None, ticker: str | None, name: str | None = None) -> 
     if ticker:
         return f"ticker:{ticker}"
     return name_alias(name) if name else None
+
+
+def surrogate(kind: str, *natural: str) -> str:
+    """A key that is the same in every store and every version. In SQL it is `md5(concat_ws('|', ...))[:16]`."""
+    return hashlib.md5("|".join([kind, *natural]).encode(), usedforsecurity=False).hexdigest()[:16]

@@ -398,7 +398,3 @@ class Decided(FromDocument, table="decisions", key="doc_id"):
     """Why."""
     locator: str
     """The decision's own row, which a corrected number cites."""
-
-
-PARSED = FromDocument.tables()
-CITED = Cited.tables()

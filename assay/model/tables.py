@@ -1,8 +1,29 @@
 """Every table of a store."""
 
-from assay.model import answers, calls, deals, derived, drift, footnotes, policy, reserves, segments  # noqa: F401
-from assay.model.parsed import Printed
+from assay.model import (  # noqa: F401  # noqa: F401
+    answers,
+    calls,
+    catalysts,
+    deals,
+    derived,
+    drift,
+    exposure,
+    fda,
+    footnotes,
+    graph,
+    identity,
+    policy,
+    press,
+    programs,
+    reserves,
+    results,
+    segments,
+    trials,
+)
+from assay.model.parsed import Cited, FromDocument, Printed
 from assay.model.table import Record
 
 TABLES = Record.tables()
 PRINTED = Printed.tables()
+PARSED = FromDocument.tables()
+CITED = Cited.tables()

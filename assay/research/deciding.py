@@ -9,7 +9,8 @@ from assay.model.decisions import Decision
 from assay.model.errors import AssayError
 from assay.model.locator import FILE_ID_LENGTH, Locator
 from assay.model.metadata import Entry, Metadata
-from assay.model.parsed import CITED, File, Quarantined
+from assay.model.parsed import File, Quarantined
+from assay.model.tables import CITED
 from assay.research.queue import Item, queue
 from assay.store import bronze, intake, loading
 from assay.store.home import Home

@@ -10,8 +10,9 @@ from assay.checks.inspection import AUDIT
 from assay.model.checks import CheckResult, Failure
 from assay.model.errors import Unverified
 from assay.model.locator import FILE_ID_LENGTH
-from assay.model.parsed import PARSED, File
+from assay.model.parsed import File
 from assay.model.progress import Reporter
+from assay.model.tables import PARSED
 from assay.model.time import now
 from assay.parsers.registry import PARSERS
 from assay.research.comparison import Fault, differences

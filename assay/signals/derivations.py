@@ -7,7 +7,7 @@ import pandas as pd
 
 from assay.model.derived import Fact, Finding, LabelChange, LabelVersion, Metrics, Portfolio, Quarter, Score
 from assay.model.settings import Settings
-from assay.signals import calls
+from assay.signals import calls, catalysts, exposure, graph, identity, press, programs, results, trials
 from assay.signals.findings.registry import DETECTORS
 from assay.signals.inputs import known_inputs
 from assay.signals.labels.history import label_changes
@@ -76,6 +76,11 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
             replace(step, recipe=code_hash, extracts_for=detector.name if step.by == "doc_id" else None)
             for detector in DETECTORS
             for step in detector.tables
+        ),
+        *(
+            replace(step, recipe=recipe)
+            for part in (trials, identity, exposure, programs, catalysts, results, press, graph)
+            for step in part.TABLES
         ),
         *(Derivation(Finding.table, d.inputs, d, recipe, d.by, d.watched, d.name) for d in DETECTORS),
     ]

@@ -19,9 +19,10 @@ from assay.model.decisions import Ruling
 from assay.model.errors import Unreadable
 from assay.model.locator import FILE_ID_LENGTH
 from assay.model.metadata import Entry
-from assay.model.parsed import PARSED, File, Quarantined
+from assay.model.parsed import File, Quarantined
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
+from assay.model.tables import PARSED
 from assay.model.time import new_york_date
 from assay.parsers import registry
 from assay.parsers.content import Content

@@ -15,8 +15,9 @@ from assay.checks import OF_BRONZE
 from assay.evidence import registry
 from assay.model.derived import Alias, Company
 from assay.model.metadata import Metadata
-from assay.model.parsed import PARSED, File, Holding, Identity
+from assay.model.parsed import File, Holding, Identity
 from assay.model.progress import Reporter
+from assay.model.tables import PARSED
 from assay.search import index
 from assay.store import bronze as raw
 from assay.store import intake, loading

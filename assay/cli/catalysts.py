@@ -1,0 +1,5 @@
+"""catalysts"""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

@@ -1,0 +1,5 @@
+"""compare"""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

@@ -1,0 +1,5 @@
+"""exposure"""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

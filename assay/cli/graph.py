@@ -1,0 +1,5 @@
+"""graph"""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

@@ -1,0 +1,5 @@
+"""identity"""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

@@ -1,0 +1,5 @@
+"""programs"""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

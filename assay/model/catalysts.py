@@ -1,0 +1,1 @@
+"""Dated events that can move a company."""

@@ -1,0 +1,5 @@
+"""ctgov"""
+
+from assay.parsers.draft import Parser
+
+PARSERS: list[Parser] = []

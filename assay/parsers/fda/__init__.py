@@ -1,0 +1,5 @@
+"""fda"""
+
+from assay.parsers.draft import Parser
+
+PARSERS: list[Parser] = []

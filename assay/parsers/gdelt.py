@@ -1,0 +1,5 @@
+"""gdelt"""
+
+from assay.parsers.draft import Parser
+
+PARSERS: list[Parser] = []

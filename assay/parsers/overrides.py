@@ -1,0 +1,5 @@
+"""overrides"""
+
+from assay.parsers.draft import Parser
+
+PARSERS: list[Parser] = []

@@ -1,0 +1,5 @@
+"""portfolio"""
+
+from assay.parsers.draft import Parser
+
+PARSERS: list[Parser] = []

@@ -1,0 +1,5 @@
+"""priors"""
+
+from assay.parsers.draft import Parser
+
+PARSERS: list[Parser] = []

@@ -1,0 +1,5 @@
+"""pubmed"""
+
+from assay.parsers.draft import Parser
+
+PARSERS: list[Parser] = []
