@@ -9,9 +9,10 @@ from fixtures import file, ingest, sql
 
 from assay.model.answers import CallPhrase
 from assay.signals.findings import as_frame
-from assay.signals.findings.calls.deflections import dodge
+from assay.signals.findings.calls.deflections import dodges
 from assay.signals.findings.calls.exchanges import answers
 from assay.signals.findings.calls.ranking import call_findings
+from assay.signals.findings.calls.speech import sentences
 
 PRICE = "What net price do you expect for Zorvex in Germany?"
 
@@ -62,8 +63,47 @@ def findings(*pairs, **changed):
     ],
 )
 def test_wordings(kind, sentence):
-    found = dodge([sentence])
+    (found,) = dodges(["And Zorvex?"], [[sentence]])
     assert (found and found.kind) == kind
+
+
+DEMAND = "Zorvex demand in Germany grew among hospitals, clinics, pharmacies and new patients with severe lupus."
+TALKS = "We are in active negotiations."
+
+
+@pytest.mark.parametrize(
+    ("kind", "question", "replies"),
+    [
+        (None, "How is Zorvex demand?", [f"{DEMAND} {TALKS}"]),
+        ("later", "How is Zorvex demand?", [f"{DEMAND} {TALKS} We'll see how it goes."]),
+        ("later", "How big is Zorvex demand?", [f"{DEMAND} {TALKS}"]),
+        (None, "How big is Zorvex demand?", [f"{DEMAND} {TALKS} It is $40 million."]),
+        (None, "How big is Zorvex demand?", [f"{DEMAND} {TALKS}", "It is $40 million."]),
+        ("later", "When will Zorvex launch?", [f"{DEMAND} {TALKS}"]),
+        (None, "When will Zorvex launch?", [f"{DEMAND} {TALKS} It launches in March."]),
+        ("off topic", "How much did rebates, returns and wholesaler stocking cost Zorvex?", [DEMAND]),
+        (None, "How is Zorvex demand?", [f"{DEMAND} In closing, we will share more at our R&D day."]),
+    ],
+)
+def test_weak_signs_count_in_pairs(kind, question, replies):
+    found = dodges([question], [sentences(reply) for reply in replies])[0]
+    assert (found and found.kind) == kind
+
+
+def test_an_empty_turn_deflects_nothing():
+    assert dodges([], [["We won't comment."]]) == dodges([PRICE], [[]]) == [None]
+
+
+def test_hedges_on_different_parts_do_not_add_up():
+    asked = ["How is Zorvex in Germany?", "Second, how is Lumora in Japan?"]
+    reply = ["On Zorvex, Germany is growing.", TALKS, "On Lumora, we'll see how Japan goes."]
+    assert dodges(asked, [reply]) == [None]
+
+
+def test_a_bare_refusal_belongs_to_the_part_that_the_speaker_had_turned_to():
+    asked = ["Is the Zorvex trial enrolling?", "Second, what did the agency make of Lumora?"]
+    reply = ["On Lumora, we met last week.", "It went well.", "I won't go into details.", "On Zorvex, enrolment is on."]
+    assert dodges(asked, [reply]) == [("refusal", 2, asked[1])]
 
 
 def test_the_deflected_part_of_a_question_is_quoted():

@@ -1,202 +1,93 @@
-"""The words in which an executive declines to answer, cannot answer, or puts an answer off."""
+"""Whether an answer deflects: its wording, and how it measures up to each part of the question, added up."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from assay.model.answers import Deflection
+from assay.signals.findings.calls.questions import Part, part_of_each, parts, wanted
+from assay.signals.findings.calls.speech import gist
+from assay.signals.findings.calls.wordings import cues
 
-# A sentence is brought to one spelling first, so that each rule need know only that one.
-_PLAIN = [
-    (re.compile(pattern), plain)
-    for pattern, plain in {
-        "[’‘`]": "'",
-        r"\b(?:can't|cannot)": "can not",
-        r"\bwon't": "will not",
-        r"n't\b": " not",
-        r"'ll\b": " will",
-        r"'ve\b": " have",
-        r"'d\b": " would",
-        r"'(?:m|re)\b|(?:(?<=\bit)|(?<=that)|(?<=there))'s\b| (?:am|are)\b": " is",
-        r"\bi\b": "we",
-        r"\bgonna\b": "going to",
-        r"\b(?:really|just|actually|obviously|certainly|honestly|frankly|simply|necessarily|probably|unfortunately|also"
-        r"|still|quite|currently|publicly|specifically|exactly|typically|generally|usually|normally|historically"
-        r"|of course|sort of|kind of|you know|way too much|at this (?:point|time|stage|moment))\b": " ",
-        r"[,\s]+(?:[-–—]+[,\s]+)?": " ",
-    }.items()
-]
+# The signs on one part of a question deflect it once they add up to 1.
+_OUTRIGHT = 1.0  # "We won't comment."
+_HEDGE = 0.5  # "We'll have to see."
+_WITHHELD = 0.5  # A number or a date is asked for, and nobody gives one.
+_UNHEEDED = 0.5  # The replies take up few of the words that ask.
+_IGNORED = 1.0  # They have no word of the part at all.
 
-
-def _within(words: int) -> str:
-    return rf"(?:\S+ ){{0,{words}}}?"
-
-
-_PARTICULARS = (
-    r"(?:guidance|details?|specifics?|granular\w*|color|numbers?|figures?|break ?(?:down|out)s?|forecasts?|outlook"
-    r"|projections?|estimates?|targets?|time ?lines?|timing|dates?|updates?|information|comments?|commentary|ranges?"
-    r"|percentage|data|metrics|sales|pric\w+|expectations?|answer|precise|exact)\b"
+_FEW = 1 / 3
+# In telling words. Less than this is a courtesy, or a handing over to a colleague.
+_LEAST_ASKED, _LEAST_SAID = 4, 10
+_FAREWELL = re.compile(
+    r"\b(?:in closing|before we (?:close|end)|concludes? (?:\w+ ){0,4}call|closing (?:remarks|comments)"
+    r"|thanks? (?:\w+,? ){0,4}for (?:joining|listening|your (?:time|attention|interest) today))",
+    re.IGNORECASE,
 )
-# To decline these is to withhold, whatever their object.
-_DISCLOSE = (
-    r"(?:comment(?:ed|ing)?|disclos\w+|divulg\w+|reveal\w*|speculat\w+|guid(?:e|ed|ing)|quantif\w+|elaborat\w+"
-    r"|opine|prejudge|handicap|front-? ?run|pre-?empt|specif(?:y|ied|ying)|(?:break|broken|breaking) (?:\S+ ){0,3}?"
-    r"(?:out|down)|(?:get|getting) (?:out |too far )?ahead of|(?:be|being|get|getting) (?:\S+ ){0,2}?"
-    r"(?:specific|precise|granular)|negotiate in public|put (?:\S+ ){1,2}?(?:number|date|time ?line|figure))\b"
-)
-_TELL = (
-    rf"(?:{_DISCLOSE}|(?:share|shared|sharing|discuss|discussed|discussing|announce|announced"
-    r"|communicated?|laid out|lay out)\b"
-    r"|(?:talk|talked|talking|speak|speaking) (?:\S+ ){0,2}?(?:about|to|on|for)\b"
-    r"|(?:get|getting|go|going|gone|gotten|dive|delve) (?:\S+ ){0,2}?(?:into|in to) (?:that|it|those|this|"
-    rf"what|how|{_within(4)}{_PARTICULARS})|(?:say|saying|add) (?:any\w*|much|more|too much|a lot)\b"
-    rf"|(?:give|given|giving|provid\w+|offer\w*|make|making|report\w*|issu\w+|releas\w+) {_within(5)}{_PARTICULARS})"
-)
-_INTEND = (
-    r"(?:(?:going|want|wanting|like|plan|planning|intend|tend|ready|prepared|willing|able|allowed|at liberty"
-    r"|in a position|be able|be in a position|in the habit|in the business) (?:\S+ )?(?:to|on|of) "
-    r"|be |yet |today |ever )"
-)
-_WE = r"\bwe (?:\S+ )?(?:will|would|do|is|have|can|could|should) "
-_FORESEE = (
-    r"(?:say|tell|know|predict|speculate|quantify|comment|forecast|estimate|project|call|judge|determine|assess|guess"
-    r"|give|provide|talk|discuss|answer|draw|conclude|guide|share|get into|put a|pin|be (?:more )?(?:specific|precise)"
-    r"|tease|parse|handicap)\b"
-)
-_PROMISE = (
-    r"\b(?<!if )(?:we (?:\S+ )?(?:will|(?:plan|intend|expect|hope|is going) to)|(?:look"
-    r"|looking) forward to|and hope to|expect us to)"
-)
-_REPORT = (
-    r"(?:updat(?:e|ing) (?:you|everyone|the (?:street|market))|tell(?:ing)? you|lay(?:ing)? (?:\S+ ){0,2}?out"
-    r"|(?:shar(?:e|ing)|say|talk(?:ing)?|discuss(?:ing)?) (?:\S+ ){0,3}?more|disclose|comment|guide"
-    r"|(?:share|discuss|talk about|address|cover|get into|go into) (?:that|this|those|it)"
-    r"|(?:shar(?:e|ing)|provid(?:e|ing)|giv(?:e|ing)|have) (?:\S+ ){0,4}?"
-    r"(?:guidance|details?|color|clarity|specifics|updates?|information|outlook|plans))\b"
-)
-_LATER = (
-    r"(?:at (?:the|an|a) (?:appropriate|right|later|future) (?:time|date|point|moment)|in due (?:course|time)"
-    r"|(?:when|once|as soon as|after) (?:appropriate|the|we|it|that|they)\b|as we (?:get|have more"
-    r"|learn|know more|move|go)"
-    r"|(?:at|on|in|during|with) (?:\S+ ){0,4}?(?:call|(?:investor|analyst|r&d|markets) (?:day|event|meeting))"
-    r"|next (?:year|quarter|month|time)|later|at that (?:time|point)|in the (?:future|coming|new year|months)|over time"
-    r"|in (?:january|february|20\d\d)|(?:end of (?:the|this) |year-)(?:year|end)"
-    r"|as (?:the )?(?:\S+ ){1,6}?(?:go|goes|progress|progresses|unfolds?))"
-)
-
-
-_RULES: dict[Deflection, list[str]] = {
-    "refusal": [
-        rf"{_WE}(?:rather |yet )?(?:not|never) (?:to )?{_INTEND}{{0,2}}{_TELL}",
-        rf"\b(?:tend|try|prefer|choose|chosen|decided|careful) (?:not to|to not) {_TELL}",
-        (
-            rf"\b(?:hesita\w+|reluctant|loath|hate) to {_TELL}|\bwithout (?:commenting|disclosing|speculating"
-            r"|giving (?:\S+ )?guidance)"
-        ),
-        rf"(?:^|\b(?:so|but|and) )(?:not (?:going|able|ready) to|can not|will not) {_TELL}",
-        rf"\bwe do not think {_within(6)}(?:can|should|will|want to|going to|appropriate (?:\S+ ){{0,2}}?to) {_TELL}",
-        (
-            r"\b(?:not (?:be )?(?:\S+ )?(?:appropriate|prudent|our (?:policy|practice|place))"
-            rf"|inappropriate) {_within(3)}to {_TELL}"
-        ),
-        rf"\b(?:policy|practice) (?:is |of |has been )?(?:to )?not (?:to )?{_TELL}",
-        rf"\bnot (?:something|anything|a number|information) (?:that )?we {_within(4)}{_TELL}",
-        (
-            r"\bfor (?:\S+ )?(?:competitive|confidentiality) reasons|\bno (?:further )?comment\b|\b(?:is"
-            r"|remains?) confidential\b"
-        ),
-        r"\b(?:refrain|refraining|stay away|hold off) (?:from|on) (?:comment|giv|provid|specul|guid|shar)",
-        (
-            r"\bwe (?:\S+ ){0,3}?(?:decline to|pass on that|leave it at that|keep (?:\S+ ){1,3}?(?:confidential"
-            r"|to ourselves|close to))"
-        ),
-        (
-            r"\b(?:(?<!of )(?<!after )all|as much as|as far as) (?:that )?we (?:can|will|would"
-            r"|is going to) (?:say|share|disclose"
-            r"|tell you)\b"
-        ),
-        (
-            r"\b(?:question (?:\S+ )?for|(?:have|need) to ask|refer you to|defer to) (?:them|our partners?"
-            r"|the (?:fda|agency))"
-        ),
-        (
-            r"\b(?:nothing|not (?:\S+ )?(?:have )?(?:anything|much|a lot)|no (?:\S+ )?(?:updates?"
-            rf"|news)) {_within(2)}to (?:share|announce|report|disclose|say|talk about|update)\b"
-        ),
-    ],
-    "later": [
-        (
-            r"\b(?:too (?:early|soon)|premature|(?:a (?:little )?bit|a little"
-            rf"|is) early) {_within(3)}to (?!conclude that){_FORESEE}"
-        ),
-        r"\b(?:it|that) (?:is|would be) (?:\S+ ){0,3}?(?:premature|too (?:early|soon))\b(?! to conclude that)",
-        (
-            r"\bstay tuned\b|\b(?:have|need) to (?:wait (?:and|to) see|wait (?:for|until)"
-            r"|see how \S+ (?:\S+ )?plays? out)|\b(?:we (?:will|would)|let's) (?:wait(?! to (?!see))|hold off)\b"
-        ),
-        (
-            r"\b(?:get|come|circle) back (?:to|with) you\b|\b(?:follow up|take (?:that|this"
-            r"|it)) (?:with you )?off-? ?line"
-        ),
-        rf"{_PROMISE} {_within(3)}{_REPORT} {_within(12)}{_LATER}",
-        (
-            r"\b(?:when|once|as soon as) (?:(?:we have|there is) (?:\S+ ){1,3}?to (?:say|share|announce|report"
-            r"|communicate)|we know (?:more )?we will)"
-        ),
-        (
-            r"\bmore to (?:say|share|come) (?:on|about|there)|\bwe will let you know|\b(?:have|need"
-            r"|ask you) to be (?:\S+ ){0,4}?patient\b"
-        ),
-    ],
-    "unable": [
-        rf"\b(?:hard|difficult|tough|impossible|not possible) (?:for \S+ )?to {_FORESEE}",
-        (
-            r"\bwe (?:do|will) not (?:yet )?know\b(?! (?:if|whether) (?:you|there is anything|\S+ (?:wants?"
-            r"|has any)))(?:\W*$| (?:yet|the|what|when|how|where|why|whether|that(?! we)|if|for sure|until))"
-        ),
-        (
-            rf"{_WE}not {_INTEND}{{0,2}}(?:predict|answer|come up with {_within(2)}(?:answer|number)"
-            r"|say\b(?! that)|tell you (?!that|how (?:excited|proud|pleased|happy)))"
-        ),
-        (
-            rf"\bwe do not (?:yet )?have {_within(3)}(?:visibility|insights?|crystal ball|answer|numbers?|figures?"
-            r"|details|specifics|information|guidance|break ?down|updates?)\b(?! that)"
-        ),
-        r"\bnot yet known\b|\banyone's guess\b|\byour guess is as good\b",
-        r"\bwe do not have (?:that|those|it) (?:\S+ )?(?:in front|at hand|on hand|handy|with me|off the top)",
-    ],
-    # The speaker says that the answer is to another question.
-    "off topic": [
-        (
-            r"\b(?:the (?:better|right|more (?:important|interesting)) question|bottom line (?:to"
-            r"|of) your question|question behind (?:the|your) question)"
-        ),
-        (
-            r"\b(?:we would rather (?:focus|talk)|let me (?:reframe|answer (?:\S+ ){1,2}?(?:differently"
-            r"|a different))|rather than (?:comment|get into|speculat|giv))"
-        ),
-        (
-            r"\bthing to (?:focus on|look forward to) is|\b(?:let's|let us|should) (?:focus on (?:what|the real)"
-            r"|not get (?:distracted|caught up))"
-        ),
-    ],
-}
-_COMPILED = [(kind, re.compile(rule)) for kind, rules in _RULES.items() for rule in rules]
 
 
 class Dodge(NamedTuple):
     kind: Deflection
     sentence: int
+    question: str
+    """The words of the question that were deflected."""
 
 
-def plain(text: str) -> str:
-    text = text.lower()
-    for pattern, spelling in _PLAIN:
-        text = pattern.sub(spelling, text)
-    return text.strip()
+class _Sign(NamedTuple):
+    weight: float
+    kind: Deflection
+    sentence: int
+    ask: str | None = None
 
 
-def dodge(sentences: Sequence[str]) -> Dodge | None:
-    """The plainest deflection in an answer: the rules are in that order."""
-    said = {at: plain(sentence) for at, sentence in enumerate(sentences) if not sentence.endswith("?")}
-    return next((Dodge(kind, at) for kind, rule in _COMPILED for at, words in said.items() if rule.search(words)), None)
+def dodges(asked: list[str], replies: list[list[str]]) -> list[Dodge | None]:
+    """For each reply to a question, the part that it deflects most plainly, if any."""
+    if not asked:
+        return [None] * len(replies)
+    question = parts(asked)
+    replies = [_before_farewell(reply) for reply in replies]
+    about = [part_of_each(reply, question) for reply in replies]
+    worded = [list(cues(reply)) for reply in replies]
+    heard = gist(" ".join(chain.from_iterable(replies)))
+    found: list[list[tuple[float, Dodge]]] = [[] for _ in replies]
+    for p, part in enumerate(question):
+        said = [
+            {at: reply[at] for at, on in enumerate(own) if on == p} for reply, own in zip(replies, about, strict=True)
+        ]
+        # What nobody gave is charged to whoever said most on that part.
+        lengths = [len(gist(" ".join(own.values()))) for own in said]
+        for n, own in enumerate(said):
+            signs = [
+                _Sign(_OUTRIGHT if c.outright else _HEDGE, c.kind, c.sentence) for c in worded[n] if c.sentence in own
+            ]
+            if lengths[n] >= _LEAST_SAID and n == lengths.index(max(lengths)):
+                signs += _shortfalls(part, own, " ".join(s for other in said for s in other.values()), heard)
+            if sum(sign.weight for sign in signs) >= 1:
+                found[n].append((signs[0].weight, _dodge(part, own, signs)))
+    return [max(own, key=itemgetter(0))[1] if own else None for own in found]
+
+
+def _before_farewell(reply: list[str]) -> list[str]:
+    """The last answer of a call runs on into closing remarks, which answer nobody."""
+    return reply[: next((at for at, sentence in enumerate(reply) if _FAREWELL.search(sentence)), None)]
+
+
+def _shortfalls(part: Part, said: dict[int, str], given: str, heard: set[str]) -> Iterator[_Sign]:
+    """How the replies fall short of a part. No sentence says so, and the first of substance is cited."""
+    opening = next((at for at in said if len(gist(said[at])) >= _LEAST_ASKED), min(said))
+    if withheld := [ask for ask in part.asks if not all(form.search(given) for form in wanted(ask))]:
+        yield _Sign(_WITHHELD, "off topic", opening, withheld[0])
+    telling = {ask: words for ask in part.asks if len(words := gist(ask)) >= _LEAST_ASKED}
+    if unheeded := [ask for ask, words in telling.items() if len(words & heard) <= _FEW * len(words)]:
+        ignored = heard.isdisjoint(gist(" ".join(part.sentences)))
+        yield _Sign(_IGNORED if ignored else _UNHEEDED, "off topic", opening, unheeded[0])
+
+
+def _dodge(part: Part, said: dict[int, str], signs: list[_Sign]) -> Dodge:
+    """The plainest sign, and the sentence of the question that is nearest to it or went unanswered."""
+    _, kind, at, _ = signs[0]
+    near, unanswered = gist(said[at]), [sign.ask for sign in signs]
+    ask = max(part.asks or part.sentences, key=lambda ask: len(gist(ask) & near) + 1.5 * unanswered.count(ask))
+    return Dodge(kind, at, part.quote(ask))
