@@ -46,7 +46,7 @@ class Inspection:
             + (f" JOIN silver.aliases ON alias = {alias}" if alias else "")
             for table in TABLES
             for column, alias in aliases.items()
-            if column in table.docs
+            if column in table.docs and not (alias and "company_key" in table.docs)
         ]
         keys = self.con.execute(" UNION ".join(touched), [self.since]).fetchall()
         return sorted(key for (key,) in keys if key)
