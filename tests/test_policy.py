@@ -100,6 +100,8 @@ def test_the_companys_own_amount_is_its_exposure(text, amount, value):
         ("We have not entered into an MFN agreement with the administration.", "general"),
         ("We are in talks toward our own MFN agreement.", "general"),
         ("We filed a lawsuit challenging the IRA as to drug prices.", "lawsuit"),
+        ("A society filed a complaint against us to collect a tariff on blank discs.", "general"),
+        ("The United States cut these tariffs to 7.5% effective in February.", "general"),
         ("Several companies filed suit against the IRA as to drug prices.", "general"),
         ("We do not expect tariffs to have a material impact on our results.", "unaffected"),
         ("We cannot assure you that tariffs will not have a material impact.", "general"),

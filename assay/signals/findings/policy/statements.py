@@ -29,6 +29,9 @@ _UNSIGNED = re.compile(
     r"|manufacturers)|\bpeers\b|competitors|\b(?:discussions?|talks|negotiating|seek\w*|hope\w*|toward)\b"
 )
 _SUED = re.compile(r"(?i)\b(?:filed (?:a |an )?(?:lawsuit|suit|complaint|litigation|action)|sued)\b")
+_OF_THE_STATE = re.compile(
+    r"(?i)challeng|constitutional|government|Department|\bHHS\b|\bCMS\b|Customs|Secretary|refund"
+)
 _BY_OTHERS = re.compile(
     r"(?i)\b(?:companies|manufacturers|groups|associations|parties|states|Chamber|PhRMA|plaintiffs)\b"
 )
@@ -78,7 +81,11 @@ def statement(sentence: str, topic: Topic, named_at: int, common: Set[str]) -> S
     is_signed = asserted(GOVERNMENT_DEAL) and _AGREED.search(sentence) and not _UNSIGNED.search(sentence)
     if topic == "mfn" and is_signed and (ours or not _BY_OTHERS.search(sentence)):
         return "agreement"
-    if (sued := asserted(_SUED)) and not _BY_OTHERS.search(sentence, 0, sued.start()):
+    if (
+        (sued := asserted(_SUED))
+        and _OF_THE_STATE.search(sentence)
+        and not _BY_OTHERS.search(sentence, 0, sued.start())
+    ):
         return "lawsuit"
     if ours and asserted(_UNAFFECTED):
         return "unaffected"
