@@ -12,11 +12,11 @@ else
 	$(BIN)/assay demo --home .assay-demo
 endif
 
-test: $(INSTALLED)  ## The quick suite. Tests on real documents need ASSAY_SHARED
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+test: $(INSTALLED)  ## The quick suite
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
-test-slow: $(INSTALLED)  ## Installs, Dagster's servers, kills, the red team and the search models
-	$(BIN)/pytest -m slow --numprocesses auto --maxprocesses 4
+test-slow: $(INSTALLED)  ## The real corpus (needs ASSAY_SHARED), installs, servers, kills, the red team and the search models
+	$(BIN)/pytest -m slow --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

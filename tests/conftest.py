@@ -13,6 +13,15 @@ CORPUS_SPECIALISTS = [1263508, 1346824, 1224962, 1056807]
 CORPUS_CATALOGS = ["screen", "filings", "deals", "calls"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The corpus takes minutes to import, so its tests are slow, and one worker has them all. Others go by file."""
+    for item in items:
+        if on_corpus := "corpus_home" in item.fixturenames:
+            item.add_marker("slow")
+        item.add_marker(pytest.mark.xdist_group("corpus" if on_corpus else item.path.stem))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_store(tmp_path_factory):
     """A command that is given no --home must never find a person's own store."""

@@ -111,6 +111,52 @@ def test_a_date_that_left_with_its_clause_has_not_moved():
     assert [(row.kind, row.reason) for row in drift(*years(old, new))] == [("reworded", "wording")]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "opening"),
+    [
+        (
+            "Our cash is sufficient to fund operations into 2027.",
+            "We do not believe our cash is sufficient to fund operations into 2026.",
+            "Cash is no longer",
+        ),
+        (
+            "Our patent for the drug expires in 2034.",
+            "Our patent for the drug expires in 2029.",
+            "Date moved from 2034",
+        ),
+        (
+            "Trials are slow.",
+            "In October 2024, the FDA told us to stop dosing after two patients died.",
+            "New on safety",
+        ),
+        (
+            "Trials are slow.",
+            "In 2024 our competitor Acme received a complete response letter for its product.",
+            "Named for the first",
+        ),
+        ("Trials are slow.", "We have never been the subject of a clinical hold for the drug.", None),
+    ],
+)
+def test_what_is_denied_or_befell_a_rival_is_not_the_companys_trouble(old, new, opening):
+    said = [row.summary[: len(opening or "")] for row in findings(*years(old, new))]
+    assert said == [opening] * bool(opening)
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("The accrual for the lawsuit over our drug is ${} million.", ["reworded"]),
+        ("The discussion on page {} of our report to holders is incorporated herein by reference.", []),
+    ],
+)
+def test_a_short_section_is_compared_unless_it_only_points_elsewhere(text, kinds):
+    reports = [
+        {"id": f"{year}-12-31", "form": "10-K", "pages": [("7", text.format(n))]}
+        for year, n in [(2023, 12), (2024, 95)]
+    ]
+    assert [row.kind for row in drift(*reports)] == kinds
+
+
 def test_text_that_moved_between_items_is_no_change():
     assert drift(report("2023-12-31", risks=RISK), report("2024-12-31", other=RISK)) == []
     assert drift(report("2023-12-31", other=RISK), report("2024-12-31", mda=RISK)) == []

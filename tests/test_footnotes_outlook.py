@@ -59,7 +59,7 @@ def test_a_fiscal_year_needs_its_last_month():
         ("Cash of $90 million extends runway into 2027", ["date 2027-01-01 2027-12-31"]),
         ("Our cash will not be sufficient to fund operations beyond June 2025.", ["date 2025-06-01 2025-06-30"]),
         ("Our cash is not sufficient to fund operations for the next 12 months.", ["shortfall 2025-03-10 2026-03-10"]),
-        ("Our cash will not be sufficient to fund operations through 2026.", []),
+        ("Our cash will not be sufficient to fund operations through 2026.", ["shortfall 2025-03-10 2026-12-31"]),
         ("Our cash may not be sufficient to fund operations for the next 12 months.", []),
         ("If we raise more, our cash will fund our operations into 2028.", []),
         ("We previously said that cash would fund our operations into 2026.", []),

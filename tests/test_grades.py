@@ -13,11 +13,13 @@ import assay
 from assay.evidence import gate
 from assay.model.locator import Passage
 from assay.parsers import registry, transcript
+from assay.parsers.transcript import provenance
 from assay.signals.calls.agreement import compare, words_of
 from assay.signals.calls.grades import graded
 
 DAY, LATER = date(2025, 11, 5), date(2025, 11, 9)
 WORDS = [f"{a}{b}{c}" for a in "bcdfghjklm" for b in "aeiou" for c in "nprstvwxyz"]
+NEW_DOCUMENTS = "SELECT summary FROM gold.findings WHERE detector = 'documents'"
 
 
 def misheard(every):
@@ -74,7 +76,7 @@ def test_a_second_source_raises_the_grade_from_its_own_day_and_every_quote_carri
     assert sql(home, "SELECT DISTINCT grade, agreement, coverage FROM gold.calls") == [
         {"grade": "B", "agreement": 1, "coverage": 1}
     ]
-    assert sql(home, "SELECT summary FROM gold.findings") == [{"summary": "New call for Q3 2025: a transcript."}]
+    assert sql(home, NEW_DOCUMENTS) == [{"summary": "New call for Q3 2025: a transcript."}]
     with assay.open(home.root, DAY) as reader:
         [hit] = reader.search_pages("gross margin second plant", limit=1, lexical=True)
         assert hit["citation"].endswith(" call Q3 2025, turn 10 (Mei Tanaka), grade C")
@@ -93,7 +95,7 @@ def test_two_halves_are_one_call_and_share_their_roles(home, order):
         {"call": "Q3-2025", "grade": "C"}
     ]
     assert sql(home, f"SELECT DISTINCT role FROM gold.call_turns WHERE speaker = '{INES}'") == [{"role": "host"}]
-    assert len(sql(home, "FROM gold.findings")) == 1
+    assert len(sql(home, NEW_DOCUMENTS)) == 1
 
 
 def test_a_half_that_says_nothing_of_itself_is_known_by_its_analysts(home):
@@ -122,3 +124,16 @@ def test_a_snapshot_from_before_grades_can_still_be_cited():
         gate.citation({"kind": "document", "title": "Acme call"}, Passage("p2", None, ""))
         == "Acme call, unnumbered page 2"
     )
+
+
+@pytest.mark.parametrize(
+    ("printed", "url", "name"),
+    [
+        ("The Motley Fool\nRelated: Acme weighs a sale, bloomberg.com reports", None, "The Motley Fool"),
+        ("Seeking Alpha\nData from Bloomberg L.P.", None, "Seeking Alpha"),
+        ("Dana Fiction {BIO 123 <GO>}", None, "Bloomberg"),
+        ("", "https://www.bloomberg.com/acme", "Bloomberg"),
+    ],
+)
+def test_a_link_to_bloomberg_does_not_make_a_transcript_its_own(printed, url, name):
+    assert provenance.publisher(printed, [], url) == name

@@ -260,6 +260,18 @@ def test_a_table_without_a_scale_takes_the_reports_only_if_that_has_one():
         ),
         ("Accrued rebates were $1.2 billion as of December 31, 2024.", ["balance 2024-12-31 1200"]),
         ("These rebates reduced U.S. sales by $9 million in 2024.", [f"provision {YEAR} 9"]),
+        (
+            "Reserves for returns increased by $4 million to $7 million as of December 31, 2024.",
+            ["balance 2024-12-31 7"],
+        ),
+        (
+            "Chargeback reserves fell from $6 million at December 31, 2023 to $2 million at December 31, 2024.",
+            ["balance 2023-12-31 6", "balance 2024-12-31 2"],
+        ),
+        (
+            "In 2024, we recorded a $5 million reduction to net sales due to rebates related to prior period sales.",
+            [f"release {YEAR} -5"],
+        ),
         ("A 10% change in estimates of rebates would have increased sales by $5 million in 2024.", []),
         ("Sales increased by $40 million in 2024, due to demand and a reversal of rebates.", []),
         ("In 2024 we recorded a $5 million adjustment for changes in estimates of rebates.", []),

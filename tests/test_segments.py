@@ -197,6 +197,9 @@ def test_of_one_event_only_the_largest_restatement_ranks_high(new_home):
         ),
         *(fact(REVENUES, second, 110, "2024-08-01"), fact(REVENUES, second, 88, "2025-08-01")),
     ]
-    ingest(home := new_home(), companyfacts("ACME", *facts))
+    signs = {"2024-05-01": -9, "2024-08-01": 9, "2024-11-01": -9}
+    mistagged = [fact("us-gaap:NetIncomeLoss", first, value, filed) for filed, value in signs.items()]
+    ingest(home := new_home(), companyfacts("ACME", *facts), companyfacts("FLIP", *mistagged))
     ranked = sql(home, "SELECT value, materiality FROM gold.findings WHERE kind = 'restatement' ORDER BY value")
-    assert [(row["value"] / M, row["materiality"]) for row in ranked] == [(45, 0.25), (80, 0.65), (88, 0.25)]
+    expected = [(-9, 0.2), (9, 0.2), (45, 0.25), (80, 0.65), (88, 0.25)]
+    assert [(row["value"] / M, row["materiality"]) for row in ranked] == expected

@@ -98,7 +98,7 @@ class RunwayGuidance(Quoted, OfCompany, table="runway_guidance", key="doc_id sta
     horizon: str
     """The words that say how long, such as `into 2027`."""
     basis: Basis
-    """date, months (from publication), breakeven, floor (the statutory twelve months) or shortfall (not even those)."""
+    """date, months (from publication), breakeven, floor (the statutory twelve months) or shortfall (not until then)."""
     earliest: date | None
     """The first day on which the words allow the cash to run out. Null for breakeven."""
     latest: date | None

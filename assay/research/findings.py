@@ -15,6 +15,8 @@ _OTHER_NAMES = {"gross_to_net": "reserves", "inventory": "working_capital", "rec
 # Each further finding of one detector counts this much less, so that no one of them fills the top.
 _MORE_OF_THE_SAME = 0.95
 _REPEATED = 0.6
+# Each of their findings outdates the one before.
+_STATES = ("danger_zone", "ownership")
 _SHARED_WORDS = 12
 _TELLING_AMOUNT, _TELLING_OPENING = 1e6, 30
 
@@ -53,10 +55,13 @@ def _in_reading_order(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
     """By weight, less for one that repeats a weightier finding's news or only its detector."""
     told: Counter[tuple[str, str]] = Counter()
     said: defaultdict[str, set[Hashable]] = defaultdict(set)
+    by_day = sorted(rows, key=itemgetter("published_at"))
+    latest = {(row["company_key"], row["detector"]): row["published_at"] for row in by_day}
     weighed = []
     for row in sorted(rows, key=lambda row: -weight(row, snapshot.as_of)):
         company, marks, runs = row["company_key"], _marks(row), _runs(row["quote"] or "")
         repeats = bool(marks & said[company]) or 2 * len(runs & said[company]) > len(runs)
+        repeats |= row["detector"] in _STATES and row["published_at"] < latest[company, row["detector"]]
         discount = _MORE_OF_THE_SAME ** told[company, row["detector"]] * (_REPEATED if repeats else 1)
         weighed.append((-weight(row, snapshot.as_of) * discount, row))
         told[company, row["detector"]] += not repeats

@@ -79,7 +79,10 @@ class Snapshot:
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         """Run Assay's own SQL. Anyone else's goes through `query`."""
-        result = self.con.execute(sql, list(parameters))
+        try:
+            result = self.con.execute(sql, list(parameters))
+        except duckdb.CatalogException as error:
+            raise AssayError("an earlier Assay published this store, and lacked this. Run `assay refresh`") from error
         names = column_names(result)
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 

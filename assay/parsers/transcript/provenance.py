@@ -7,7 +7,7 @@ from assay.parsers.transcript.speeches import Speech
 
 # A publisher's name or address counts before the layouts, which get copied.
 _NAMES = {
-    "Bloomberg": r"\{BIO \d+|Bloomberg (?:Transcript|L\.?P)|^Company Ticker: |bloomberg\.com",
+    "Bloomberg": r"\{BIO \d+|Bloomberg (?:Transcript|L\.?P)|^Company Ticker: |\Ahttps?://(?:\w+\.)?bloomberg\.com/",
     "LSEG": r"StreetEvents|(?:Refinitiv|Thomson Reuters|LSEG) reserves",
     "FactSet": r"CallStreet|1-877-FACTSET",
     "S&P Capital IQ": r"S&P (?:Global Market Intelligence|Capital IQ)|spglobal\.com|capitaliq\.com",
@@ -44,9 +44,13 @@ _MOST_GAPS, _MOST_GARBLED, _FEWEST_STOPS = 5, 10, 15
 def publisher(printed: str, speeches: list[Speech], url: str | None) -> str | None:
     """Speakers mention publishers too, so a name counts only where it is printed more often than it is said."""
     said = "\n".join(speech.text for speech in speeches)
-    for name, mark in _NAMES.items():
-        if len(re.findall(mark, f"{printed} {url}", re.I | re.M)) > len(re.findall(mark, said, re.I)):
-            return name
+    # A page also links to other publishers' news, so the one named most often counts, and Bloomberg loses a tie.
+    counts = {
+        name: len(re.findall(mark, f"{url}\n{printed}", re.I | re.M)) - len(re.findall(mark, said, re.I))
+        for name, mark in _NAMES.items()
+    }
+    if counts[named := max(counts, key=lambda name: (counts[name], name != "Bloomberg"))] > 0:
+        return named
     return next((name for name, layout in _LAYOUTS.items() if re.search(layout, printed, re.M)), _host(url) or None)
 
 

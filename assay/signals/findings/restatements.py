@@ -16,19 +16,29 @@ _NOT_STATED = ("liquidity", "shares_outstanding", "cash_and_securities")
 _PERIOD = ["company_key", "measure", "unit", "period_start", "period_end"]
 # The rank of a value that only follows from an event that another finding tells.
 _ECHO = 0.25
+_DOUBTFUL = 0.2
 
 
 class _Change(NamedTuple):
     before: Any
     after: Any
+    earlier: list[float]
+    """The values before both."""
 
     @property
     def share(self) -> float:
         return float(self.after.value / self.before.value - 1 if self.before.value else 1)
 
     @property
+    def is_doubtful(self) -> bool:
+        """A flipped sign, a return to an earlier value, or a year's figure from a quarterly report: mistagging."""
+        after = self.after
+        is_year = after.period_start and (after.period_end - after.period_start).days > 350
+        return bool(after.value in (-self.before.value, *self.earlier) or (is_year and after.form == "10-Q"))
+
+    @property
     def materiality(self) -> float:
-        return 0.2 + min(0.45, 3 * abs(self.share))
+        return _DOUBTFUL if self.is_doubtful else 0.2 + min(0.45, 3 * abs(self.share))
 
 
 def restatements(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -37,7 +47,7 @@ def restatements(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[dict[st
     for change in sorted(_changes(facts, figures), key=_precedence):
         earlier = leads[change.after.company_key]
         is_echo = any(_echoes(change, lead) for lead in earlier)
-        if not is_echo:
+        if not is_echo and not change.is_doubtful:
             earlier.append(change)
         yield _finding(change, min(change.materiality, _ECHO) if is_echo else change.materiality)
 
@@ -47,9 +57,9 @@ def _changes(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[_Change]:
     facts = facts.assign(figure_id=[terms.split()[0][1:] for terms in facts.terms])
     read = facts.merge(figures[["figure_id", "doc_id", "source", "form", "accession", "preference"]], on="figure_id")
     for _, versions in read.groupby(_PERIOD, dropna=False):
-        for before, after in pairwise(rows_of(versions)):
+        for n, (before, after) in enumerate(pairwise(rows_of(versions))):
             if _is_restated(before, after):
-                yield _Change(before, after)
+                yield _Change(before, after, list(versions.value[:n]))
 
 
 def _precedence(change: _Change) -> tuple[Any, ...]:
@@ -60,7 +70,7 @@ def _precedence(change: _Change) -> tuple[Any, ...]:
 
 def _echoes(change: _Change, lead: _Change) -> bool:
     """One event changes many values in its report, and then the comparative periods of the next year's reports."""
-    before, after = change
+    before, after, _ = change
     if after.valid_from == lead.after.valid_from:
         return True
     catches_up = before.valid_from < lead.after.valid_from and not (after.form or "").endswith("/A")
@@ -68,7 +78,7 @@ def _echoes(change: _Change, lead: _Change) -> bool:
 
 
 def _finding(change: _Change, materiality: float) -> dict[str, Any]:
-    (before, after), share = change, change.share
+    (before, after, _), share = change, change.share
     when = f"at {after.period_end:%F}"
     if after.period_start:
         when = f"for {after.period_start:%F} to {after.period_end:%F}"
@@ -76,12 +86,13 @@ def _finding(change: _Change, materiality: float) -> dict[str, Any]:
     was, now = dollars(before.value, before.unit), dollars(after.value, after.unit)
     # A share means little across a change of sign, or after a reverse merger has replaced the company.
     size = f" ({abs(share):.1%} {'larger' if share > 0 else 'smaller'})" if 0.0005 <= abs(share) < 1 else ""
+    doubt = ", which looks like an error of tagging" * change.is_doubtful
     return {
         "about": (*(getattr(after, name) for name in _PERIOD), after.valid_from),
         "company_key": after.company_key,
         "doc_id": after.doc_id,
         "kind": "restatement",
-        "summary": f"The {after.form or 'latest report'} restates {what} from {was} to {now}{size}.",
+        "summary": f"The {after.form or 'latest report'} restates {what} from {was} to {now}{size}{doubt}.",
         "before": f"{was}, reported on {before.valid_from:%F}",
         "after": now,
         "before_value": before.value,

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from assay.evidence.amounts import Amount, on_page
-from assay.signals.findings.drift import dates
+from assay.signals.findings.drift import dates, topics
 
 _OF_WHAT = r"(?: (?:for|related to|relating to) (?:the )?[a-z][\w-]+(?: (?:matters|claims|litigation|liabilit\w+))?)?"
 _EXPECTS = r"\b(?:(?:we|company) (?:\w+ )?(?:expects?|anticipates?|projects?)|(?:is|are) expected|guidance)\b"
@@ -73,10 +73,16 @@ def bound(old: str, new: str) -> tuple[str, re.Match[str]] | None:
     return next(((before[match[2]], match) for match in changed), None)
 
 
+def falls_short(text: str) -> bool:
+    """Whether it states, and does not only suppose, that the cash will not last."""
+    runway = dates.RUNWAY.search(text)
+    return bool(runway and topics.is_denied(text, runway.start()))
+
+
 def horizon(text: str) -> str | None:
     """How long the cash is said to last."""
     runway = dates.RUNWAY.search(text)
-    found = _HORIZON.search(text, runway.end()) if runway else None
+    found = _HORIZON.search(text, runway.end()) if runway and not falls_short(text) else None
     return re.sub(r"(?i)twelve months|one year", "12 months", found[1] or found[0]) if found else None
 
 

@@ -34,6 +34,8 @@ _DENIALS = topics.NEGATIONS | {"fail", "unable", "without"}
 _AUXILIARIES = frozenset(
     ["do", "does", "did", "has", "have", "is", "are", "a", "an", "any", "yet", "currently", "longer"]
 )
+_OF_THE_INDUSTRY = ("tariffs", "agency cuts", "drug pricing")
+_EXPIRY = re.compile(r"(?i)\b(?:patents?|exclusivity)\b.*\bexpir")
 _RENAMED = 3
 _GRAVE = 0.8
 
@@ -95,8 +97,16 @@ class Reader:
                 told = [text for text, mention in self.told.of(topic) if mention.is_fact and mention.is_over == is_over]
                 repeated = any(_overlap(new.words, telling(text)) >= 0.5 for text in told)
                 weight = min(topic.weight, 0.7 if is_over else 1) * (0.45 if repeated else 0.9 if told else 1)
+                # Every company reports the same change in the law.
+                weight -= 0.12 * (topic.name in _OF_THE_INDUSTRY and not _OURSELVES.search(new.text))
                 yield Reading(weight + plain, "event", f"New on {topic.name}", topic.name, at)
-            elif not was and self.is_risk and self.pair.has_base and topic.is_feared:
+            elif (
+                not was
+                and self.is_risk
+                and self.pair.has_base
+                and topic.is_feared
+                and not topics.is_denied(new.text, at)
+            ):
                 weight = min(topic.weight, 0.7) - (0.3 if self.warned.of(topic) else 0.1) + self._novelty(change)
                 yield Reading(weight, "topic", f"New warning on {topic.name}", topic.name, at)
 
@@ -163,7 +173,9 @@ class Reader:
         move = dates.moved(old.text, self.pair.old.written_on, new.text, self.pair.new.written_on)
         was = figures.horizon(old.text)
         now = was and figures.horizon(new.text)
-        if was and now and was != now and (move or not (dates.dates(was) and dates.dates(now))):
+        if figures.falls_short(new.text) and not figures.falls_short(old.text):
+            yield Reading(0.9, "negation", "Cash is no longer said to suffice", "runway")
+        elif was and now and was != now and (move or not (dates.dates(was) and dates.dates(now))):
             weight = 0.8 if move and move.new[:2] < move.old[:2] else 0.68
             yield Reading(weight, "date", f"Cash runway was “{was}”, now “{now}”", "runway", new.text.find(now))
         elif move:
@@ -173,6 +185,8 @@ class Reader:
             unrelated |= not dates.replaces(move, old.text, new.text)
             is_news = move.promised and not unrelated and _overlap(old.words, new.words) >= 0.75
             weight = (0.62 if move.new[:2] > move.old[:2] else 0.4) if is_news else 0.2
+            if is_news and _EXPIRY.search(new.text):
+                weight = 0.72 if move.new[:2] < move.old[:2] else 0.55
             label = f"Date moved from {move.old.printed} to {move.new.printed}" if not unrelated else "Reworded"
             yield Reading(weight, "date" if not unrelated else "wording", label, at=move.new.start)
 

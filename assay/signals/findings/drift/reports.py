@@ -32,7 +32,10 @@ _UPDATES = re.compile(
     r"|(?:except|other than) (?:as|for) |following (?:additional|new|updated) risk"
 )
 _OPENING = 1500
-# In characters. Below the first, a section only says where to look.
+_INCORPORATES = re.compile(
+    r"(?i)by\s+reference|incorporated\s+(?:herein|in)|\bpages?\s+\d|exhibit|information\s+(?:required|called)"
+)
+# In characters. Below the first, a section may only say where to look.
 _SHORTEST_STATEMENT = 1000
 _SHORTEST_REPEAT = 20_000
 # A quarterly report repeats the risk factors at this share of their length, or at the lower if it speaks of no updates.
@@ -159,10 +162,13 @@ def _comparison(section: str, new: Report, earlier: list[Report]) -> Comparison 
 def _extent(section: str, report: Report, annual: Report | None) -> Extent:
     text = report.text(section)
     if section == DISCUSSION or report.row.annual:
-        return "full" if len(text) >= _SHORTEST_STATEMENT else "reference"
+        is_stated = len(text) >= _SHORTEST_STATEMENT or (_says_more(text) and not _INCORPORATES.search(text))
+        return "full" if is_stated else "reference"
     updates = _UPDATES.search(" ".join(text[:_OPENING].split()))
     if annual and len(whole := annual.text(section)) >= _SHORTEST_STATEMENT:
         is_full = len(text) >= len(whole) * (_SURELY_FULL if updates else _LIKELY_FULL)
+    elif annual and _extent(section, annual, None) == "full":
+        is_full = _says_more(text) and not updates and len(text) >= len(whole) * _LIKELY_FULL
     else:
         is_full = len(text) >= _SHORTEST_REPEAT and not updates
     return "full" if is_full else "updates" if _says_more(text) else "reference"

@@ -36,7 +36,12 @@ TOPICS = [
     ),
     Topic("subpoena", 0.78, r"subpoena|civil investigative demand|wells notice|qui tam|grand jury"),
     Topic("warning letter", 0.75, r"warning letter|form (?:fda )?483|import alert|consent decree|untitled letter"),
-    Topic("safety", 0.72, r"boxed warning|black box|patient deaths?|safety signal|serious adverse (?:event|reaction)"),
+    Topic(
+        "safety",
+        0.72,
+        r"boxed warning|black box|patient deaths?|(?:patients?|participants?|subjects?) died"
+        r"|safety signal|serious adverse (?:event|reaction)",
+    ),
     Topic("recall", 0.7, r"recall(?:s|ed)?\b|market withdrawal|withdr[ae]wn? (?:\w+ ){0,4}from the market"),
     Topic("patent challenge", 0.72, r"paragraph iv|andas?\b|inter partes review|notice letter"),
     Topic(
@@ -48,7 +53,7 @@ TOPICS = [
     Topic(
         "discontinued program",
         0.68,
-        r"(?:discontinu|terminat|deprioritiz|paus|halt|suspend)\w* (?:of )?(?:[\w-]+ ){0,4}?"
+        r"(?:discontinu|terminat|deprioritiz|paus|halt|stop|suspend)\w* (?:of )?(?:[\w-]+ ){0,4}?"
         r"(?:development|programs?|trials?|stud(?:y|ies)|dosing|enrollment)\b",
     ),
     Topic("lost partner", 0.68, r"notice of termination|terminat\w+ (?:of )?(?:\w+ ){0,3}(?:collaboration|license)"),
@@ -102,11 +107,16 @@ _HAPPENED = re.compile(
     r"\b(?:(?:has|have|had) (?:\w+ly |also |since |in the past )?(?:been|had|seen|led|begun|\w+ed)|was|were|recently"
     r"|currently|received|announced|identified|concluded|issued|placed|filed|initiated|entered|decided|determined"
     r"|recorded|recognized"
-    r"|launched|began|notified|informed|did not|failed|raises?|there is|exists?|remains? on"
+    r"|launched|began|notified|informed|told|died|did not|failed|raises?|there is|exists?|remains? on"
     r"|is on|(?:we|company) \w+ed|[io]n [a-z]+ (?:\d+, |and [a-z]+ )?20\d\d, [a-z]+ \w+ed"
     r"|driven by|declined|assigned|met|includes? (?:a new|the reversal)|resulted)\b"
 )
 _OVER = re.compile(r"\b(?:lifted|remediated|alleviated|regained|resolved|dismissed|removed the|no longer)\b")
+# "Our competitor Acme received" a letter that we did not.
+_OF_A_RIVAL = re.compile(
+    r"\b(?:competitors?|rivals?|peers?|(?:another|other) (?:\w+ )?compan(?:y|ies))\b(?:(?!\b(?:we|us|our)\b).)*$"
+)
+_BY_RIVALS = ("patent challenge",)
 _EVENT_DATE = re.compile(r"(?:\b[Ii]n|\b[Oo]n) $")
 _GRAVE = 0.7
 # In characters. A verb further back governs a list, of which the topic is one example.
@@ -151,6 +161,11 @@ class Index:
         return "".join(lines), list(accumulate(map(len, lines)))
 
 
+def is_denied(text: str, at: int) -> bool:
+    lower = text.lower()
+    return bool(_DENIED.search(lower, max(0, at - 80), at) and not _SUPPOSED.search(lower, 0, at))
+
+
 def is_fact(text: str) -> bool:
     lower = text.lower()
     return bool((happened := _HAPPENED.search(lower)) and not _SUPPOSED.search(lower, 0, happened.start()))
@@ -169,7 +184,11 @@ def happened_again(old: str, new: str) -> bool:
 
 def _mention(topic: Topic, lower: str) -> Mention | None:
     starts = _starts(topic, lower) if _PATTERNS[topic].search(lower) else None
-    return Mention(topic, starts[0], _is_fact(lower, starts[0]), bool(_OVER.search(lower))) if starts else None
+    if not starts or (
+        topic.weight > _GRAVE and _OF_A_RIVAL.search(lower, 0, starts[0]) and topic.name not in _BY_RIVALS
+    ):
+        return None
+    return Mention(topic, starts[0], _is_fact(lower, starts[0]), bool(_OVER.search(lower)))
 
 
 def _starts(topic: Topic, lower: str) -> list[int]:

@@ -97,6 +97,8 @@ def guidance_in(text: str, published: date, year_end_month: int | None = None) -
             # "Not beyond March" is until March. "Not through March" says only when it will not last to.
             [(_, until)] = horizons(re.sub(r"^\w+", "through", horizon.horizon), published, year_end_month)
             yield start, until._replace(horizon=f"not {horizon.horizon}")
+        elif horizon.latest and horizon.latest > published:
+            yield start, horizon._replace(basis="shortfall", earliest=published)
 
 
 def _year_end_month(pages: Pages) -> int | None:

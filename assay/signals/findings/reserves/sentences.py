@@ -41,6 +41,12 @@ _UNREAL = re.compile(
     r"(?i)\b(?:would|could|may|expects?|hypothetical|less than|up to|offset|compared (?:to|with) (?!\$))"
 )
 _CHANGE = re.compile(r"(?i)increase|decrease|change|portion|net of|\b(?:less|after)\b|^[^$]{0,30}receivable")
+# "The reserve rose by $4 million to $7 million" states one balance, and "from $3 million to $7 million" two.
+_MOVED = re.compile(
+    rf"(?i)^[^$]{{0,60}}\b(?:reserve|accrual|allowance)s?\b(?:(?!sales\b|revenue)[^$]){{0,60}} "
+    r"(?:(?:in|de)creased|rose|fell) "
+    rf"(?:by {_ABOUT}\S+ \w+,? )?(?:from|to) {_ABOUT}(?!.*(?:due to|driven by|reflect).*\$)"
+)
 _YEAR_OF_SALES = re.compile(rf"(?i)(?:related|relating|attributable) to (?:\w+ ){{0,4}}{YEAR}|sales made in {YEAR}")
 _LONGEST = 900
 _LARGEST = 10**12
@@ -56,6 +62,8 @@ def stated(report: Report, sentence: Prose) -> Iterator[Reading]:
     if not (span := re.search(r"\s+".join(map(re.escape, quote.split())), report.pages[page_no].text)):
         return
     money = [amount for amount in amounts.on_page(span[0].replace("\n", " "), {}) if amount.currency == "$"]
+    if _MOVED.search(text):
+        money = [amount for amount in money if not re.search(r"\bby\s+(?:\w+\s+)?\$?$", span[0][: amount.position])]
     named: list[Period | None] = [*report.calendar.named(_YEAR_OF_SALES.sub("", text))]
     periods = named if len(named) == len(set(named)) == len(money) else [None] * len(money)
     said, sign = _meaning(text)
@@ -99,6 +107,8 @@ def _meaning(text: str) -> tuple[Nature | None, int]:
     if _REVISED.search(text):
         sign = next((sign for sign, cue in _DIRECTIONS if re.search(cue, text, re.IGNORECASE)), None)
         return ("release", sign) if sign and _is_the_revision(text) else (None, 1)
+    if _MOVED.search(text):
+        return "balance", 1
     found = (nature for nature, cue in _STATEMENTS.items() if re.match(rf"(?i)[^$]*?(?:{cue})", text))
     return None if _CHANGE.search(text) else next(found, None), 1
 
@@ -107,4 +117,6 @@ def _is_the_revision(text: str) -> bool:
     """In "sales rose by $40 million, partly due to a release", the amount is not the release."""
     lead, _, rest = text.partition("$")
     is_explained = re.search(r"(?i)due to|driven by|includ|reflect|result of|attributable to", rest)
-    return not is_explained or bool(re.search(r"(?i)adjust|revers|releas|estimate|benefit|true-up", lead + rest[:25]))
+    return not is_explained or bool(
+        re.search(r"(?i)adjust|revers|releas|estimate|benefit|true-up|recorded an? \d", lead + rest[:25])
+    )
