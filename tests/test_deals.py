@@ -43,13 +43,21 @@ def test_structure_and_status(document, structure, status):
     assert picked(terms(document), "structure", "status") == (structure, status)
 
 
-def test_the_background_is_passed_over():
+@pytest.mark.parametrize(
+    ("background", "reasons"),
+    [
+        ("Background of the Offer", "Reasons for the Recommendation"),
+        ("Background and Reasons for the Recommendation", "Reasons"),
+        ("Background of the Offer and the Merger; Reasons for the Recommendation", "Reasons for the Recommendation"),
+    ],
+)
+def test_the_background_is_passed_over(background, reasons):
     document = recommendation(
         "See “Item 4—Background of the Offer” below.",
         OFFER,
-        "Background of the Offer",
-        "Parent proposed that the Company pay Parent a termination fee of $35 million and one CVR of up to $3.00.",
-        "Reasons for the Recommendation",
+        background,
+        "On May 1, Parent asked that the Company pay Parent a termination fee of $35 million and one CVR of up to $3.00.",
+        reasons,
         "The Company must pay Parent a termination fee of $20 million. The advisor's range was $9.10 to $15.75 per share.",
     )
     assert picked(terms(document), "cash_per_share", "has_cvr", "termination_fee") == (12.5, False, 20e6)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assay.signals.findings.deals import cvrs
-from assay.signals.findings.deals.text import Money, Span, Term, Text, priced
+from assay.signals.findings.deals.text import REVISED, SUPERSEDED, Money, Span, Term, Text, priced
 
 _GAP = r"(?:[^.;$]|\.(?=\d))"
 _CLAUSE = re.compile(
@@ -26,9 +26,9 @@ _EXCEPTED = re.compile(r"(?i)\((?:[^()]|\([^()]*\))*\)|\b(?:other than|except|ex
 _NEXT_LIMB = re.compile(
     r"; (?:and )?WHEREAS|(?:\(\w+\)|[,;] and) (?:[A-Z][\w ]{0,40}\. )?[Ee]ach (?![^.;]{0,200}Elect)"
 )
-_SUPERSEDED = re.compile(
-    r"(?i)\b(?:previous|earlier|prior|original|unsolicited|non-binding)(?:ly)? (?:\w+ )?"
-    r"(?:propos|offer|bid|acqui|provided)"
+_NEW_PRICE = re.compile(
+    r"(?i)\b(?:increas|rais|reduc|decreas|lower)\w+ (?:\w+ ){0,5}(?:consideration|offer price|purchase price)\b"
+    r"[^$;]{0,120}\bto (?=\$)"
 )
 _NAMED_PART = re.compile(
     r"\b(?:(?:Per|Share|Common|Exchange|Stock|Cash|Merger|Offer|Closing|Base|Upfront|Election|Mixed|Transaction"
@@ -70,9 +70,10 @@ _LONGEST_CLAUSE = 1200
 
 
 def consideration(text: Text) -> Iterator[Term]:
-    """From the first clause that puts a number on it, or failing that, the first that names stock."""
+    """From the first clause with a number, an amendment's before any other, or else the first that names stock."""
     vague: list[Term] = []
-    for clause, must_be_per_share in _clauses(text):
+    clauses = sorted(_clauses(text), key=lambda clause: not REVISED.search(text.before(clause[0].start, 600)))
+    for clause, must_be_per_share in clauses:
         spans = _with_definitions(text, clause)
         cash = next((m for span in spans for m in _cash(text, span, must_be_per_share and span is clause)), None)
         ratio = next((match for span in spans for match in _RATIO.finditer(text.words, *span)), None)
@@ -88,8 +89,8 @@ def consideration(text: Text) -> Iterator[Term]:
 def _terms(text: Text, spans: list[Span], cash: Money | None, stock: re.Match[str] | None) -> Iterator[Term]:
     whole = next(span for span in [*spans, spans[0]] if not cash or span.start <= cash.span.start < span.stop)
     whole = Span(max(whole.start, cash.span.start - 150), min(whole.stop, cash.span.stop + 300)) if cash else whole
-    if cash:
-        yield priced("cash_per_share", text.amended(cash))
+    if cash and (final := _final(text, cash)):
+        yield priced("cash_per_share", final)
     yield Term("has_stock", Span(*stock.span()) if stock else whole, holds=bool(stock))
     if stock and stock.lastgroup:
         value, formula = (1.0, "one") if stock["one"] else (float(stock[stock.lastgroup]), None)
@@ -98,11 +99,19 @@ def _terms(text: Text, spans: list[Span], cash: Money | None, stock: re.Match[st
         yield Term("has_election", Span(*election.span()), holds=True)
     if partial := _PARTIAL.search(text.words, *text.sentence(spans[0].start)):
         yield Term("is_partial", Span(*partial.span()), holds=True)
-    # A CVR is the deal's own only if the holders get it with the rest.
-    cvr = _first(cvrs.NAME, text, spans) or cvrs.granted_after(text, spans[0])
-    yield Term("has_cvr", Span(*cvr.span()) if cvr else whole, holds=bool(cvr))
-    if cvr and (most := cvrs.maximum(text, cvr, cash)):
-        yield priced("cvr_max_per_share", most)
+    yield from cvrs.terms(text, spans, cash, whole)
+
+
+def _final(text: Text, cash: Money) -> Money | None:
+    """The price after any amendment. None if one speaks of another price a share in words that are not understood."""
+    for match in REVISED.finditer(text.words, cash.span.stop):
+        sentence = text.sentence(match.start())
+        raised = _NEW_PRICE.search(text.words, *sentence)
+        cash = next(_cash(text, Span(raised.end(), raised.end() + 1), False), cash) if raised else cash
+        stated = {money.value for money in _cash(text, sentence, True)}
+        if stated and text.amended(cash).value not in stated:
+            return None
+    return text.amended(cash)
 
 
 def _first(pattern: re.Pattern[str], text: Text, spans: list[Span]) -> re.Match[str] | None:
@@ -120,7 +129,7 @@ def _clauses(text: Text) -> Iterator[tuple[Span, bool]]:
             continue
         if not match["converted"] and _OTHER_SECURITY.search(bare[-60:] + text.after(match.end(), 50)):
             continue
-        if _SUPERSEDED.search(lead):
+        if SUPERSEDED.search(lead):
             continue
         tail = text.after(match.end(), _LONGEST_CLAUSE)
         if re.match(r"[^$]{0,250}(?:following(?: consideration)?[^$:]{0,120}:)", tail):

@@ -43,11 +43,14 @@ _HEAD, _HEADLINE, _LEAD, _RECITED_WITHIN = 4000, 1200, 3000, 60_000
 _ITEM = r"(?:Item|ITEM) \d\.\d\d"
 _NO_REFERENCE = r'(?<!["—–-])(?<![—–-] )(?<![Ss]ee )(?<!under )(?<!heading )(?<!titled )(?<! in )'
 _BACKGROUND = (
-    rf"(?=B){_NO_REFERENCE}(?:Background (?:of|to) the [A-Z]|BACKGROUND (?:OF|TO) THE )"
+    rf"(?=B){_NO_REFERENCE}(?<!Identity and )(?<!IDENTITY AND )"
+    # One heading may name both the background and the reasons that follow it.
+    r"(?>(?:Background|BACKGROUND)(?: (?i:of|to)(?: (?:the|and|[A-Z]\w+)){0,5}?)?(?:[;,]| and| AND) (?:Reasons|REASONS)"
+    r"|Background (?:of|to) the [A-Z]|BACKGROUND (?:OF|TO) THE |Background\.? (?=(?:The|On|In|As) ))"
     # Nor is a line of the contents its heading.
     r'(?![A-Za-z ;,]{0,60}(?:\.?"|[|. ]+\d{1,3} [|A-Z]| beginning on))'
-    rf".*?(?=(?=[RPT]){_NO_REFERENCE}(?:Reasons for (?:the |our |its )?[A-Z]|REASONS FOR|Purposes? of the Offer"
-    r"|Recommendations? of (?:the|our) [A-Z]"
+    rf".*?(?=(?=[RPT]){_NO_REFERENCE}(?:Reasons(?: for(?: the| our| its)?|\.)? [A-Z]|REASONS FOR"
+    r"|Purposes? of the Offer|Recommendations? of (?:the|our) [A-Z]"
     r"|The (?:Merger|Transaction) (?:Agreement|Documents)\W{1,3}(?:The f|This|Sum))"
     r"""(?![\w ;,']{0,80}\.?")|$)"""
 )

@@ -60,7 +60,10 @@ class Party:
 
     @property
     def is_shell(self) -> bool:
-        return any(_SHELL.search(words) for words in self.labels or [self.name])
+        """By its label, or by its name unless that may be a buyer's own, as "Acme Acquisition Corp." may."""
+        is_vehicle = self.owner or not self.labels or "merger" in self.name.lower()
+        by_name = is_vehicle and not {"Parent", "Company"} & {*self.labels} and _SHELL.search(self.name)
+        return bool(by_name) or any(map(_SHELL.search, self.labels))
 
     @property
     def handles(self) -> list[str]:
@@ -85,7 +88,9 @@ def parties_in(text: Text, span: Span) -> list[Party]:
         # In "Sub, a subsidiary of Acme Inc. ("Merger Sub")", the label is not Acme's.
         above = named[index - 1]
         is_owner = index and above.owner and above.owner.startswith(party.name) and not above.labels
-        (above if is_owner and any(_SHELL.search(x) or x == "Purchaser" for x in labels) else party).labels = labels
+        others = (x for x in labels if x.lower() not in party.name.lower())
+        is_subs = any(_SHELL.search(x) or x == "Purchaser" or x.lower() in above.name.lower() for x in others)
+        (above if is_owner and is_subs else party).labels = labels
     once: dict[str, Party] = {}
     for party in sorted(named, key=lambda party: not party.labels):
         # "Acme plc" and "Acme, Inc." are two parties if they have two labels.

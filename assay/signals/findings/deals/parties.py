@@ -53,13 +53,14 @@ def sides(text: Text, genre: Genre, structure: str | None) -> Sides:
     everyone = parties_in(text, _introductions(text, genre))
     if structure in ("licence", "assets"):
         return _counterparties(text, everyone)
-    principals = [party for party in everyone if not party.is_shell]
-    # A buyer is known by the vehicle that it owns.
-    vehicles = [party for party in everyone if party.is_shell or (party.owner and "Purchaser" in party.labels)]
+    merged = list(_related(text, everyone, [_MERGES]))
+    # A buyer is known by the vehicle that it owns. Whatever its name, that is the subsidiary which merges away.
+    absorbed = [one for one, other in merged if one and one.owner and other and not other.is_shell]
+    vehicles = [p for p in everyone if p.is_shell or p in absorbed or (p.owner and "Purchaser" in p.labels)]
+    principals = [party for party in everyone if not party.is_shell and party not in absorbed]
     buyers = [_top(party, everyone) for party in vehicles if party.owner]
     acquirer = next((party for party in buyers if not party.is_shell), None)
     said = list(_related(text, everyone, _ACQUIRES))
-    merged = list(_related(text, everyone, [_MERGES]))
     targets = [
         _subject(text, everyone) if genre is Genre.TENDER else None,
         *(party for pair in merged if any(one in vehicles for one in pair) for party in pair),

@@ -37,6 +37,20 @@ _FROM = re.compile(rf"{_CHANGED}\bfrom (?:[a-z]+ ){{0,5}}$|\b(?:replac|delet|str
 _THEN_TO = re.compile(r'(?i)\b(?:to|with|therefor|thereof|inserting|substituting)\b[a-z ]{0,30}"?$')
 _TO = re.compile(rf"{_CHANGED}\bto $")
 _THEN_FROM = re.compile(r"(?i)\bfrom (?:[a-z]+ ){0,5}$")
+# Wording that marks a term as one that no longer holds, or as the one that took its place.
+SUPERSEDED = re.compile(
+    r"(?i:\b(?:previous|earlier|prior|original|initial|unsolicited|non-binding)(?:ly)? (?:\w+ )?"
+    r"(?:propos|offer(?! period| expir)|bid|acqui(?!sition proposal)|provided)"
+    r"|\bas (?:originally|initially) \w+"
+    r"|\b(?:before|prior to) (?:the|its) amendment|\b(?:counter-?)?proposed (?:an?|that|to)\b|\bdraft\b)"
+    r"|(?:Prior|Previous|Former|Terminated) (?:\w+ )?Agreement"
+)
+REVISED = re.compile(
+    r"(?i:under|pursuant to|terms of|result of|effect to|amended by) (?:the|this) (?:[A-Z]\w+ ){0,2}"
+    r"(?:Amendment|Amended (?:and Restated )?(?:Merger )?Agreement)"
+    r"|\bAmendment\b(?: No\. \d)?[^.$]{0,40} (?:provide|increase|raise|reduce|decrease|lower|revise|change)"
+    r"|\b(?:is|was|been|hereby) amended (?:to|so|such|and restated)|\bwill (?:instead|now)\b"
+)
 
 
 class Span(NamedTuple):
