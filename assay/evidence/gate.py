@@ -38,8 +38,8 @@ def citation(document: Row, passage: Passage) -> str:
     """As people say it: "Merck 10-K FY2025, p. 129"."""
     if passage.part[0] == "r":
         place = f"row {passage.part[1:]}"
-    elif document.get("kind") == "label":
-        # A label's page is a section, which goes by its name.
+    elif document.get("kind") in ("label", "trial"):
+        # A page of a label or a study is a section, which goes by its name.
         place = str(passage.printed_page)
     elif document.get("kind") == "call":
         # A call's page is a turn, which goes by its speaker. Whoever quotes it must see how far it can be trusted.
