@@ -1,7 +1,12 @@
-"""trials"""
+"""Each study's versions, what changed between them, and which of those changes are news."""
 
+from assay.model.trials import Trial, TrialChange
 from assay.signals.findings import Detector
+from assay.signals.trials.versions import trial_changes, trials
 from assay.store.derivation import Derivation
 
-TABLES: list[Derivation] = []
+TABLES = [
+    Derivation(Trial.table, ["silver.studies"], trials, by="nct_id"),
+    Derivation(TrialChange.table, ["silver.studies"], trial_changes, by="nct_id"),
+]
 DETECTORS: list[Detector] = []
