@@ -6,7 +6,6 @@ from typing import Literal
 from assay.model.locator import ClaimClass
 from assay.model.parsed import Dated, FromDocument
 
-
 # How a study's summary page heads the line of each field.
 LABELS = {
     "nct_id": "ClinicalTrials.gov number",
