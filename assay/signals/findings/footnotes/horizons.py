@@ -8,28 +8,18 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from assay.model.footnotes import Basis
-from assay.signals.findings.footnotes.dates import DATE, MONTH, MONTHS, days_of
+from assay.signals.dates import DATE, PART, SHADE, days_of, months_of
 
 _SMALL = "one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {word: n for n, word in enumerate(_SMALL.split(), 1)}
 _COUNTS |= {"a": 1, "fifteen": 15, "eighteen": 18, "twenty-four": 24, "thirty": 30, "thirty-six": 36}
 _COUNT = rf"(?:\d{{1,2}}(?:\.5)?|{'|'.join(sorted(_COUNTS, key=len, reverse=True))})"
-_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
-_ORDINAL = "|".join(_ORDINALS)
-# The first and last months of a year that each word can mean.
-_SEASONS = {"early": (1, 4), "beginning": (1, 3), "start": (1, 3), "mid": (5, 8), "middle": (5, 8), "late": (9, 12)}
-_SEASONS |= {"latter part": (7, 12), "latter half": (7, 12), "back half": (7, 12)}
 _AT_LEAST = r"(?:at\sleast|at\sa\sminimum|a\sminimum\sof)"
 _DATED = re.compile(
     rf"""(?P<least>{_AT_LEAST}\ )? \b(?P<preposition>(?:well\ )?into|through(?:out)?|until|to|beyond|past)
     (?P<least_late>,?\ {_AT_LEAST},?)? (?:\ (?:approximately|about|around))? (?:\ the)?
     (?P<end>\ (?:year[ -]end|end|remainder|rest|balance)(?:\ of)?(?:\ the)?)?
-    (?:\ (?:early|late|mid|middle)(?:\ in|\ of)?(?:\ the)?(?=[ -](?:{_ORDINAL}|Q\d|{MONTH})))?
-    (?:[ -](?:(?P<ordinal>{_ORDINAL})(?:\ or\ (?P<other>{_ORDINAL}))?
-            [ -](?P<fiscal_part>fiscal\ )?(?:calendar\ )?(?P<part>quarter|half)
-        | (?P<code>[QH][1-4]|[1-4][QH]) | (?P<season>{"|".join(map(re.escape, _SEASONS))})(?:[ -]year)?
-        | (?P<month>{MONTH})(?:\ (?P<day>\d\d?)\b)?)
-        (?:,|\ of|\ in)?)?
+    (?:\ {SHADE})? (?:[ -]{PART}(?:,|\ of|\ in)?)?
     (?:\ (?:the|our|its))? (?:\ (?P<fiscal>fiscal|FY)|\ calendar)? (?:\ year)?
     (?P<year>[ -]?20\d\d | (?<=[QH\d])\ ?[’']?[2-4]\d | \ next\ year) \b(?![,.]\d)""",
     re.VERBOSE | re.IGNORECASE,
@@ -74,7 +64,7 @@ def _dated(match: re.Match[str], published: date, year_end_month: int | None) ->
     is_fiscal = (match["fiscal"] or match["fiscal_part"]) and not match["month"]
     if not (end_month := year_end_month if is_fiscal else 12):
         return None
-    first, last = _months(match)
+    first, last = months_of(match)
     start = date(year, 1, 1) + relativedelta(months=end_month - 12)
     earliest, latest = start + relativedelta(months=first - 1), start + relativedelta(months=last, days=-1)
     preposition = match["preposition"].lower()
@@ -88,21 +78,6 @@ def _dated(match: re.Match[str], published: date, year_end_month: int | None) ->
     if not published <= latest <= published + relativedelta(years=10):
         return None
     return Horizon(match[0], "date", earliest, None if is_open else latest)
-
-
-def _months(match: re.Match[str]) -> tuple[int, int]:
-    if match["month"]:
-        return (month := MONTHS.index(match["month"].capitalize()) + 1), month
-    if match["season"]:
-        return _SEASONS[match["season"].lower()]
-    if match["code"]:
-        parts, length = [int(match["code"].upper().strip("QH"))], 6 if "H" in match["code"].upper() else 3
-    elif match["ordinal"]:
-        parts = [_ORDINALS[word.lower()] for word in (match["ordinal"], match["other"]) if word]
-        length = 6 if match["part"].lower() == "half" else 3
-    else:
-        return 1, 12
-    return length * (min(parts) - 1) + 1, length * max(parts)
 
 
 def _counted(match: re.Match[str], published: date) -> Horizon:
