@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # The endings of nonproprietary names, as WHO and USAN assign them, but for those that English words share.
 _STEMS = (
@@ -47,10 +47,22 @@ class Alias(NamedTuple):
 
 
 @cache
+def _lists() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "drugs.toml").read_text("utf-8"))
+
+
 def listed() -> dict[str, list[str]]:
     """Each active ingredient in Assay's list, with its brands and code names."""
-    drugs: dict[str, list[str]] = tomllib.loads((files(__package__) / "drugs.toml").read_text("utf-8"))["drugs"]
+    drugs: dict[str, list[str]] = _lists()["drugs"]
     return drugs
+
+
+def synonyms() -> dict[str, str]:
+    return dict(_lists()["synonyms"])
+
+
+def regimens() -> dict[str, list[str]]:
+    return dict(_lists()["regimens"])
 
 
 def spelling(name: str) -> str:

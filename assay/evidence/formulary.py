@@ -1,0 +1,151 @@
+"""The registry's drugs: which active ingredients each brand, generic and code name stands for.
+
+Sources are heard in order of trust, and a later one never changes what an earlier one said of a name. Two generic
+names are never made one drug. Nothing depends on the order of rows.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from assay.evidence import wording
+from assay.evidence.drugs import listed, regimens, spelling, synonyms
+
+Kind = Literal["generic", "brand", "code", "other"]
+_LONGEST_NAME = 5
+_LISTING = re.compile(r",|/| and ", re.I)
+_QUALIFIER = re.compile(r"\w+(?:ed|ent|basic|cal|ous|ine?ant)|live|equine|ovine|porcine|bovine|ethyl|micro\w+")
+
+
+class Meaning(NamedTuple):
+    drugs: frozenset[str]
+    """Each by the name to show."""
+    kind: Kind
+    method: str
+
+
+class Mention(NamedTuple):
+    name: str
+    kind: Kind
+    """What it looks like, if the formulary does not know it."""
+
+
+class Formulary:
+    def __init__(self) -> None:
+        self._meanings: dict[str, Meaning] = {}
+        for name, generic in synonyms().items():
+            self.learn(name, [generic], "generic", "Assay's list")
+        for name, generics in regimens().items():
+            self.learn(name, generics, "other", "regimen")
+        for generic in [*listed(), *synonyms().values(), *(drug for drugs in regimens().values() for drug in drugs)]:
+            self.learn(generic, [generic], "generic", "Assay's list")
+
+    def get(self, name: str) -> Meaning | None:
+        return self._meanings.get(spelling(name))
+
+    def learn(self, name: str, drugs: Iterable[str], kind: Kind, method: str) -> None:
+        if (key := spelling(name)) and (found := frozenset(drugs)):
+            self._meanings.setdefault(key, Meaning(found, kind, method))
+
+    def learn_agreed(self, said: Iterable[tuple[str, frozenset[str]]], kind: Kind, method: str) -> None:
+        """A name that is given to several products stands for what they share."""
+        sets = defaultdict(list)
+        for name, drugs in said:
+            sets[spelling(name)].append(drugs)
+        for name, each in sets.items():
+            self.learn(name, frozenset.intersection(*each), kind, method)
+
+    def learn_listed(self) -> None:
+        """After the FDA's books, which know every ingredient of a brand where the list knows one."""
+        for generic, others in listed().items():
+            brands = [known.drugs for name in others if (known := self.get(name)) and generic in known.drugs]
+            for name in others:
+                if wording.is_code(name):
+                    self.learn(name, [generic], "code", "Assay's list")
+                else:
+                    drugs = frozenset.intersection(*brands) if brands else [generic]
+                    self.learn(name, drugs, "brand", "Assay's list")
+
+    def learn_ingredients(self, fields: Iterable[str], method: str) -> None:
+        """Lone ingredients first, as they show where a list of several divides."""
+        for field in sorted(set(fields), key=lambda field: (bool(_LISTING.search(field)), field.lower(), field)):
+            for drug in self.ingredients(field):
+                self.learn(drug, [drug], "generic", method)
+
+    def ingredients(self, field: str) -> frozenset[str]:
+        """The drugs in a field that holds nothing but ingredients."""
+        found: list[str] = []
+        for part in field.split(";"):
+            whole = wording.moiety(part)
+            pieces = map(wording.moiety, _LISTING.split(re.sub(r"\([^()]*\)", " ", part)))
+            several = [piece for piece in pieces if piece and not wording.is_filler(piece)]
+            found += several if several and all(map(self._is_ingredient, several)) else [whole]
+        return frozenset(drug for name in found if spelling(name) for drug in self._generic(name) or [name])
+
+    def _generic(self, name: str) -> frozenset[str]:
+        known = self.get(name)
+        return known.drugs if known and known.kind == "generic" else frozenset()
+
+    def _is_ingredient(self, name: str) -> bool:
+        if self._generic(name) or wording.has_stem(name.split()[0]):
+            return True
+        return name.isalpha() and len(name) > 5 and not _QUALIFIER.fullmatch(name)
+
+    def mentions(self, text: str) -> list[Mention]:
+        return [mention for mention in self.scan(text) if mention.kind != "other" or self.get(mention.name)]
+
+    def scan(self, text: str) -> Iterator[Mention]:
+        """The names in free text, longest first, and every other word that is no filler, as `other`."""
+        said, at = self._words(text), 0
+        while at < len(said):
+            length, mention = self._name_at(said[at : at + _LONGEST_NAME], alone=len(said) == 1)
+            # "Anti-X" and "X-resistant" were left whole, and so name nothing.
+            if mention and spelling(mention.name) not in wording.CARRIERS:
+                yield mention
+            at += length
+
+    def _words(self, text: str) -> list[str]:
+        """A hyphen also joins two drugs, or a drug and its isotope, its carrier or its maker's four letters."""
+        said = []
+        for word in wording.tokens(text):
+            pieces = word.split("-")
+            named = [piece for piece in pieces if wording.has_stem(piece) or self._generic(piece)]
+            whole = self.get(word) or not named or re.search(r"^anti-|-(?:free|like|naive|resistant|refractory)$", word, re.I)
+            said += [word] if whole else [piece for piece in pieces if piece in named or wording.SECOND_WORD.fullmatch(piece)]
+        return said
+
+    def _name_at(self, said: list[str], alone: bool) -> tuple[int, Mention | None]:
+        first = said[0]
+        paired = any(wording.SECOND_WORD.fullmatch(second.lower()) for _, second in pairwise(said[:2]))
+        # Cetuximab irinotecan is two drugs, and trastuzumab deruxtecan is not trastuzumab.
+        paired = paired and wording.has_stem(first) and not self.get(said[1]) and not first.lower().endswith("tecan")
+        for length in range(len(said), int(paired), -1):
+            name = " ".join(said[:length])
+            known = self.get(name)
+            # Old brands include MUSE and BAL.
+            if known and (known.kind != "brand" or alone or (len(name) > 4 and not wording.is_filler(name))):
+                return length, Mention(name, known.kind)
+        if paired:
+            return 2, Mention(" ".join(said[:2]).lower(), "generic")
+        if wording.has_stem(first):
+            return 1, Mention(first.lower(), "generic")
+        if wording.is_code(first):
+            return 1, Mention(first, "code")
+        return 1, None if wording.is_filler(first) else Mention(first, "other")
+
+    def drugs_of(self, mentions: Iterable[Mention]) -> frozenset[str]:
+        return frozenset(drug for mention in mentions if (known := self.get(mention.name)) for drug in known.drugs)
+
+    def wholly(self, text: str) -> frozenset[str]:
+        """The drugs that a text names, if it names nothing else."""
+        found = [mention for part in wording.given(text) for mention in self.scan(part)]
+        return self.drugs_of(found) if all(self.get(mention.name) for mention in found) else frozenset()
+
+    def completed(self, word: str) -> str:
+        """The only generic name of two words that has this one, since prose is read a word at a time."""
+        if self.get(word):
+            return word
+        names = {drug for known in self._meanings.values() for drug in known.drugs if word.lower() in drug.split()}
+        return names.pop() if len(names) == 1 else word
