@@ -15,7 +15,17 @@ DateBasis = Literal["stated", "rows", "signature", "effective", "imported"]
 SourceKind = Literal["filing", "companyfacts", "table"]
 Rule = Literal["malformed", "contradiction", "future", "rejected"]
 Role = Literal["executive", "host", "analyst", "operator", "unknown"]
-Sieved = Literal["figures", "quotes", "holdings", "filing_index", "identities", "label_documents"]
+Sieved = Literal[
+    "figures",
+    "quotes",
+    "holdings",
+    "filing_index",
+    "identities",
+    "label_documents",
+    "fda_products",
+    "fda_protections",
+    "medicare_spending",
+]
 
 
 class Dated(Record):

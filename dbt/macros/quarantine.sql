@@ -1,6 +1,9 @@
 {% macro quarantine_siblings() -%}
     create schema if not exists quarantine;
-    {% for table in ['figures', 'quotes', 'holdings', 'filing_index', 'identities', 'label_documents'] %}
+    {% for table in [
+        'figures', 'quotes', 'holdings', 'filing_index', 'identities', 'label_documents',
+        'fda_products', 'fda_protections', 'medicare_spending',
+    ] %}
     create or replace view quarantine.{{ table }} as
     select * exclude (table_name) from {{ this }} where table_name = '{{ table }}';
     {% endfor %}

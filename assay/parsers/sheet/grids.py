@@ -21,7 +21,7 @@ from assay.parsers.content import ZIP_MAGIC, Content, one_line, printable
 Line = tuple[int, list[str]]
 Rows = Iterator[Line]
 _HEADER_WITHIN = 40
-_SEPARATORS = ",;\t|"
+_SEPARATORS = ",;\t|~"
 
 
 @dataclass(frozen=True)

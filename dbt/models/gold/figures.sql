@@ -8,5 +8,8 @@ from {{ visible('quotes') }}
 union all
 select {{ cited }}, label, '', unit, period_start, period_end from {{ visible('reserves') }}
 union all
+select {{ cited }}, 'Medicare Part ' || part || ' spending on ' || brand, '', 'USD', make_date(year, 1, 1), make_date(year, 12, 31)
+from {{ visible('medicare_spending') }}
+union all
 select {{ cited }}, issuer, '', 'shares', null, period_end
 from {{ visible('holdings') }} inner join (select doc_id, period_end from {{ known('holdings_reports') }}) using (doc_id)
