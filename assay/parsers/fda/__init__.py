@@ -1,5 +1,5 @@
-"""fda"""
+"""The FDA's lists of approved products, and Medicare's spending on them."""
 
-from assay.parsers.draft import Parser
+from assay.parsers.fda import cms, drugsfda, orange, purple
 
-PARSERS: list[Parser] = []
+PARSERS = [*orange.PARSERS, purple.PARSER, *drugsfda.PARSERS, cms.PARSER]

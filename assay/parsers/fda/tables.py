@@ -1,0 +1,57 @@
+"""What the agencies' tables have in common."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import date
+from typing import Any
+
+from assay.model.errors import Unreadable
+from assay.model.parsed import FromDocument
+from assay.parsers.content import Content
+from assay.parsers.draft import Draft, Parser, Source
+from assay.parsers.sheet import Layout, Row, Sheet, read_rows
+from assay.parsers.sieve import Claim
+
+VERSION = "1"
+# Only the agencies write these. Other text is not opened as a table, which a transcript might not survive.
+_HEADERS = re.compile(r"appl[_ ]?no|bla[_ ]?number|brnd[_ ]?name|lookup|(?:status|code)id", re.I)
+
+
+def sheets_of(layout: Layout, content: Content) -> list[Sheet]:
+    is_text = bool(content.head)
+    return [] if is_text and not _HEADERS.search(content.head) else layout.sheets(content)
+
+
+def parser(layout: Layout, title: str, read: Callable[[Draft, list[Sheet]], None]) -> Parser:
+    def parse(source: Source) -> Iterator[Draft]:
+        draft = Draft(source, layout.name)
+        draft.title = title
+        read(draft, layout.sheets(source.content))
+        if not draft.outcomes.keys() - {"skipped"}:
+            raise Unreadable(f"it has the header of {title}, but no row with a value")
+        yield draft
+
+    return Parser(layout.name, VERSION, lambda content: bool(sheets_of(layout, content)), parse)
+
+
+def each_row(kind: type[FromDocument], read: Callable[[Draft, Row], None]) -> Callable[[Draft, list[Sheet]], None]:
+    return lambda draft, sheets: read_rows(draft, sheets, kind, lambda row: read(draft, row))
+
+
+def add_once(draft: Draft, table: type[FromDocument], /, **fields: Any) -> None:
+    """A row that differs from an earlier one only in what is not kept, such as a strength, is a duplicate."""
+    claim = Claim(tuple(fields.values()), "row", None)
+    draft.add(table, claim, valid_from=draft.published, locator=draft.row_locator(), **fields)
+
+
+def padded(row: Row, column: str, digits: int) -> str:
+    """A spreadsheet drops the leading zeros."""
+    text = row.need(column)
+    if not (text.isascii() and text.isdigit() and len(text) <= digits):
+        raise ValueError(f"{column} {text!r} is not a number of up to {digits} digits")
+    return text.zfill(digits)
+
+
+def optional_date(row: Row, column: str) -> date | None:
+    """Words such as "Date TBD" are no date."""
+    return row.date(column) if any(map(str.isdigit, row.text(column) or "")) else None
