@@ -23,6 +23,7 @@ Sieved = Literal[
     "identities",
     "label_documents",
     "studies",
+    "own_holdings",
     "fda_products",
     "fda_protections",
     "medicare_spending",

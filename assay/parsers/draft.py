@@ -57,6 +57,8 @@ class Draft:
         self.fiscal_period: str | None = None
         self.signed_on: date | None = None
         self.effective_on: date | None = None
+        self.is_timeless = False
+        """Whether it holds on every day unless it has a date."""
         self.passages: list[Passage] = []
         self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
         self.notes: list[str] = []
@@ -265,7 +267,7 @@ class Draft:
         """Add the document's own record, once its text is stored."""
         known = self.metadata
         published, basis = self._dating()
-        if basis == "imported":
+        if basis == "imported" and not self.is_timeless:
             self.notes.append(f"has no date, so it counts as published when imported ({published}). Give --published")
         elif basis == "signature":
             self.notes.append(f"is dated by its signature ({published}), which can precede filing. Give --published")
