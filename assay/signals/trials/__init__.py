@@ -2,6 +2,7 @@
 
 from assay.model.trials import Trial, TrialChange
 from assay.signals.findings import Detector
+from assay.signals.trials.news import trial_news
 from assay.signals.trials.versions import trial_changes, trials
 from assay.store.derivation import Derivation
 
@@ -9,4 +10,4 @@ TABLES = [
     Derivation(Trial.table, ["silver.studies"], trials, by="nct_id"),
     Derivation(TrialChange.table, ["silver.studies"], trial_changes, by="nct_id"),
 ]
-DETECTORS: list[Detector] = []
+DETECTORS = [Detector("trials", ["silver.trial_changes", "silver.trials", "silver.organisations"], trial_news, by=None)]
