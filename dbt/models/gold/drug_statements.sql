@@ -1,0 +1,1 @@
+select * exclude (valid_from), valid_from as published_at from {{ visible('drug_statements') }}
