@@ -7,7 +7,7 @@ names are never made one drug. Nothing depends on the order of rows.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from assay.evidence import wording
@@ -35,6 +35,7 @@ class Mention(NamedTuple):
 class Formulary:
     def __init__(self) -> None:
         self._meanings: dict[str, Meaning] = {}
+        self._overridden: set[str] = set()
         for name, generic in synonyms().items():
             self.learn(name, [generic], "generic", "Assay's list")
         for name, generics in regimens().items():
@@ -49,13 +50,47 @@ class Formulary:
         if (key := spelling(name)) and (found := frozenset(drugs)):
             self._meanings.setdefault(key, Meaning(found, kind, method))
 
-    def learn_agreed(self, said: Iterable[tuple[str, frozenset[str]]], kind: Kind, method: str) -> None:
+    def override(self, name: str, target: str | None) -> None:
+        """A person's word. If the name was a drug's own, that drug's other names follow it."""
+        drugs = frozenset(drug for part in (target or "").split("+") for drug in self._named(part.strip()))
+        key = spelling(name)
+        for other, known in self._meanings.items():
+            if drugs and (gone := {drug for drug in known.drugs if spelling(drug) == key}):
+                self._meanings[other] = Meaning(known.drugs - gone | drugs, known.kind, "override")
+        kind = known.kind if (known := self._meanings.get(key)) else "code" if wording.is_code(name) else "other"
+        self._meanings[key] = Meaning(drugs, kind, "override")
+        self._overridden.add(key)
+
+    def _named(self, name: str) -> frozenset[str]:
+        if not spelling(name):
+            return frozenset()
+        own = name if wording.is_code(name) else wording.moiety(name) or name
+        return self.drugs_of([Mention(name, "other")]) or self.wholly(name) or frozenset([own])
+
+    def is_overridden(self, name: str) -> bool:
+        return spelling(name) in self._overridden
+
+    def learn_brands(self, products: set[tuple[str, frozenset[str]]], method: str) -> None:
+        """As they stand, and then as people say them: NURTEC ODT is Nurtec. A generic's "brand" is its ingredients."""
+        self._learn_agreed(products, method)
+        short = [
+            (" ".join(takewhile(lambda word: not wording.is_filler(word), wording.plain(each).split())), drugs)
+            for brand, drugs in products
+            for each in brand.split(",")
+        ]
+        self._learn_agreed(
+            [(name, drugs) for name, drugs in short if name.isalpha() and not wording.names_no_drug(name)], method
+        )
+
+    def _learn_agreed(self, said: Iterable[tuple[str, frozenset[str]]], method: str) -> None:
         """A name that is given to several products stands for what they share."""
         sets = defaultdict(list)
         for name, drugs in said:
             sets[spelling(name)].append(drugs)
+            if self.ingredients(name) == drugs:
+                self.learn(name, drugs, "other", method)
         for name, each in sets.items():
-            self.learn(name, frozenset.intersection(*each), kind, method)
+            self.learn(name, frozenset.intersection(*each), "brand", method)
 
     def learn_listed(self) -> None:
         """After the FDA's books, which know every ingredient of a brand where the list knows one."""
@@ -112,8 +147,16 @@ class Formulary:
         for word in wording.tokens(text):
             pieces = word.split("-")
             named = [piece for piece in pieces if wording.has_stem(piece) or self._generic(piece)]
-            whole = self.get(word) or not named or re.search(r"^anti-|-(?:free|like|naive|resistant|refractory)$", word, re.I)
-            said += [word] if whole else [piece for piece in pieces if piece in named or wording.SECOND_WORD.fullmatch(piece)]
+            whole = (
+                self.get(word)
+                or not named
+                or re.search(r"^anti-|-(?:free|like|naive|resistant|refractory)$", word, re.I)
+            )
+            said += (
+                [word]
+                if whole
+                else [piece for piece in pieces if piece in named or wording.SECOND_WORD.fullmatch(piece)]
+            )
         return said
 
     def _name_at(self, said: list[str], alone: bool) -> tuple[int, Mention | None]:

@@ -1,7 +1,9 @@
-"""From what a person types to a company."""
+"""From what a person types to a company or a drug."""
 
 from contextlib import suppress
 
+from assay.evidence.drugs import spelling
+from assay.evidence.wording import moiety
 from assay.model.errors import AssayError
 from assay.model.identifiers import as_cik, as_cusip, as_ticker, name_alias
 from assay.store.snapshot import Row, Snapshot
@@ -39,3 +41,29 @@ def find_company(snapshot: Snapshot, text: str) -> Row:
 
 def _label(company: Row) -> str:
     return f"{company['ticker'] or company['company_key']} ({company['company'] or 'no name'})"
+
+
+def find_drug(snapshot: Snapshot, text: str) -> Row:
+    """The `drug_key` and `drug` of the drug with that brand, generic or code name."""
+    found = find_drugs(snapshot, text)
+    if found[1:]:
+        raise AssayError(f"{text!r} is a combination of {' and '.join(row['drug'] for row in found)}. Name one")
+    return found[0]
+
+
+def find_drugs(snapshot: Snapshot, text: str) -> list[Row]:
+    """As `find_drug`, but the name of a combination gives each of its drugs."""
+    found = snapshot.rows(
+        """SELECT DISTINCT drug_key, drug FROM gold.drug_names WHERE spelling IN ($1, $2) OR drug_key = $3
+           QUALIFY rank() OVER (ORDER BY spelling <> $1, name <> $3) = 1 ORDER BY drug""",
+        [spelling(text), spelling(moiety(text)), text],
+    )
+    if found:
+        return found
+    similar = snapshot.rows(
+        """SELECT min(name) AS name, jaro_winkler_similarity(spelling, $1) AS likeness FROM gold.drug_names
+           WHERE likeness > 0.88 GROUP BY spelling ORDER BY likeness DESC, spelling LIMIT 4""",
+        [spelling(text)],
+    )
+    hint = f". Did you mean {', '.join(row['name'] for row in similar)}?" if similar else ""
+    raise AssayError(f"no drug {text!r} is in this store{hint}")

@@ -5,7 +5,8 @@ A name is compared with the names that the registry holds. Where a namesake is p
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from assay.evidence import firms
 from assay.evidence.firms import Words, words
 from assay.model.derived import Company
+from assay.model.identifiers import as_cik, as_ticker
 
 _HEALTH_INDUSTRIES = ("283", "384", "385", "8731")
 
@@ -45,27 +47,48 @@ def _groups() -> dict[Words, _Member]:
 
 
 class Organisations:
-    def __init__(
-        self,
-        companies: Iterable[Company],
-        names: Iterable[Named],
-        owned: Iterable[Named] = (),
-        overrides: Mapping[str, Match] | None = None,
-    ) -> None:
-        """`names` are the companies' own, present and former. Of two in `owned` that are alike, the later prevails."""
+    def __init__(self, companies: Iterable[Company], names: Iterable[Named]) -> None:
+        """`names` are the companies' own, present and former."""
         self._companies = {company.company_key: company for company in companies}
         self._tickers = {company.ticker: key for key, company in self._companies.items()}
         self._grouped = {ticker for member in _groups().values() for ticker in member.tickers}
-        self._overrides = {words(name) or (name,): match for name, match in (overrides or {}).items()}
-        self._owned = {words(each.name): each for each in owned}
+        self._overrides: dict[Words, Match] = {}
+        self._rejected: set[tuple[Words, str | None]] = set()
+        self._owned: dict[Words, Named] = {}
         self._by_core: defaultdict[str, set[tuple[Words, Named]]] = defaultdict(set)
         for each in names:
             self._by_core["".join(firms.core(words(each.name)))].add((words(each.name), each))
 
+    def own(self, subsidiary: Named) -> None:
+        """Of two owners, the one that is given later prevails."""
+        self._owned[words(subsidiary.name)] = subsidiary
+
+    def override(self, name: str, company: str | None) -> None:
+        """A person's word, which also holds for the name in another case or with another legal form."""
+        key = company and self._find(company)
+        method = "override" if key or not company else f"override to {company}, which is not in the store"
+        self._overrides[words(name) or (name,)] = Match(key, method)
+
+    def reject(self, name: str, company_key: str) -> None:
+        self._rejected.add((words(name), company_key))
+
+    def _find(self, company: str) -> str | None:
+        with suppress(ValueError):
+            if key := self._tickers.get(as_ticker(company.removeprefix("ticker:"))):
+                return key
+        with suppress(ValueError):
+            company = as_cik(company)
+        return company if company in self._companies else self._infer(company).company_key
+
     def resolve(self, name: str) -> Match:
-        said = words(name)
-        if override := self._overrides.get(said or (name,)):
+        if override := self._overrides.get(words(name) or (name,)):
             return override
+        match = self._infer(name)
+        rejected = (words(name), match.company_key or match.candidate_key) in self._rejected
+        return Match(None, "rejected by a person") if rejected else match
+
+    def _infer(self, name: str) -> Match:
+        said = words(name)
         if (parent := firms.stated_parent(name)) and (key := self.resolve(parent).company_key):
             return Match(key, "parent in the name")
         if not said:
@@ -78,7 +101,9 @@ class Organisations:
         if exact and own.company_key and self._standing(own.company_key) == 2:
             return own
         other = self._in_group(said) or self._by_owner(said)
-        return own if not other or (own.company_key and other.company_key in (None, own.company_key) and exact) else other
+        return (
+            own if not other or (own.company_key and other.company_key in (None, own.company_key) and exact) else other
+        )
 
     def _standing(self, key: str) -> int:
         company = self._companies[key]
@@ -130,7 +155,11 @@ class Organisations:
         if trades[0] == trades[1] and (trades[0] or (firms.is_distinctive(stem) and (in_health or stem[1:]))):
             return 1, "name but for a region"
         shorter, longer = sorted(trades, key=len)
-        if in_health and firms.is_distinctive(stem) and longer[: len(shorter)] == shorter:
+        if (
+            (in_health or (stem[1:] and not trades[1]))
+            and firms.is_distinctive(stem)
+            and longer[: len(shorter)] == shorter
+        ):
             return 2, "name but for a trade word"
         if firms.is_common(stem) or len("".join(stem)) < 4 or not (in_health or not trades[1]):
             return None

@@ -2,7 +2,23 @@
 
 from typing import Literal
 
+from assay.model.parsed import FromDocument
 from assay.model.table import Record
+
+NOBODY = "nobody"
+
+
+class Override(FromDocument, table="overrides", key="locator kind"):
+    """What people have said that a name stands for. Of two that differ, the later prevails."""
+
+    name: str
+    """Exactly as a source spells it."""
+    kind: Literal["company", "not company", "drug"]
+    """company, drug, or `not company` for a proposed match that was rejected."""
+    target: str | None
+    """A company's ticker, CIK or name, or a drug's name. Null for nobody."""
+    locator: str
+    """The row that says it."""
 
 
 class Organisation(Record, table="organisations", key="name"):
@@ -14,6 +30,8 @@ class Organisation(Record, table="organisations", key="name"):
     """The company. Null unless the match is sure."""
     method: str
     """How the match was made, or why there is none."""
+    candidate_key: str | None = None
+    """The company that it may be, while the match awaits a person."""
 
 
 class Drug(Record, table="drugs", key="drug_key"):

@@ -84,4 +84,6 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
         ),
         *(Derivation(Finding.table, d.inputs, d, recipe, d.by, d.watched, d.name) for d in DETECTORS),
     ]
-    return {step.name: step for step in steps}
+    # A label goes to its company by the map of organisations, which reads the deals.
+    first = ("deal_terms", "organisations")
+    return {step.name: step for step in sorted(steps, key=lambda step: step.name not in first)}

@@ -9,13 +9,6 @@ stated as (
     left join known_as on known_as.alias = documents.subject
 ),
 
-by_labeler as (
-    select doc_id, arg_min(company_key, list_position(string_split(labeler_aliases, ' '), alias)) as company_key
-    from (select doc_id, labeler_aliases, unnest(string_split(labeler_aliases, ' ')) as alias from stated)
-    inner join known_as using (alias)
-    group by doc_id
-),
-
 -- The XML keeps paragraphs and headings that openFDA's copy of the same version has lost.
 versions as (
     select
@@ -23,9 +16,9 @@ versions as (
         coalesce(
             catalogued,
             arg_max(catalogued, (version, doc_id)) over (partition by set_id, labeler),
-            by_labeler.company_key
+            organisations.company_key
         ) as company_key
-    from stated left join by_labeler using (doc_id)
+    from stated left join {{ standing('organisations') }} as organisations on organisations.name = stated.labeler
     qualify row_number() over (partition by set_id, version order by read_from <> 'spl', valid_from, doc_id) = 1
 ),
 
