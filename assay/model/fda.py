@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Literal
 
+from assay.model.locator import ClaimClass
 from assay.model.parsed import Cited, Dated, FromDocument
 
 
@@ -32,6 +33,8 @@ class Product(Dated, FromDocument, table="fda_products", key="locator"):
     """The Orange Book's number for one strength of a branded product."""
     dosage_form: str | None = None
     """Its dosage form and route, such as `TABLET;ORAL`."""
+    strength: str | None = None
+    """Its strength, by which a generic is matched to a brand."""
     discontinued: bool | None = None
     """Whether it is no longer sold. Null where the source does not say."""
     reference_brand: str | None = None
@@ -40,6 +43,8 @@ class Product(Dated, FromDocument, table="fda_products", key="locator"):
     """The end of a biologic's twelve years, where the Purple Book states it."""
     orphan_until: date | None = None
     """The end of a biologic's last orphan exclusivity."""
+    claim_class: ClaimClass = "background"
+    """background, or synthetic in the demo."""
 
 
 class Protection(Dated, FromDocument, table="fda_protections", key="locator"):
@@ -59,6 +64,8 @@ class Protection(Dated, FromDocument, table="fda_protections", key="locator"):
     """Whether the holder has asked for the patent to be taken off the list."""
     locator: str
     """The row that lists it."""
+    claim_class: ClaimClass = "background"
+    """background, or synthetic in the demo."""
 
 
 class Spending(Cited, table="medicare_spending", key="figure_id"):

@@ -63,7 +63,7 @@ class Draft:
         self.outcomes: Counter[str | None] = Counter()
         self.faults: list[Reading] = []
         """The rows that were quarantined."""
-        self._synthetic = source.content.synthetic
+        self.synthetic = source.content.synthetic
         self._horizon = source.imported_on + _EDGAR_SLACK.get(kind, _SLACK)
         self._reading: Reading | None = None
         self._row_count = 0
@@ -236,7 +236,7 @@ class Draft:
             notation=notation,
             scale=scale,
             value=value,
-            claim_class="synthetic" if self._synthetic else "verified" if page and not corrected else "background",
+            claim_class="synthetic" if self.synthetic else "verified" if page and not corrected else "background",
             **fields,
         )
         # Filings rightly tag future dates on what is no measure, such as a debt's maturity.
@@ -269,7 +269,7 @@ class Draft:
             self.notes.append(f"has no date, so it counts as published when imported ({published}). Give --published")
         elif basis == "signature":
             self.notes.append(f"is dated by its signature ({published}), which can precede filing. Give --published")
-        on_edgar = known.cik and known.accession and not self._synthetic
+        on_edgar = known.cik and known.accession and not self.synthetic
         index_page = f"https://www.sec.gov/Archives/edgar/data/{int(known.cik or 0)}/{known.accession}-index.html"
         self.add(
             Document,
@@ -284,6 +284,6 @@ class Draft:
             date_basis=basis,
             page_count=sum(passage.part[0] == "p" for passage in self.passages),
             text_id=text_id,
-            synthetic=self._synthetic,
+            synthetic=self.synthetic,
             valid_from=published,
         )

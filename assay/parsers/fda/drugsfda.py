@@ -11,7 +11,7 @@ from assay.model.metadata import Metadata
 from assay.parsers.content import Content, one_line
 from assay.parsers.contract import Contract, Shape
 from assay.parsers.draft import Draft, Parser, Source
-from assay.parsers.fda.tables import VERSION, add_once, each_row, padded, parser, sheets_of
+from assay.parsers.fda.tables import VERSION, add_once, each_row, padded, parser, sheets_of, strength
 from assay.parsers.sheet import Layout, Row
 from assay.parsers.sieve import RawRow, Skip
 
@@ -21,7 +21,7 @@ def _layout(name: str, *columns: str) -> Layout:
 
 
 APPLICATIONS = _layout("drugsfda_applications", "ApplNo", "ApplType", "SponsorName")
-PRODUCTS = _layout("drugsfda_products", "ApplNo", "Form", "DrugName", "ActiveIngredient")
+PRODUCTS = _layout("drugsfda_products", "ApplNo", "Form", "Strength", "DrugName", "ActiveIngredient")
 SUBMISSIONS = replace(
     _layout("drugsfda_approvals", "ApplNo", "SubmissionType", "SubmissionStatus", "SubmissionStatusDate"),
     dates=("SubmissionStatusDate",),
@@ -55,7 +55,8 @@ def _product(draft: Draft, row: Row) -> None:
     brand, ingredient = row.text("DrugName"), row.text("ActiveIngredient")
     if not ingredient:
         raise Skip
-    _add(draft, padded(row, "ApplNo", 6), brand=brand, ingredient=ingredient, dosage_form=row.text("Form"))
+    form = {"dosage_form": row.text("Form"), "strength": strength(row.text("Strength"))}
+    _add(draft, padded(row, "ApplNo", 6), brand=brand, ingredient=ingredient, **form)
 
 
 def _is_approval(kind: str | None, status: str | None) -> bool:
@@ -81,8 +82,8 @@ class _Application(Shape):
     unread = "openfda"
     application_number: str
     sponsor_name: str | None = None
-    products: list[dict[str, Any]] = []
-    submissions: list[dict[str, Any]] = []
+    products: list[dict[str, Any]] | None = None
+    submissions: list[dict[str, Any]] | None = None
 
 
 def _records(content: Content) -> list[Any]:
@@ -123,13 +124,15 @@ def _record(draft: Draft, row: RawRow) -> None:
     (product,) = record.get("products") or [{}]
     approvals = [
         date.fromisoformat(submission["submission_status_date"])
-        for submission in record.get("submissions", [])
+        for submission in record.get("submissions") or []
         if _is_approval(submission.get("submission_type"), submission.get("submission_status"))
     ]
+    actives = product.get("active_ingredients", [])
     said = {
         "applicant": record.get("sponsor_name"),
         "brand": product.get("brand_name"),
-        "ingredient": "; ".join(one["name"] for one in product.get("active_ingredients", [])) or None,
+        "ingredient": "; ".join(one["name"] for one in actives) or None,
+        "strength": strength("; ".join(one.get("strength", "") for one in actives)),
         "dosage_form": ";".join(filter(None, map(product.get, ["dosage_form", "route"]))) or None,
         "approved_on": min(approvals, default=None),
     }

@@ -4,7 +4,7 @@ from datetime import date
 
 from assay.model.fda import Product, Protection
 from assay.parsers.draft import Draft
-from assay.parsers.fda.tables import add_once, each_row, optional_date, padded, parser
+from assay.parsers.fda.tables import add_once, each_row, optional_date, padded, parser, strength
 from assay.parsers.sheet import Layout, Row
 from assay.parsers.sieve import Skip
 
@@ -16,7 +16,7 @@ PRODUCTS = Layout(
     "orange_products",
     _APPLICATION
     | {"Applicant": ["Applicant_Full_Name", "Applicant"]}
-    | {name: [] for name in ("Ingredient", "DF;Route", "Trade_Name", "Approval_Date", "Type")},
+    | {name: [] for name in ("Ingredient", "DF;Route", "Strength", "Trade_Name", "Approval_Date", "Type")},
     [{*_APPLICATION, "Ingredient", "Trade_Name", "Approval_Date"}],
     dates=("Approval_Date",),
     month_first_if="Appl_No",
@@ -61,6 +61,7 @@ def _product(draft: Draft, row: Row) -> None:
         approved_on=_BEFORE_THE_RECORDS if is_old else optional_date(row, "Approval_Date"),
         product_no=padded(row, "Product_No", 3) if kind == "NDA" else None,
         dosage_form=row.text("DF;Route"),
+        strength=strength(row.text("Strength")),
         discontinued=status.upper() == "DISCN" if status else None,
     )
 

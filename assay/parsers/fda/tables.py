@@ -39,9 +39,10 @@ def each_row(kind: type[FromDocument], read: Callable[[Draft, Row], None]) -> Ca
 
 
 def add_once(draft: Draft, table: type[FromDocument], /, **fields: Any) -> None:
-    """A row that differs from an earlier one only in what is not kept, such as a strength, is a duplicate."""
+    """A row that differs from an earlier one only in what is not kept, such as a patented use, is a duplicate."""
     claim = Claim(tuple(fields.values()), "row", None)
-    draft.add(table, claim, valid_from=draft.published, locator=draft.row_locator(), **fields)
+    claim_class = "synthetic" if draft.synthetic else "background"
+    draft.add(table, claim, valid_from=draft.published, locator=draft.row_locator(), claim_class=claim_class, **fields)
 
 
 def padded(row: Row, column: str, digits: int) -> str:
@@ -50,6 +51,11 @@ def padded(row: Row, column: str, digits: int) -> str:
     if not (text.isascii() and text.isdigit() and len(text) <= digits):
         raise ValueError(f"{column} {text!r} is not a number of up to {digits} digits")
     return text.zfill(digits)
+
+
+def strength(text: str | None) -> str | None:
+    """Without the FDA's remark, between asterisks, on why a product was discontinued."""
+    return (text or "").partition("*")[0].strip() or None
 
 
 def optional_date(row: Row, column: str) -> date | None:
