@@ -11,6 +11,7 @@ from assay.model.errors import AssayError
 from assay.model.identifiers import as_cik
 from assay.model.metadata import complaint
 from assay.model.services import Services
+from assay.model.success import Priors
 
 SPECIALISTS = {
     "0001263508": "Baker Bros. Advisors",
@@ -72,6 +73,8 @@ class Settings(BaseModel):
     """An older quote is stale."""
     balance_sheet_max_age_days: int = Field(default=200, ge=0, le=36_500)
     """An older balance sheet or share count is stale."""
+    success: Priors = Priors()
+    """The base rates and adjustments of `assay success`."""
     workers: PositiveInt | None = None
     """Processes that parse. By default one for each core."""
     demo_clock: date | None = None

@@ -19,7 +19,7 @@ from assay.store.derivation import Derivation
 
 def derivations(settings: Settings, code_hash: str, models: Path | None = None) -> dict[str, Derivation]:
     """`models` is a folder in which to keep trained weights from run to run."""
-    recipe = code_hash + settings.model_dump_json(exclude={"workers"})
+    recipe = code_hash + settings.model_dump_json(exclude={"workers", "success"})
 
     def metrics(
         quarters: pd.DataFrame, facts: pd.DataFrame, quotes: pd.DataFrame, positions: pd.DataFrame, filed: pd.DataFrame

@@ -1,5 +1,0 @@
-"""priors"""
-
-from assay.parsers.draft import Parser
-
-PARSERS: list[Parser] = []
