@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from assay.model.catalysts import EventType
@@ -20,10 +20,14 @@ class Told(NamedTuple):
     is_forecast: bool = False
 
 
-_BEFORE_CUE = re.compile(r"(?i),? (?:as (?:the|its|our) )?(?:new |revised |extended |FDA |target |\w+ Drugs? |Prescription Drug )*")
+_BEFORE_CUE = re.compile(
+    r"(?i),? (?:as (?:the|its|our) )?(?:new |revised |extended |FDA |target |\w+ Drugs? |Prescription Drug )*"
+)
 _ANOTHER = re.compile(r",? (?:for|in) [^;]{3,120}?,? and (?:of |on )?")
 _CONVENES = re.compile(r"(?i)\bwill (?:\w+ ){0,2}?(?:meet|convene|hold|review|discuss)|\b(?:is|are) scheduled to")
-_OF_THE_FDA = re.compile(rf"{FDA}|UFA\b|User Fee|\bs?(?:NDA|BLA)\b|Drugs? Advisory|Biologics License|New Drug App|ODAC|VRBPAC")
+_OF_THE_FDA = re.compile(
+    rf"{FDA}|UFA\b|User Fee|\bs?(?:NDA|BLA)\b|Drugs? Advisory|Biologics License|New Drug App|ODAC|VRBPAC"
+)
 _CLINICAL = re.compile(
     r"(?i)top[- ]?line|read.{0,4}out|\b(?:trials?|stud(?:y|ies)|phase|cohorts?|clinical|pivotal|interim|efficacy|patients"
     r"|proof.of.concept|(?:initial|additional|updated|preliminary) data)\b"
@@ -35,7 +39,9 @@ _FORECAST = re.compile(
     r"|^\W*(?:report|announce|present|disclose|share|release|provide|deliver|top[- ]?line)\b"
 )
 _ESTIMATE = re.compile(r"(?i)\b(?:expect|anticipat|estimat|project|likely)")
-_SUPPOSED = re.compile(r"\b(?i:if|assuming|should|could|would|might|whether|unless|subject to|no assurance|cannot)\b|\bmay\b")
+_SUPPOSED = re.compile(
+    r"\b(?i:if|assuming|should|could|would|might|whether|unless|subject to|no assurance|cannot)\b|\bmay\b"
+)
 _SUPPOSED_DAY = re.compile(
     r"\b(?:could|would|might|may)\b(?! not (?:meet|be met))|\b(?i:if|assuming|subject to)\b.{0,80}\b(?:accept|grant|extend)"
 )
@@ -60,6 +66,7 @@ _RIVALS_TRIAL = re.compile(
 )
 _NOT_YET = re.compile(r"(?i)\b(?:once|until|when|not|no)\b")
 _REACH = 220
+_HISTORY = timedelta(days=450)
 
 
 def told_in(text: str, lead: str, said_on: date, *, is_news: bool) -> Iterator[Told]:
@@ -111,12 +118,12 @@ def _is_over(text: str, cue: re.Match[str], event: Event) -> bool:
 
 def _is_own(event: EventType, text: str, lead: str, is_news: bool) -> bool:
     """Other agencies have dates too, and an annual report surveys its rivals' trials."""
-    return bool(is_news or not _RIVALS_TRIAL.match(text) if event == "readout" else _OF_THE_FDA.search(f"{lead} {text}"))
+    return bool(
+        is_news or not _RIVALS_TRIAL.match(text) if event == "readout" else _OF_THE_FDA.search(f"{lead} {text}")
+    )
 
 
-def _told(
-    text: str, cue: re.Match[str], event: Event, period: Period, start: int, others: list[Period]
-) -> Told | None:
+def _told(text: str, cue: re.Match[str], event: Event, period: Period, start: int, others: list[Period]) -> Told | None:
     start = max(start, text.rfind(";", 0, min(cue.start(), period.start)) + 1)
     said = _HARMLESS.sub("", text[start : max(cue.end(), period.start)])
     is_set = event.name != "readout" and period.precision == "day"
@@ -130,12 +137,20 @@ def _told(
             return None
     is_moved = bool(_MOVED.search(said))
     earlier = [other for other in others if other.latest < period.latest and other.start >= min(start, cue.start())]
-    if is_moved and is_set and any(re.search(r"\b(?:to|until) $", text[: o.start]) for o in others if o.latest > period.latest):
+    if (
+        is_moved
+        and is_set
+        and any(re.search(r"\b(?:to|until) $", text[: o.start]) for o in others if o.latest > period.latest)
+    ):
         return None  # "It extended the goal date of June 1 to September 1."
-    former = next((o.latest for o in reversed(earlier) if o.precision == period.precision and o.start > cue.start()), None)
+    former = next(
+        (o.latest for o in reversed(earlier) if o.precision == period.precision and o.start > cue.start()), None
+    )
     # What follows a date is about it, unless another date follows.
     stop = min((other.start for other in others if other.start > period.end), default=None)
-    rest = re.split(r";|, and |\band (?:we|plans?|expects?)\b" if stop is None else r";|\band\b|, (?!for )", text[period.end : stop])[0]
+    rest = re.split(
+        r";|, and |\band (?:we|plans?|expects?)\b" if stop is None else r";|\band\b|, (?!for )", text[period.end : stop]
+    )[0]
     return Told(
         event.name,
         "moved" if is_moved else "expected",
@@ -152,7 +167,7 @@ def _over(text: str, event: Event, found: list[Period], said_on: date, is_news: 
     if not match or _SUPPOSED.search(text, 0, match.end()) or _NOT_YET.search(text, 0, match.start()):
         return
     past = [period for period in found if period.earliest <= said_on and not period.is_relative]
-    if past and past[0].precision in ("day", "month"):
+    if past and past[0].precision in ("day", "month") and said_on - past[0].latest < _HISTORY:
         yield Told(event.name, "over", past[0], (0, len(text)))
     elif is_news and not past and re.search(r"(?i)\btoday\b", text):
         yield Told(event.name, "over", Period(said_on, said_on, "day", *match.span(), True), (0, len(text)))

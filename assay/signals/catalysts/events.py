@@ -63,7 +63,9 @@ EVENTS = (
             r"(?![- ](?:cut|monitor|safety monitor|exclusiv|protect|privacy|secur|package|lock|collect|cent|of oper))"
             r"(?! (?:in (?:a|an|the|higher|lower)\b(?! (?:first|second|third|fourth|middle|latter))))"
         ),
-        re.compile(r"(?i)(?:\b(?:in|by|on|for|to|at|during|around|before|expected|anticipated|later|as early as|either)|[:(–—])\W*(?:the )?$"),
+        re.compile(
+            r"(?i)(?:\b(?:in|by|on|for|to|at|during|around|before|expected|anticipated|later|as early as|either)|[:(–—])\W*(?:the )?$"
+        ),
         re.compile(
             rf"(?i){_NEXT_STEP}|\b(?:initiat(?:ion|ing)|(?:re)?submi(?:ssion|tting)|filing|approval|s?NDA|s?BLA|IND|{FDA}"
             r"|regulator\w+|to (?:support|inform|enable|advance|select|determine)|(?:start|beginn?|complet|enroll?)ing"

@@ -32,13 +32,40 @@ _AILMENT = re.compile(
     r"|^(?!FDA|EMA|USA?\b|EU|UK|BMI|s?NDA|s?BLA|IND|PK|PFS|OS\b|ORR)[a-z]{0,2}[A-Z]{2,6}(?: |$)"
 )
 # A name whose stem is not in the list is still known by its place, unless it ends as English words do.
-_TESTED = re.compile(r"\b(?:evaluating|(?:trial|study) of|s?(?:NDA|BLA)\)? for) ([a-z]{6,24}(?:on|ant|an|in|ib|ex|ol|ide))\b")
+_TESTED = re.compile(
+    r"\b(?:evaluating|(?:trial|study) of|s?(?:NDA|BLA)\)? for) ([a-z]{6,24}(?:on|ant|an|in|ib|ex|ol|ide))\b"
+)
 _ENGLISH = re.compile(r"(?:ion|ison|[ct]ant|ician|tain|side|wide)$")
 _SLICE = re.compile(r"(?i)\b(cohort|sub-?study|interim|pharmacokinetic|extension|follow-up|additional|updated)")
 _ANY_DISEASE = frozenset(
-    """patients adults adult people children pediatric adolescents treatment prevention severe moderate moderate-to-severe
-    chronic advanced metastatic relapsed refractory relapsed/refractory disease cancer syndrome disorder certain
-    conditions use approval""".split()
+    [
+        "patients",
+        "adults",
+        "adult",
+        "people",
+        "children",
+        "pediatric",
+        "adolescents",
+        "treatment",
+        "prevention",
+        "severe",
+        "moderate",
+        "moderate-to-severe",
+        "chronic",
+        "advanced",
+        "metastatic",
+        "relapsed",
+        "refractory",
+        "relapsed/refractory",
+        "disease",
+        "cancer",
+        "syndrome",
+        "disorder",
+        "certain",
+        "conditions",
+        "use",
+        "approval",
+    ]
 )
 
 
@@ -75,7 +102,9 @@ class Subject(NamedTuple):
         """This, with what the other adds."""
         named = self if self.drugs else other
         marks = tuple(own or its for own, its in zip(self.marks, other.marks, strict=True))
-        return Subject(named.names, named.drugs, self.studies or other.studies, marks, self.disease | other.disease, self.slices)
+        return Subject(
+            named.names, named.drugs, self.studies or other.studies, marks, self.disease | other.disease, self.slices
+        )
 
 
 class Subjects:

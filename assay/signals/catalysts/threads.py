@@ -94,7 +94,8 @@ def _overlap(one: Any, other: Any) -> bool:
 def _same(rivals: list[Thread], said: Any, subject: Subject) -> Thread | None:
     def fits(thread: Thread) -> bool:
         is_plain = (not _width(said) and not _width(thread.said)) or _clause(said) == _clause(thread.said)
-        return _overlap(thread.said, said) and (is_plain or not subject.other_use(thread.subject))
+        is_alike = thread.subject.slices == subject.slices or thread.said.latest_date == said.latest_date
+        return _overlap(thread.said, said) and (is_plain or (is_alike and not subject.other_use(thread.subject)))
 
     def likeness(thread: Thread) -> tuple[bool, bool]:
         return subject.shares_drug(thread.subject), thread.said.latest_date == said.latest_date
@@ -116,7 +117,9 @@ def _moved(rivals: list[Thread], said: Any, subject: Subject) -> Thread | None:
     else:
         # One report that gives two dates for a drug speaks of two events.
         of_drug = [t for t in rivals if subject.shares_drug(t.subject) or not (subject.drugs or t.subject.drugs)]
-        unheard = [t for t in of_drug if t in alike and t.heard_on < said.valid_from and t.subject.slices == subject.slices]
+        unheard = [
+            t for t in of_drug if t in alike and t.heard_on < said.valid_from and t.subject.slices == subject.slices
+        ]
         choices = [
             [t for t in unheard if ratio(_clause(said), _clause(t.said)) >= _REWORDED],
             [t for t in unheard if subject.shares_use(t.subject)],

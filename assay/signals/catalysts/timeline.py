@@ -33,7 +33,9 @@ def catalysts(
     sponsors = organisations[["name", "company_key"]].rename(columns={"name": "sponsor"})
     studies = rows_of(trials.astype({"sponsor": object}).merge(sponsors.astype(object), how="left", on="sponsor"))
     given = interventions.astype({"name": object}).merge(drug_names[["name", "drug_key"]].astype(object), on="name")
-    found = chain(_completions(studies, given), _guided(statements, studies, Subjects(drug_names)), _losses(exclusivity))
+    found = chain(
+        _completions(studies, given), _guided(statements, studies, Subjects(drug_names)), _losses(exclusivity)
+    )
     return as_frame(Catalyst, found)
 
 

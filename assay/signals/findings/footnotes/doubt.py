@@ -6,8 +6,8 @@ from datetime import timedelta
 import pandas as pd
 
 from assay.model.footnotes import GoingConcern, Stance
-from assay.signals.findings import as_frame
 from assay.signals.dates import YEAR
+from assay.signals.findings import as_frame
 from assay.signals.findings.footnotes.notes import sentences_with
 from assay.signals.prose import Prose, with_pages
 
