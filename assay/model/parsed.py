@@ -22,9 +22,11 @@ Sieved = Literal[
     "filing_index",
     "identities",
     "label_documents",
+    "studies",
     "fda_products",
     "fda_protections",
     "medicare_spending",
+    "overrides",
 ]
 
 
