@@ -16,6 +16,7 @@ from assay.store.snapshot import Row, Snapshot
 
 _CONTEXT = 130
 _VIEWS_OF_ROWS = ("figures", "filing_index", "quarantine", "decisions")
+_DATED_AS_A_WHOLE = ("negative", "orange_", "purple_", "drugsfda")
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,7 @@ def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:
         extent = f", which has {document['page_count']} pages" if document["page_count"] else ""
         raise AssayError(f"there is no {locator.part} in {document['title']}{extent}")
     # A dataset is visible from its first row on, but each row only from its own date.
-    is_dated_apart = not locator.page_no and document["kind"] != "negative"
+    is_dated_apart = not locator.page_no and not document["kind"].startswith(_DATED_AS_A_WHOLE)
     if is_dated_apart and not snapshot.rows(
         " UNION ".join(f"SELECT 1 FROM gold.{view} WHERE locator = $1" for view in _VIEWS_OF_ROWS),
         [str(locator)],

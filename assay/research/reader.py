@@ -15,6 +15,7 @@ from assay.model.time import as_first_day
 from assay.research import labels
 from assay.research.changes import changes
 from assay.research.explain import explain
+from assay.research.exposure import exposure
 from assay.research.facts import facts
 from assay.research.findings import findings
 from assay.research.screen import screen
@@ -51,6 +52,10 @@ class Reader:
     def explain(self, company: str, metric: str) -> Row:
         """A tree of formulas and operands, whose leaves are citations."""
         return explain(self._snapshot, find_company(self._snapshot, company), metric)
+
+    def exposure(self, company: str | None = None, drug: str | None = None, *, limit: int | None = None) -> list[Row]:
+        """Each brand's loss of exclusivity, Medicare spending, negotiation status and revenue, the largest first."""
+        return exposure(self._snapshot, company, drug, limit=limit)
 
     def changes(self, since: date | str = "7d", companies: Sequence[str] | str = (), **filters: Any) -> list[Row]:
         """The findings that became public on or after a day, most material first.
