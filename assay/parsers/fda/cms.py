@@ -74,4 +74,4 @@ def _read(draft: Draft, found: list[Sheet]) -> None:
     read_rows(draft, sheets, Spending, read)
 
 
-PARSER = parser(LAYOUT, "Medicare's spending by drug", _read)
+PARSER = parser(LAYOUT, "CMS Spending by Drug", _read)

@@ -142,9 +142,9 @@ def _record(draft: Draft, row: RawRow) -> None:
 
 
 PARSERS = [
-    parser(APPLICATIONS, "Drugs@FDA's applications", each_row(Product, _application)),
-    parser(PRODUCTS, "Drugs@FDA's products", each_row(Product, _product)),
-    parser(SUBMISSIONS, "Drugs@FDA's submissions", each_row(Product, _submission)),
+    parser(APPLICATIONS, "Drugs@FDA applications", each_row(Product, _application)),
+    parser(PRODUCTS, "Drugs@FDA products", each_row(Product, _product)),
+    parser(SUBMISSIONS, "Drugs@FDA submissions", each_row(Product, _submission)),
     Parser(UNUSED.name, VERSION, lambda content: bool(sheets_of(UNUSED, content)), _pass_over),
     Parser(
         "drugsfda",

@@ -101,7 +101,7 @@ def _protect(draft: Draft, row: Row, kind: str, code: str, expires_on: date) -> 
 
 
 PARSERS = [
-    parser(PRODUCTS, "the Orange Book's products", each_row(Product, _product)),
-    parser(PATENTS, "the Orange Book's patents", each_row(Protection, _patent)),
-    parser(EXCLUSIVITIES, "the Orange Book's exclusivities", each_row(Protection, _exclusivity)),
+    parser(PRODUCTS, "Orange Book products", each_row(Product, _product)),
+    parser(PATENTS, "Orange Book patents", each_row(Protection, _patent)),
+    parser(EXCLUSIVITIES, "Orange Book exclusivities", each_row(Protection, _exclusivity)),
 ]

@@ -78,4 +78,4 @@ def _approved_on(row: Row, published: date) -> date | None:
     return day.replace(year=day.year - 100) if day.year > latest else day
 
 
-PARSER = parser(LAYOUT, "the Purple Book", _read)
+PARSER = parser(LAYOUT, "Purple Book", _read)

@@ -25,10 +25,10 @@ def sheets_of(layout: Layout, content: Content) -> list[Sheet]:
 def parser(layout: Layout, title: str, read: Callable[[Draft, list[Sheet]], None]) -> Parser:
     def parse(source: Source) -> Iterator[Draft]:
         draft = Draft(source, layout.name)
-        draft.title = title
         read(draft, layout.sheets(source.content))
         if not draft.outcomes.keys() - {"skipped"}:
-            raise Unreadable(f"it has the header of {title}, but no row with a value")
+            raise Unreadable(f"it has the header of the {title}, but no row with a value")
+        draft.title = f"{title} of {draft.stated_on}" if draft.stated_on else title
         yield draft
 
     return Parser(layout.name, VERSION, lambda content: bool(sheets_of(layout, content)), parse)

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 from datetime import date
+from itertools import takewhile
 from operator import attrgetter
-from os.path import commonprefix
 from typing import Any
 
 import pandas as pd
@@ -69,7 +69,9 @@ def _brands(names: set[tuple[str, str | None]], ingredients: dict[str, str]) -> 
     for alike in grouped(
         strangers, lambda pair: (brand_key(pair[0]).split()[0], brand_key(pair[1] or "")[:_STEM])
     ).values():
-        brands |= dict.fromkeys(alike, " ".join(commonprefix([brand_key(name).split() for name, _ in alike])))
+        places = zip(*(brand_key(name).split() for name, _ in alike), strict=False)
+        common = takewhile(lambda words: len(set(words)) == 1, places)
+        brands |= dict.fromkeys(alike, " ".join(words[0] for words in common))
     return brands
 
 
@@ -96,7 +98,7 @@ def _spent(rows: list[Any]) -> Fields:
 
 
 def _standing(rows: list[Any]) -> list[Any]:
-    """One brand's rows for a Part and year. A file replaces all before it, and an API's reply only those that it has."""
+    """Of a brand's rows for a Part and year, a file replaces all, and an API's reply only those that it has."""
     releases = grouped(rows, attrgetter("doc_id")).values()
     lines: dict[tuple[Any, ...], Any] = {}
     for release in sorted(releases, key=lambda rows: (rows[0].valid_from, not rows[0].whole, rows[0].doc_id)):

@@ -1,7 +1,13 @@
 """What a company says of the Inflation Reduction Act, most-favoured-nation pricing and tariffs."""
 
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
 from assay.model.policy import PolicyPassage, PolicySentence
 from assay.signals.findings import Detector
+from assay.signals.findings.policy.at_risk import revenue_at_risk
 from assay.signals.findings.policy.novelty import policy_passages
 from assay.signals.findings.policy.reading import policy_sentences
 from assay.signals.findings.policy.telling import policy_news
@@ -19,4 +25,12 @@ _TABLES = [
     Derivation(PolicyPassage.table, ["silver.policy_sentences", _TEXTS], policy_passages),
 ]
 
-DETECTOR = Detector("policy", ["silver.policy_passages", "silver.quarters"], policy_news, tables=_TABLES)
+
+def _findings(passages: pd.DataFrame, quarters: pd.DataFrame, revenue: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    yield from policy_news(passages, quarters)
+    yield from revenue_at_risk(passages, revenue)
+
+
+DETECTOR = Detector(
+    "policy", ["silver.policy_passages", "silver.quarters", "silver.product_revenue"], _findings, tables=_TABLES
+)

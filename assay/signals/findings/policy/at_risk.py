@@ -1,0 +1,77 @@
+"""Revenue at risk: what a company earns from a product that Medicare has selected, or that it names as selected."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from assay.signals.exposure.common import brand_key, dated_rows, grouped
+from assay.signals.exposure.selections import selections
+from assay.signals.findings import dollars
+
+
+class Occasion(NamedTuple):
+    day: date
+    opening: str
+    claim_class: str
+    doc_id: str | None = None
+
+
+def revenue_at_risk(passages: pd.DataFrame, revenue: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Each rests on the revenue that was known on its day. A passage adds one only if it brings a newer figure."""
+    naming = passages[(passages.statement == "selected") & (passages.novelty != "repeated")]
+    said = grouped(dated_rows(naming.sort_values(["doc_id", "sentence_no"])), lambda row: row.company_key)
+    products = grouped(dated_rows(revenue.sort_values("valid_from")), lambda row: (row.company_key, row.brand_key))
+    told = set()
+    for (company_key, key), lines in sorted(products.items()):
+        for occasion in sorted(_occasions(key, lines[0].valid_from, said.get(company_key, [])), key=lambda o: o.day):
+            line = next((line for line in lines if line.valid_from <= occasion.day < (line.valid_to or date.max)), None)
+            # Medicare's prices do not reach a company that sells the product only abroad.
+            if line and line.us_revenue != 0 and (about := (line.revenue_terms, line.us_terms)) not in told:
+                told.add(about)
+                yield _finding(occasion, line) | {"about": (company_key, key, *about)}
+
+
+def _occasions(key: str, reported_on: date, passages: list[Any]) -> Iterator[Occasion]:
+    selection = selections().get(key)
+    chosen = selection and (
+        f"Medicare selected {selection.brand} on {selection.announced} for a negotiated price from {selection.price_year}"
+    )
+    if selection and chosen:
+        yield Occasion(max(selection.announced, reported_on), chosen, "background")
+    for passage in passages:
+        if (
+            f" {key} " not in f" {brand_key(passage.quote)} "
+            or key.split()[0] not in brand_key(passage.names or "").split()
+        ):
+            continue
+        if selection and chosen and selection.announced <= passage.valid_from:
+            yield Occasion(passage.valid_from, chosen, "background", passage.doc_id)
+        else:
+            named = f"Names {key.title()} in a passage on Medicare price negotiation"
+            yield Occasion(passage.valid_from, named, "derived", passage.doc_id)
+
+
+def _finding(occasion: Occasion, line: Any) -> dict[str, Any]:
+    value = line.us_revenue if line.revenue is None else line.revenue
+    months = round((line.period_end - line.period_start).days / 30.4)
+    period = f"the {'year' if months == 12 else f'{months} months'} to {line.period_end}"
+    share = f", {value / line.total_revenue:.1%} of sales" if line.total_revenue else ""
+    home = "" if line.us_revenue is None else f" ({dollars(line.us_revenue, line.unit)} in the US, from all payers)"
+    exposed = (line.us_revenue or value) / line.total_revenue if line.total_revenue else 0
+    return {
+        "company_key": line.company_key,
+        "doc_id": occasion.doc_id,
+        "drug": line.brand_key.title(),
+        "kind": "revenue_at_risk",
+        "summary": f"{occasion.opening}. Revenue at risk: the line “{line.label}” was {dollars(value, line.unit)} "
+        f"in {period}{share}{home}",
+        "value": value,
+        "terms": " ".join(filter(None, [line.revenue_terms, line.us_terms, line.total_terms])),
+        "formula": "share of sales = the product's revenue / total revenue",
+        "locator": line.locator,
+        "materiality": 0.55 + max(0, min(0.3, 1.5 * exposed)),
+        "claim_class": "synthetic" if line.claim_class == "synthetic" else occasion.claim_class,
+        "valid_from": occasion.day,
+    }
