@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 from fixtures import file, html, ingest, sql
 
+from assay.model.exposure import ProductRevenue
+from assay.signals.findings import as_frame
 from assay.signals.findings.policy import DETECTOR, policy_passages, policy_sentences
 
 M = 10**6
@@ -38,7 +40,7 @@ def read(text):
 
 
 def findings(found, quarters=()):
-    return DETECTOR(found, dated(pd.DataFrame(quarters, columns=QUARTERS)))
+    return DETECTOR(found, dated(pd.DataFrame(quarters, columns=QUARTERS)), as_frame(ProductRevenue, []))
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,8 @@ _NEGOTIATION = {
     "selected": "selected on {selected_on}, for a price from {price_year} ({selection_source})",
     "discontinued": "not selected, and no longer sold",
     "copy approved": "not selected. A copy was approved on {first_copy_on}, which rules it out once that is sold",
-    "old enough": "not selected. Old enough since {negotiable_from}, for a price from {earliest_price_year} at the earliest",
-    "too new": "not selected. Old enough from {negotiable_from}, for a price from {earliest_price_year} at the earliest",
+    "old enough": "not selected. Old enough since {negotiable_from}, for a price no sooner than {earliest_price_year}",
+    "too new": "not selected. Old enough from {negotiable_from}, for a price no sooner than {earliest_price_year}",
 }
 _CAVEAT = (
     "listed dates ignore settlements, lawsuits and a biologic's patents. Eligibility is by age alone: the orphan, "

@@ -86,7 +86,7 @@ def recognise(content: Content) -> Parser:
             raise Unreadable("this is a catalog. Give it with --catalog")
         if parser:
             return parser
-        hint = nearest_miss(content, [facts_table.LAYOUT, quotes.LAYOUT])
+        hint = nearest_miss(content, [facts_table.LAYOUT, quotes.LAYOUT, *fda.LAYOUTS])
     raise Unreadable(f"unknown format: {hint or _FORMATS}")
 
 

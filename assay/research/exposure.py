@@ -26,7 +26,8 @@ _QUERY = r"""
             OR list_has_any(drug_keys, $3::VARCHAR[])
     END
     ORDER BY coalesce(revenue, us_revenue) * 365 / (period_end - period_start + 1) DESC NULLS LAST,
-        coalesce(part_b_spending, 0) + coalesce(part_d_spending, 0) DESC, selected_on, loe_date DESC NULLS LAST, brand, ticker
+        coalesce(part_b_spending, 0) + coalesce(part_d_spending, 0) DESC,
+        selected_on, loe_date DESC NULLS LAST, brand, ticker
     LIMIT $4
 """
 
@@ -58,7 +59,8 @@ def _coded(snapshot: Snapshot, name: str) -> list[str]:
     """The drugs that have this code name."""
     rows = snapshot.rows(
         r"""SELECT DISTINCT drug_key FROM gold.drug_names
-            WHERE kind = 'code' AND regexp_replace(lower(name), '\W', '', 'g') = regexp_replace(lower(?), '\W', '', 'g')""",
+            WHERE kind = 'code'
+                AND regexp_replace(lower(name), '\W', '', 'g') = regexp_replace(lower(?), '\W', '', 'g')""",
         [name],
     )
     return [row["drug_key"] for row in rows]

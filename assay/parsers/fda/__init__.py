@@ -3,3 +3,12 @@
 from assay.parsers.fda import cms, drugsfda, orange, purple
 
 PARSERS = [*orange.PARSERS, purple.PARSER, *drugsfda.PARSERS, cms.PARSER]
+LAYOUTS = [
+    orange.PRODUCTS,
+    orange.PATENTS,
+    orange.EXCLUSIVITIES,
+    purple.LAYOUT,
+    drugsfda.APPLICATIONS,
+    drugsfda.PRODUCTS,
+    drugsfda.SUBMISSIONS,
+]

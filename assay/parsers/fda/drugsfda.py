@@ -11,7 +11,7 @@ from assay.model.metadata import Metadata
 from assay.parsers.content import Content, one_line
 from assay.parsers.contract import Contract, Shape
 from assay.parsers.draft import Draft, Parser, Source
-from assay.parsers.fda.tables import VERSION, add_once, each_row, padded, parser, sheets_of, strength
+from assay.parsers.fda.tables import VERSION, add_once, each_row, has_header, padded, parser, strength
 from assay.parsers.sheet import Layout, Row
 from assay.parsers.sieve import RawRow, Skip
 
@@ -145,7 +145,7 @@ PARSERS = [
     parser(APPLICATIONS, "Drugs@FDA applications", each_row(Product, _application)),
     parser(PRODUCTS, "Drugs@FDA products", each_row(Product, _product)),
     parser(SUBMISSIONS, "Drugs@FDA submissions", each_row(Product, _submission)),
-    Parser(UNUSED.name, VERSION, lambda content: bool(sheets_of(UNUSED, content)), _pass_over),
+    Parser(UNUSED.name, VERSION, lambda content: has_header(UNUSED, content), _pass_over),
     Parser(
         "drugsfda",
         VERSION,

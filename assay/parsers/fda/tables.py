@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import partial
 from typing import Any
 
 from assay.model.errors import Unreadable
@@ -15,23 +16,33 @@ from assay.parsers.sieve import Claim
 VERSION = "1"
 # Only the agencies write these. Other text is not opened as a table, which a transcript might not survive.
 _HEADERS = re.compile(r"appl[_ ]?no|bla[_ ]?number|brnd[_ ]?name|lookup|(?:status|code)id", re.I)
+_STRAY_QUOTE = re.compile(r'"(?<=[\t~]")(?=[^"\n]*$)', re.M)
 
 
-def sheets_of(layout: Layout, content: Content) -> list[Sheet]:
-    is_text = bool(content.head)
-    return [] if is_text and not _HEADERS.search(content.head) else layout.sheets(content)
+def has_header(layout: Layout, content: Content) -> bool:
+    if content.head and not _HEADERS.search(content.head):
+        return False
+    is_delimited = content.head and content.json is None
+    return bool(layout.sheets(Content(content.head.encode()) if is_delimited else content))
+
+
+def _without_stray_quotes(content: Content) -> Content:
+    """The FDA quotes no cell, so a note that opens with a quote would take the following rows into itself."""
+    if content.head and content.json is None and _STRAY_QUOTE.search(content.text):
+        return Content(_STRAY_QUOTE.sub("", content.text).encode())
+    return content
 
 
 def parser(layout: Layout, title: str, read: Callable[[Draft, list[Sheet]], None]) -> Parser:
     def parse(source: Source) -> Iterator[Draft]:
         draft = Draft(source, layout.name)
-        read(draft, layout.sheets(source.content))
+        read(draft, layout.sheets(_without_stray_quotes(source.content)))
         if not draft.outcomes.keys() - {"skipped"}:
             raise Unreadable(f"it has the header of the {title}, but no row with a value")
         draft.title = f"{title} of {draft.stated_on}" if draft.stated_on else title
         yield draft
 
-    return Parser(layout.name, VERSION, lambda content: bool(sheets_of(layout, content)), parse)
+    return Parser(layout.name, VERSION, partial(has_header, layout), parse)
 
 
 def each_row(kind: type[FromDocument], read: Callable[[Draft, Row], None]) -> Callable[[Draft, list[Sheet]], None]:

@@ -34,23 +34,20 @@ def revenue_at_risk(passages: pd.DataFrame, revenue: pd.DataFrame) -> Iterator[d
 
 
 def _occasions(key: str, reported_on: date, passages: list[Any]) -> Iterator[Occasion]:
-    selection = selections().get(key)
-    chosen = selection and (
-        f"Medicare selected {selection.brand} on {selection.announced} for a negotiated price from {selection.price_year}"
-    )
-    if selection and chosen:
-        yield Occasion(max(selection.announced, reported_on), chosen, "background")
-    for passage in passages:
-        if (
-            f" {key} " not in f" {brand_key(passage.quote)} "
-            or key.split()[0] not in brand_key(passage.names or "").split()
-        ):
-            continue
-        if selection and chosen and selection.announced <= passage.valid_from:
-            yield Occasion(passage.valid_from, chosen, "background", passage.doc_id)
+    days = [(passage.valid_from, passage.doc_id) for passage in passages if _names(passage, key)]
+    if selection := selections().get(key):
+        days.append((max(selection.announced, reported_on), None))
+    for day, doc_id in days:
+        if selection and selection.announced <= day:
+            chosen = f"Medicare selected {selection.brand} on {selection.announced}"
+            yield Occasion(day, f"{chosen} for a negotiated price from {selection.price_year}", "background", doc_id)
         else:
-            named = f"Names {key.title()} in a passage on Medicare price negotiation"
-            yield Occasion(passage.valid_from, named, "derived", passage.doc_id)
+            yield Occasion(day, f"Names {key.title()} in a passage on Medicare price negotiation", "derived", doc_id)
+
+
+def _names(passage: Any, key: str) -> bool:
+    """As a proper name, since a line can be called Medicines or Oncology."""
+    return f" {key} " in f" {brand_key(passage.names or '')} "
 
 
 def _finding(occasion: Occasion, line: Any) -> dict[str, Any]:
