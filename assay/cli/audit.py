@@ -39,7 +39,7 @@ def _audit(
 
 @app.command("list")
 def list_(json: Json = False, as_of: AsOf = None, known_at: KnownAt = None, home: HomeOption = None) -> None:
-    """List failed checks, schema drift and quarantined rows."""
+    """List failed checks, schema drift, quarantined rows and doubtful matches."""
     from assay.research.queue import queue
 
     store = _store(home)
@@ -69,7 +69,7 @@ def release(target: Target, reason: Reason, by: By = None, json: Json = False, h
 
 @app.command()
 def reject(target: Target, reason: Reason, by: By = None, json: Json = False, home: HomeOption = None) -> None:
-    """Keep a row out, take a figure out, or turn down the files that show a schema drift."""
+    """Keep a row out, take a figure out, or turn down a match or the files that show a schema drift."""
     _decide(home, json, by, action="reject", target=target, reason=reason)
 
 
@@ -95,7 +95,7 @@ def correct(
 
 @app.command()
 def accept(target: Target, reason: Reason, by: By = None, json: Json = False, home: HomeOption = None) -> None:
-    """Accept a change to a source's schema, and read the files that it held."""
+    """Accept a doubtful match, or a change to a source's schema and so the files that it held."""
     _decide(home, json, by, action="accept", target=target, reason=reason)
 
 

@@ -50,7 +50,8 @@ class Candidates:
             for piece in re.split(r"[/,](?![^()]*\))", part):
                 mentions = self._formulary.mentions(piece)
                 outside = self._formulary.mentions(re.sub(r"\([^()]*\)?", " ", piece))
-                if len(outside) > 1 or len(self._formulary.drugs_of(mentions)) > 1:
+                with_its_code = [mention.kind for mention in self._formulary.scan(piece)] == ["generic", "code"]
+                if (outside[1:] and not with_its_code) or len(self._formulary.drugs_of(mentions)) > 1:
                     found += [[mention] for mention in mentions]
                 elif mentions:
                     found.append(mentions)
@@ -68,9 +69,8 @@ class Candidates:
     def hear(self, interventions: Iterable[Given], aliases: Iterable[tuple[str, str]]) -> None:
         drugs = [each for each in interventions if each.type in _DRUG_TYPES]
         aliases = list(aliases)
-        for text in sorted({text for each in drugs for text in (each.name, *each.other_names)}):
-            for mention in (mention for part in self.parts(text) for mention in part if mention.kind == "generic"):
-                self._formulary.learn(mention.name, [mention.name], "generic", "a generic name's stem")
+        for name in sorted({name for each in drugs for name in self._generics(each)}):
+            self._formulary.learn(name, [name], "generic", "a generic name's stem")
         in_arm = defaultdict(list)
         for each in drugs:
             parts = self.parts(each.name)
@@ -87,11 +87,26 @@ class Candidates:
         self._hear_aliases(aliases)
         self._settle()
 
+    def _generics(self, given: Given) -> list[str]:
+        """Beside a generic, what looks like another may be a brand, such as Oncotaxel."""
+        own, others = (
+            [
+                mention.name
+                for text in texts
+                for part in self.parts(text)
+                for mention in part
+                if mention.kind == "generic"
+            ]
+            for texts in ([given.name], given.other_names)
+        )
+        return own or others
+
     def _hear_other_names(self, parts: list[list[Mention]], other_names: Iterable[str]) -> None:
         others = [mention for name in other_names for mention in self._synonyms(name)]
         own = self._formulary.drugs_of(mention for part in parts for mention in part)
         named = self._formulary.drugs_of(others)
-        if len(parts) != 1 or len(own | named) > max(len(own), 1):
+        strangers = [other for other in others if other.kind == "generic" and not self._formulary.get(other.name)]
+        if len(parts) != 1 or strangers or len(own | named) > max(len(own), 1):
             return
         first = parts[0][0]
         if not own and any(self._is_partner(drug, first) for drug in named):
@@ -116,7 +131,9 @@ class Candidates:
 
     def _hear_aliases(self, aliases: list[tuple[str, str]]) -> None:
         generics = {name for pair in aliases for name in pair if wording.has_stem(name)}
-        whole = {name: self._formulary.completed(name).lower() for name in generics}
+        # Prose is read a word at a time, so it gives enfortumab for enfortumab vedotin.
+        halves = self._formulary.halves()
+        whole = {name: halves.get(name.lower(), name.lower()) for name in generics}
         for name in sorted(set(whole.values())):
             self._formulary.learn(name, [name], "generic", "stated in a document")
         for pair in aliases:

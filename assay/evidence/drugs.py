@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -65,6 +65,7 @@ def regimens() -> dict[str, list[str]]:
     return dict(_lists()["regimens"])
 
 
+@lru_cache(50_000)
 def spelling(name: str) -> str:
     """The same for MK-3475, MK 3475 and mk3475."""
     return re.sub(r"[\W_]", "", name.lower())

@@ -41,13 +41,13 @@ _SPELLINGS = {
     "manufacturing": "mfg",
 }
 _SPELT = {short: word for word, shorts in _SPELLINGS.items() for short in shorts.split()}
-LIFE_SCIENCE = _set("""pharma biopharma therapeutics biotherapeutics immunotherapeutics biosciences bio biotech biologics
+_LIFE_SCIENCE = _set("""pharma biopharma therapeutics biotherapeutics immunotherapeutics biosciences bio biotech biologics
     biologicals biomedical medicines oncology vaccines laboratories sciences lifesciences life medical healthcare health
     genetics diagnostics generics neuroscience neurosciences therapies""")
-_TRADE = LIFE_SCIENCE | _set("""research development rd r d clinical products consumer industries technologies
+_TRADE = _LIFE_SCIENCE | _set("""research development rd r d clinical products consumer industries technologies
     manufacturing sales branded specialty innovation discovery services""")
 # What a firm adds to its own name for a branch or a holding company.
-BRANCH = _set("""holdings group international global worldwide operations operating us usa america americas north europe eu uk
+_BRANCH = _set("""holdings group international global worldwide operations operating us usa america americas north europe eu uk
     gb ireland germany deutschland france belgium netherlands switzerland schweiz suisse austria spain espana iberia
     italy italia sweden denmark norway finland nordic poland israel canada mexico brasil brazil australia japan korea china
     hong kong hk taiwan singapore india asia pacific shanghai beijing suzhou hangzhou guangzhou bermuda cayman pr""")
@@ -77,7 +77,7 @@ _PARENT = re.compile(
 )
 _BIOLOGICAL = re.compile(r"bio|gen(?:e|ic|x|$)|pharm|thera|onco|cyte|vax|immun|neuro|medi[cx]|mab|rx$")
 _WITH_LEGAL_FORM = re.compile(
-    r"[^\t|]{3,90}?,? (?:Inc(?:orporated)?|Corp(?:oration)?|Company|Limited|Ltd|L\.?L\.?C|L\.?P|GmbH|AG|AB|A/S|ApS|"
+    r"[^\t|]{3,90}?,? (?:Inc(?:orporated)?|Corp(?:oration)?|Co(?:mpany)?|Limited|Ltd|L\.?L\.?C|L\.?P|GmbH|AG|AB|A/S|ApS|"
     r"[BN]\.?V|S\.?A\.?S?|S\.?r\.?l|S\.?p\.?A|K\.?K|plc|ULC)\b\.?",
     re.I,
 )
@@ -86,7 +86,7 @@ _WITH_LEGAL_FORM = re.compile(
 @cache
 def words(name: str) -> Words:
     """A name in one spelling, without its legal form or what stands in brackets."""
-    bare = re.sub(r"\([^()]*\)?|\bA[/ ]S$", " ", short_name(name))
+    bare = re.sub(r"\([^()]*\)?|\bA[/ ]S$", " ", short_name(re.sub(r"\.(?=Common|Ordinary)", ". ", name)))
     bare = re.sub(r"(?<=[a-z]{4})TX\b", " tx", bare)
     letters = unicodedata.normalize("NFKD", bare.casefold()).encode("ascii", "ignore").decode()
     found = [_SPELT.get(word, word) for word in re.findall(r"[a-z0-9]+", re.sub(r"\.(?=\w\b)|'", "", letters))]
@@ -95,12 +95,16 @@ def words(name: str) -> Words:
 
 
 def is_generic(added: Words) -> bool:
-    return all(word in _TRADE or word in BRANCH for word in added)
+    return all(word in _TRADE or word in _BRANCH for word in added)
 
 
 def core(name: Words) -> Words:
     """Without the trade and the region that end it."""
     return core(name[:-1]) if name[1:] and is_generic(name[-1:]) else name
+
+
+def trade(name: Words) -> Words:
+    return tuple(word for word in name[len(core(name)) :] if word not in _BRANCH)
 
 
 def is_common(name: Words) -> bool:
@@ -113,7 +117,7 @@ def is_distinctive(name: Words) -> bool:
 
 
 def sounds_biological(name: Words) -> bool:
-    return any(word in LIFE_SCIENCE or _BIOLOGICAL.search(word) for word in name)
+    return any(word in _LIFE_SCIENCE or _BIOLOGICAL.search(word) for word in name)
 
 
 def is_institution(name: str) -> bool:
@@ -121,10 +125,17 @@ def is_institution(name: str) -> bool:
     return bool(_INSTITUTION.search(name))
 
 
-def stated_parent(name: str) -> str | None:
-    """The Y of "X, a Y Company" and of "X is now a subsidiary of Y"."""
-    match = _PARENT.search(name)
-    return match and (match["of"] or match["by"] or match["a"]).rstrip(") ")
+def is_clipped(name: str) -> bool:
+    """The FDA's BARR is what is left of a longer name, and need not be the company called Barr."""
+    return name.isupper() and not _WITH_LEGAL_FORM.match(name)
+
+
+def stated_parent(name: str) -> tuple[str, str] | None:
+    """The X and the Y of "X, a Y Company" and of "X is now a subsidiary of Y"."""
+    if not (match := _PARENT.search(name)):
+        return None
+    child = re.split(r",|\b(?:an?|is)\b", name[: match.start()], flags=re.I)[0]
+    return child, (match["of"] or match["by"] or match["a"]).rstrip(") ")
 
 
 def subsidiaries(exhibit: str) -> set[str]:

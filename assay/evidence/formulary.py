@@ -7,7 +7,7 @@ names are never made one drug. Nothing depends on the order of rows.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from assay.evidence import wording
@@ -65,7 +65,7 @@ class Formulary:
         if not spelling(name):
             return frozenset()
         own = name if wording.is_code(name) else wording.moiety(name) or name
-        return self.drugs_of([Mention(name, "other")]) or self.wholly(name) or frozenset([own])
+        return known.drugs if (known := self.read(name)) else frozenset([own])
 
     def is_overridden(self, name: str) -> bool:
         return spelling(name) in self._overridden
@@ -74,7 +74,12 @@ class Formulary:
         """As they stand, and then as people say them: NURTEC ODT is Nurtec. A generic's "brand" is its ingredients."""
         self._learn_agreed(products, method)
         short = [
-            (" ".join(takewhile(lambda word: not wording.is_filler(word), wording.plain(each).split())), drugs)
+            (
+                " ".join(
+                    takewhile(lambda word: not wording.is_filler(word), wording.plain(each).split("(")[0].split())
+                ),
+                drugs,
+            )
             for brand, drugs in products
             for each in brand.split(",")
         ]
@@ -112,9 +117,9 @@ class Formulary:
     def ingredients(self, field: str) -> frozenset[str]:
         """The drugs in a field that holds nothing but ingredients."""
         found: list[str] = []
-        for part in field.split(";"):
+        for part in re.split("[;:]", wording.unbracketed(field)):
             whole = wording.moiety(part)
-            pieces = map(wording.moiety, _LISTING.split(re.sub(r"\([^()]*\)", " ", part)))
+            pieces = map(wording.moiety, _LISTING.split(part))
             several = [piece for piece in pieces if piece and not wording.is_filler(piece)]
             found += several if several and all(map(self._is_ingredient, several)) else [whole]
         return frozenset(drug for name in found if spelling(name) for drug in self._generic(name) or [name])
@@ -160,10 +165,7 @@ class Formulary:
         return said
 
     def _name_at(self, said: list[str], alone: bool) -> tuple[int, Mention | None]:
-        first = said[0]
-        paired = any(wording.SECOND_WORD.fullmatch(second.lower()) for _, second in pairwise(said[:2]))
-        # Cetuximab irinotecan is two drugs, and trastuzumab deruxtecan is not trastuzumab.
-        paired = paired and wording.has_stem(first) and not self.get(said[1]) and not first.lower().endswith("tecan")
+        first, paired = said[0], bool(said[1:]) and self._is_pair(*said[:2])
         for length in range(len(said), int(paired), -1):
             name = " ".join(said[:length])
             known = self.get(name)
@@ -178,17 +180,28 @@ class Formulary:
             return 1, Mention(first, "code")
         return 1, None if wording.is_filler(first) else Mention(first, "other")
 
+    def _is_pair(self, first: str, second: str) -> bool:
+        """Trastuzumab deruxtecan is not trastuzumab, but cetuximab irinotecan is two drugs."""
+        if first.lower() == "insulin":
+            return second.isalpha() and not (wording.is_filler(second) or wording.names_no_drug(second))
+        named = wording.has_stem(first) or self._generic(first)
+        return bool(named and wording.SECOND_WORD.fullmatch(second.lower()) and not self.get(second))
+
     def drugs_of(self, mentions: Iterable[Mention]) -> frozenset[str]:
         return frozenset(drug for mention in mentions if (known := self.get(mention.name)) for drug in known.drugs)
 
-    def wholly(self, text: str) -> frozenset[str]:
+    def read(self, text: str) -> Meaning | None:
         """The drugs that a text names, if it names nothing else."""
+        if known := self.get(text) or self.get(wording.plain(text)):
+            return known
         found = [mention for part in wording.given(text) for mention in self.scan(part)]
-        return self.drugs_of(found) if all(self.get(mention.name) for mention in found) else frozenset()
+        whole = found and all(self.get(mention.name) for mention in found)
+        return Meaning(self.drugs_of(found), "other", "the names in it") if whole else None
 
-    def completed(self, word: str) -> str:
-        """The only generic name of two words that has this one, since prose is read a word at a time."""
-        if self.get(word):
-            return word
-        names = {drug for known in self._meanings.values() for drug in known.drugs if word.lower() in drug.split()}
-        return names.pop() if len(names) == 1 else word
+    def halves(self) -> dict[str, str]:
+        """Each word that is no name itself, and the only generic name of two words that has it."""
+        names = defaultdict(set)
+        for drug in {drug for known in self._meanings.values() for drug in known.drugs if drug.count(" ") == 1}:
+            for word in drug.split():
+                names[word].add(drug)
+        return {word: drugs.pop() for word, drugs in names.items() if len(drugs) == 1 and not self.get(word)}

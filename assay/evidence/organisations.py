@@ -16,6 +16,10 @@ from assay.evidence.firms import Words, words
 from assay.model.derived import Company
 from assay.model.identifiers import as_cik, as_ticker
 
+_UNKNOWN = "no company of that name"
+_ABSENT = "its group is not in the store"
+# One word of this many letters is seldom shared.
+_COINED = 7
 _HEALTH_INDUSTRIES = ("283", "384", "385", "8731")
 
 
@@ -31,19 +35,31 @@ class Named(NamedTuple):
     name: str
     company_key: str
     method: str
+    """name, former name, or `ticker` if only a ticker ties the two. For a subsidiary, its source."""
 
 
 class _Member(NamedTuple):
     tickers: list[str]
     whatever_follows: bool
+    spun_off: bool
 
 
 @cache
 def _groups() -> dict[Words, _Member]:
-    groups = tomllib.loads((files(__package__) / "subsidiaries.toml").read_text("utf-8"))["groups"]
+    listed = tomllib.loads((files(__package__) / "subsidiaries.toml").read_text("utf-8"))
     return {
-        words(name): _Member(tickers.split(), name.endswith("*")) for tickers, names in groups.items() for name in names
+        words(name): _Member(tickers.split(), name.endswith("*"), tickers in listed["spun_off"])
+        for tickers, names in listed["groups"].items()
+        for name in names
     }
+
+
+def _member(said: Words) -> _Member | None:
+    for length in range(len(said), 0, -1):
+        member = _groups().get(said[:length])
+        if member and (member.whatever_follows or firms.is_generic(said[length:])):
+            return member
+    return None
 
 
 class Organisations:
@@ -88,80 +104,79 @@ class Organisations:
         return Match(None, "rejected by a person") if rejected else match
 
     def _infer(self, name: str) -> Match:
+        if stated := firms.stated_parent(name):
+            child, parent = _member(words(stated[0])), self.resolve(stated[1])
+            # Old records still call a business that has left its parent a subsidiary.
+            if child and child.spun_off:
+                return self._in_group(child)
+            if parent.company_key or parent.method == _ABSENT:
+                return parent._replace(method="parent in the name") if parent.company_key else parent
         said = words(name)
-        if (parent := firms.stated_parent(name)) and (key := self.resolve(parent).company_key):
-            return Match(key, "parent in the name")
-        if not said:
-            return Match(None, "no company of that name")
-        own = self._by_name(said, abbreviated=name.isupper())
-        exact = own.company_key and own.method in ("name", "former name")
+        own = self._by_name(said, firms.is_clipped(name))
+        exact = own.company_key if own.method in ("name", "former name") else None
+        # Price lists keep the ticker of a company that was bought long ago, and EDGAR keeps its CIK.
+        if exact and self._standing(exact) == 2:
+            return own
         if firms.is_institution(name) and not exact:
             return Match(None, "an institution or a person")
-        # Price lists keep the ticker of a company that was bought long ago, and EDGAR keeps its CIK.
-        if exact and own.company_key and self._standing(own.company_key) == 2:
-            return own
-        other = self._in_group(said) or self._by_owner(said)
-        return (
-            own if not other or (own.company_key and other.company_key in (None, own.company_key) and exact) else other
-        )
+        other = self._in_group(member) if (member := _member(said)) else self._by_owner(said)
+        return own if not other or (exact and other.company_key in (None, exact)) else other
 
     def _standing(self, key: str) -> int:
         company = self._companies[key]
         return bool(company.cik) + bool(company.ticker)
 
-    def _in_group(self, said: Words) -> Match | None:
-        for length in range(len(said), 0, -1):
-            member = _groups().get(said[:length])
-            if member and (member.whatever_follows or firms.is_generic(said[length:])):
-                key = next((self._tickers[ticker] for ticker in member.tickers if ticker in self._tickers), None)
-                return Match(key, "Assay's list" if key else "its group is not in the store")
-        return None
+    def _in_group(self, member: _Member) -> Match:
+        key = next((self._tickers[ticker] for ticker in member.tickers if ticker in self._tickers), None)
+        return Match(key, "Assay's list" if key else _ABSENT)
 
     def _by_owner(self, said: Words) -> Match | None:
         if not (owner := self._owned.get(said)):
             return None
         if said[1:] and firms.is_distinctive(said):
             return Match(owner.company_key, owner.method)
-        return Match(None, f"doubtful: a short name, from {owner.method}", owner.company_key)
+        return Match(None, f"doubtful: a short name in {owner.method}", owner.company_key)
 
-    def _by_name(self, said: Words, abbreviated: bool) -> Match:
-        found = [
-            (self._compare(said, known, each, abbreviated), each)
-            for known, each in self._by_core.get("".join(firms.core(said)), ())
-        ]
+    def _by_name(self, said: Words, clipped: bool) -> Match:
         # The closest name, a present one before a former one, and a company that files and trades before its husk.
         ranked = sorted(
-            (likeness[0], each.method != "name", -self._standing(each.company_key), each.company_key, likeness[1])
-            for likeness, each in found
-            if likeness
+            (
+                (likeness[0], each.method == "former name", -self._standing(each.company_key)),
+                each.company_key,
+                likeness[1],
+            )
+            for known, each in self._by_core.get("".join(firms.core(said)), ())
+            if said and (likeness := self._compare(said, known, each, clipped))
         )
         if not ranked:
-            return Match(None, "no company of that name")
-        *rank, key, method = ranked[0]
-        if any(list(other[:3]) == rank and other[3] != key for other in ranked):
-            method = "doubtful: several companies have the name"
+            return Match(None, _UNKNOWN)
+        rank, key, method = ranked[0]
+        if any(other[0] == rank and other[1] != key for other in ranked):
+            method = "doubtful: a name that several companies have"
         return Match(None, method, key) if method.startswith("doubtful") else Match(key, method)
 
-    def _compare(self, said: Words, known: Words, named: Named, abbreviated: bool) -> tuple[int, str] | None:
+    def _compare(self, said: Words, known: Words, named: Named, clipped: bool) -> tuple[int, str] | None:
         """How far apart two names with one core are, and how the match is described."""
-        stem = firms.core(said)
-        in_health = self._is_in_health(self._companies[named.company_key], known)
-        trades = [tuple(w for w in name[len(firms.core(name)) :] if w not in firms.BRANCH) for name in (said, known)]
-        if "".join(said) == "".join(known):
-            # The FDA's BARR is what is left of a longer name, and need not be the company called Barr.
-            if said[1:] or in_health or (firms.is_distinctive(said) and not abbreviated):
-                return 0, named.method
-            return 3, "doubtful: one word, and the company may be in another industry"
-        if trades[0] == trades[1] and (trades[0] or (firms.is_distinctive(stem) and (in_health or stem[1:]))):
-            return 1, "name but for a region"
-        shorter, longer = sorted(trades, key=len)
-        if (
-            (in_health or (stem[1:] and not trades[1]))
-            and firms.is_distinctive(stem)
-            and longer[: len(shorter)] == shorter
+        company, stem = self._companies[named.company_key], firms.core(said)
+        same, letters = "".join(said) == "".join(known), len("".join(stem))
+        if named.method == "ticker" and firms.core(words(company.company or "")) != firms.core(known):
+            return (4, "doubtful: a name that its ticker has had, perhaps with another holder") if same else None
+        in_health, distinctive = self._is_in_health(company, known), firms.is_distinctive(stem)
+        if same:
+            several_words = (stem[1:] or firms.trade(said)) and not firms.is_common(stem)
+            if in_health or several_words or (distinctive and not clipped):
+                return 0, "former name" if named.method == "former name" else "name"
+            return 3, "doubtful: a name that a firm in another industry may share"
+        own, theirs = firms.trade(said), firms.trade(known)
+        if own == theirs and (
+            (in_health and (own or distinctive)) or (distinctive and (stem[1:] or letters >= _COINED))
         ):
-            return 2, "name but for a trade word"
-        if firms.is_common(stem) or len("".join(stem)) < 4 or not (in_health or not trades[1]):
+            return 1, "name but for a region"
+        shorter, longer = sorted([own, theirs], key=len)
+        if longer[: len(shorter)] == shorter and not firms.is_common(stem):
+            if (in_health and letters >= (4 if shorter else 5)) or (distinctive and stem[1:] and not theirs):
+                return 2, "name but for a trade word"
+        if firms.is_common(stem) or letters < 4 or (theirs and not in_health):
             return None
         return 4, "doubtful: a like name"
 

@@ -1,7 +1,8 @@
 """The identity registry: which CIKs, tickers, CUSIPs and names are one company.
 
 It is a function of all that documents state, so the order of import does not matter. It ignores valid time:
-a ticker belongs to the company that was last said to hold it.
+a ticker belongs to the company that was last said to hold it. `organisations` and `formulary` answer for names that
+come with no identifier.
 """
 
 import re
@@ -15,7 +16,10 @@ import duckdb
 
 from assay.model.derived import Alias, Company
 from assay.model.identifiers import name_alias, short_name
+from assay.store.derivation import standing
 from assay.store.history import transaction, write_history
+
+_INPUTS = ("silver.identities", "silver.holdings")
 
 
 class Claim(NamedTuple):
@@ -115,7 +119,12 @@ class Registry:
             )
 
 
-def update(con: duckdb.DuckDBPyConnection) -> None:
+def update(con: duckdb.DuckDBPyConnection, recipe: str = "") -> None:
+    """Does nothing if the statements, the holdings and the `recipe` (the code's hash) are as they last were."""
+    totals = [con.execute(f"SELECT sum(hash(t)) FROM {standing(table)} t").fetchall() for table in _INPUTS]
+    computed = [Company.table.name, "", f"{recipe}{totals}"]
+    if con.execute("FROM store.computed WHERE name = ? AND key = ? AND fingerprint = ?", computed).fetchall():
+        return
     claims = con.execute(
         f"SELECT DISTINCT {', '.join(Claim._fields)} FROM silver.identities WHERE recorded_to IS NULL"
     ).fetchall()
@@ -132,3 +141,5 @@ def update(con: duckdb.DuckDBPyConnection) -> None:
     with transaction(con) as moment:
         for table, records in ((Company.table, registry.companies), (Alias.table, aliases)):
             write_history(con, table, table.to_arrow([record.as_row() for record in records]), moment)
+        con.execute("DELETE FROM store.computed WHERE name = ?", computed[:1])
+        con.execute("INSERT INTO store.computed VALUES (?, ?, ?)", computed)

@@ -19,7 +19,8 @@ _SALTS = _CATIONS | _set("""hydrochloride dihydrochloride trihydrochloride hcl h
     lactate gluconate nitrate oxalate adipate benzoate pamoate hyclate xinafoate trifenatate propionate dipropionate
     furoate valerate palmitate cypionate enanthate decanoate undecanoate aspartate saccharate acetonide etexilate
     medoxomil cilexetil axetil proxetil monohydrate dihydrate trihydrate hemihydrate sesquihydrate heptahydrate hydrate
-    anhydrous ethanolate propanediol recombinant human synthetic""")
+    edisylate isethionate lactobionate stearate estolate pivalate diolamine polistirex polacrilex methylsulfate succ
+    anhydrous ethanolate propanediol recombinant human synthetic microcrystalline microsize protein-bound""")
 # With these, the salt is the drug.
 _NO_MOIETY = _CATIONS | _set("""ferric ferrous cupric chromic manganese silver barium gallium strontium thallous radium
     dimethyl monomethyl diroximel methyl ethyl benzyl isosorbide albumin insulin""")
@@ -56,27 +57,39 @@ _TARGETS = (
     "CD|IL|HER|PD|COVID|NCT|CCR|CXCR|CCL|CLDN|FGFR?|HPV|PCV|PPSV|HLA|AUC|DAY|WEEK|DOSE|ARM|PART|PEG|ISA|TC|GA|LU|MF|AS"
 )
 _CODE = re.compile(
-    rf"(?!(?i:{_TARGETS})[- ]?\d{{1,3}}\b|NCT|[A-Z]\d{{2,3}}[A-Z]$|[A-Z]-?\d{{1,3}}$)"
+    rf"(?!(?i:{_TARGETS})[- ]?\d{{1,3}}\b|NCT|[A-Z]\d{{2,3}}[A-Z]$|[A-Z]-\d{{1,3}}$|[A-Z]\d\d$|V600)"
     r"(?:[A-Za-z]{1,7}-?\d{2}|[A-Z]{2,5} \d{2}|[A-Z]{1,5}-[A-Za-z]{1,4}-?\d{2})[A-Za-z\d]{0,9}(?:-\d{1,5}[A-Z]?)?"
 )
-_NEWER_STEMS = re.compile(r"[a-z]{3,20}(?:mig|fusp|sertib|metostat|menib|rasib|gene|turev|tumab|rubicin|mustine)")
+_NEWER_STEMS = re.compile(
+    r"[a-z]{3,20}(?:mig|fusp|tib|gene|turev|rubicin|mustine|adenant|pitant|piprant|"
+    r"fexor|fibranor|oxetan|anserin|piprazole|aptan|lukast|afil|triptan|setron|parin|prost|fungin|penem|bactam|cycline|olol|pril|formin|glitazone|plam|plase|leukin|poetin|grastim|relix|relin|corilant|rexton|vint)"
+)
 _ENGLISH = re.compile(r"\w*(?:peptide|nucleotide|clone)|(?:trans|onco)gene")
 # The second word of a conjugate, a gene or cell therapy, or a glycoform.
 SECOND_WORD = re.compile(
-    r"\w+(?:tecan|dotin|tansine|micin|sirine|mazine|vec|leucel|temcel|xetan|tox)|alfa|beta|pegol|autogene"
+    r"\w+(?:tecan|dotin|tansine|micin|sirine|mazine|vec|leucel|temcel|xetan|tox|imide|fenamide)|alfa|beta|pegol|autogene"
 )
 
+_ASIDE = re.compile(r"(?<=insulin) recombinant| (?:purified|semisynthetic)\b|(?<=\w) (?:fumaric|succinic|citric) acid$")
+_ISOTOPE = re.compile(r"(.*?),? ?\b(tc|lu|ga|cu|in|ra|f|i|y)[- ]?(\d{2,3}m?)\b(.*)")
 
+
+@cache
 def plain(text: str) -> str:
     """Without marks, doses and odd characters."""
     text = unicodedata.normalize("NFKC", re.sub(r"[®™©*•†]|\((?:R|TM)\)", " ", text))
     return " ".join(_DOSE.sub(" ", text.replace("_", " ").replace("‐", "-").replace("–", "-")).split())
 
 
+def unbracketed(text: str) -> str:
+    return re.sub(r" ?(?:\([^()]*\)|\[[^][]*\])", "", text)
+
+
 def is_code(word: str) -> bool:
     return bool(_CODE.fullmatch(word))
 
 
+@cache
 def has_stem(word: str) -> bool:
     """Whether it ends as nonproprietary names do."""
     word = word.lower()
@@ -94,11 +107,17 @@ def names_no_drug(text: str) -> bool:
     return bool(_NO_DRUG.search(text))
 
 
+def _isotope_last(match: re.Match[str]) -> str:
+    """The books put it anywhere: LUTETIUM LU 177 DOTATATE is LUTETIUM DOTATATE LU-177."""
+    return f"{match[1]}{match[4].removesuffix(' kit')} {match[2]}-{match[3]}"
+
+
 @cache
 def moiety(ingredient: str) -> str:
     """An active ingredient without its salt, or the four letters that tell biologics' makers apart."""
-    text = re.sub(r"\([^()]*\)", " ", plain(ingredient).lower())
+    text = " ".join(_ASIDE.sub("", unbracketed(plain(ingredient).lower())).split())
     text = re.sub(r"^(?:ado|fam)-|(?:(?<=[a-z]{4})|(?<=-\d[ab]))-(?!alfa|beta|free|acid)[a-z]{4}(?= |$)", "", text)
+    text = _ISOTOPE.sub(_isotope_last, text)
     said = text.replace(" alpha", " alfa").strip(" ,.").split()
     while said[1:] and (said[-1] in _SALTS or (said[-1] in _FORMS and said[-1] not in ("a", "r"))):
         if said[-1] in _SALTS and said[-2] in _NO_MOIETY and not said[2:]:

@@ -24,7 +24,7 @@ class Decision(BaseModel):
     assay_decision: Literal[1] = 1
     action: Action
     target: _Words
-    """A row's locator, or the id of a drift or a warning."""
+    """A row's locator, or the id of a drift, a warning or a match."""
     who: _Words
     decided_at: AwareDatetime
     reason: _Words
@@ -34,6 +34,8 @@ class Decision(BaseModel):
     """Its other corrected fields, under the names that its format gives them."""
     files: list[str] = []
     """The files that are turned down with a drift."""
+    match: tuple[str, str] | None = None
+    """The name and the company of a doubtful match."""
     doc_id: str = Field("", exclude=True)
     """Its own document, once it is in bronze."""
 

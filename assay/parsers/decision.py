@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from assay.model.decisions import Decision
+from assay.model.identity import Override
 from assay.model.locator import Passage
 from assay.model.metadata import Metadata
 from assay.model.parsed import Decided
@@ -26,6 +27,10 @@ def _parse(source: Source) -> Iterator[Draft]:
     draft.passages.append(Passage(decision.locator.part, None, decision.as_text()[0]))
     said = decision.model_dump(include={"action", "target", "who", "decided_at", "reason"})
     draft.add(Decided, locator=str(decision.locator), **said)
+    if decision.match:
+        name, company = decision.match
+        kind = "company" if decision.action == "accept" else "not company"
+        draft.add(Override, name=name, kind=kind, target=company, locator=str(decision.locator))
     yield draft
 
 

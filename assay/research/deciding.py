@@ -28,6 +28,8 @@ def decide(home: Home, asked: Decision) -> Decision:
     item = _item(home, asked)
     if item.kind == "quarantine":
         asked = _on_row(home, rulings, asked.model_copy(update={"target": item.locator}))
+    elif item.candidate_key:
+        asked = asked.model_copy(update={"match": (item.subject, item.candidate_key)})
     elif item.kind == "drift" and asked.action == "reject":
         [drift] = [drift for drift in rulings.drifts if drift.drift_id == item.id]
         asked = asked.model_copy(update={"files": [entry.file_id for entry in drift.files]})
@@ -55,7 +57,7 @@ def _item(home: Home, asked: Decision) -> Item:
 def _on_row(home: Home, rulings: Rulings, asked: Decision) -> Decision:
     """Rows are found in bronze, not in the snapshot, so that a figure which blocks its own run can be mended."""
     if asked.action == "accept":
-        raise AssayError("only a schema drift can be accepted. A row is released, corrected or rejected")
+        raise AssayError("only a schema drift or a match can be accepted. A row is released, corrected or rejected")
     # A corrected number cites its decision, which names the row.
     cited = {str(made.locator): target for target, each in rulings.decisions.items() for made in each}
     named = cited.get(asked.target, asked.target)

@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from assay.model.decisions import Action
+import duckdb
+
+from assay.evidence.firms import words
+from assay.model.decisions import Action, short_id
 from assay.store import check_log
 from assay.store.home import Home
 from assay.store.rulings import Rulings
@@ -29,6 +33,8 @@ class Item:
     run_id: str | None = None
     expected: str | None = None
     observed: str | None = None
+    candidate_key: str | None = None
+    """The company that a doubtful name may stand for."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class _View:
 
 
 def queue(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Item]:
-    """What stops data comes first. Only quarantined rows need a snapshot."""
+    """What stops data comes first. Only quarantined rows and matches need a snapshot."""
     view = _View(home, snapshot, known_at, Rulings(home, known_at))
     return sorted((item for kind in _KINDS for item in kind(view)), key=lambda item: bool(item.actions))
 
@@ -82,4 +88,26 @@ def _quarantined(view: _View) -> Iterator[Item]:
         )
 
 
-_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined]
+def _matches(view: _View) -> Iterator[Item]:
+    """One item for a name, however its case and its legal form vary, since one decision settles them all."""
+    doubtful = """SELECT name, method, candidate_key, companies.company, companies.ticker
+                  FROM gold.organisations JOIN gold.companies ON companies.company_key = candidate_key ORDER BY name"""
+    items: dict[str, Item] = {}
+    # The snapshot of an earlier release has no such view, and its queue may hold what blocks the next run.
+    with suppress(duckdb.CatalogException):
+        for row in view.snapshot.rows(doubtful) if view.snapshot else ():
+            item = Item(
+                id=short_id(*words(row["name"]), row["candidate_key"]),
+                kind="match",
+                subject=row["name"],
+                rule="doubtful_match",
+                reason=f"it may be {row['company']} ({row['ticker'] or row['candidate_key']}), "
+                f"by {row['method'].removeprefix('doubtful: ')}",
+                actions=("accept", "reject"),
+                candidate_key=row["candidate_key"],
+            )
+            items.setdefault(item.id, item)
+    yield from items.values()
+
+
+_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined, _matches]

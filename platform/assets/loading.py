@@ -23,6 +23,7 @@ from assay.store import bronze as raw
 from assay.store import intake, loading
 
 from .. import checks
+from ..dbt_project import code_hash
 from ..resources import Store
 from .describe import listing, table_result, table_spec
 
@@ -107,6 +108,6 @@ def _meanwhile(download: threading.Thread, store: Store) -> Iterator[bool]:
 @dg.multi_asset(specs=_IDENTITY, check_specs=list(map(checks.shape_spec, _IDENTITY)))
 def identity(context: dg.AssetExecutionContext, store: Store, reporter: dg.ResourceParam[Reporter]) -> _Results:
     reporter.progress("Matching companies")
-    yield from checks.in_shape(context, store, partial(registry.update, store.con))
+    yield from checks.in_shape(context, store, partial(registry.update, store.con, code_hash()))
     yield table_result(store.con, Company.table)
     yield table_result(store.con, Alias.table)

@@ -17,6 +17,11 @@ from assay.signals.findings import as_frame
 from assay.signals.identity.organisations import in_order, rows
 
 _METHODS = {"fda": "the FDA's books", "label": "a label", "medicare": "Medicare's table"}
+_UNAPPROVED = ""
+_OF_REVENUE = re.compile(
+    r"\([^()]*\)|\b(?:alliance|collaboration|royalt(?:y|ies)|revenues?|direct|net|product|sales|total|family|franchise)\b-?",
+    re.I,
+)
 _Said = tuple[str, Meaning | None]
 
 
@@ -28,8 +33,8 @@ def drug_names(
     targets = {said.name: said.target for said in in_order(overrides) if said.kind == "drug"}
     formulary = Formulary()
     _hear_products(formulary, products)
-    copies = [row for row in products if row.application_type in ("ANDA", "biosimilar") and row.ingredient]
-    candidates = Candidates(formulary, (drug for row in copies for drug in formulary.ingredients(row.ingredient)))
+    copies = {row.ingredient for row in products if row.application_type in ("ANDA", "biosimilar") and row.ingredient}
+    candidates = Candidates(formulary, (drug for field in copies for drug in formulary.ingredients(field)))
     candidates.hear(given, pairs)
     for name, target in targets.items():
         formulary.override(name, target)
@@ -92,37 +97,33 @@ def _brand(name: str) -> str:
 
 def _hear_products(formulary: Formulary, products: list[Any]) -> None:
     # An unapproved product can be called Constipation, and list anything as its ingredient.
-    approved = [row for row in products if row.brand and row.ingredient and row.application_type != ""]
+    approved = [row for row in products if row.ingredient and row.application_type != _UNAPPROVED]
     for source, method in _METHODS.items():
-        said = {(_brand(row.brand), row.ingredient) for row in approved if row.source == source}
+        said = {(_brand(row.brand or ""), row.ingredient) for row in approved if row.source == source}
         if source == "medicare":
             formulary.learn_listed()
             # Its generic names are cut short, so they count only for a brand that no other source has.
-            said = {(brand, field) for brand, field in said if not formulary.wholly(brand)}
+            said = {(brand, field) for brand, field in said if not formulary.read(brand)}
         formulary.learn_ingredients((field for _, field in said), method)
         formulary.learn_brands({(brand, formulary.ingredients(field)) for brand, field in said}, method)
 
 
 def _of_products(formulary: Formulary, products: list[Any]) -> Iterator[_Said]:
     for row in sorted(products, key=lambda row: (row.source, row.brand or "", row.ingredient or "")):
-        brand = (
-            _read(formulary, _brand(row.brand), "product line" if row.source == "segment" else None)
-            if row.brand
-            else None
-        )
-        if brand and (row.application_type != "" or row.source != "label" or brand.kind == "generic"):
+        name = _OF_REVENUE.sub(" ", row.brand) if row.source == "segment" else _brand(row.brand or "")
+        brand = formulary.read(name)
+        if brand and (row.application_type != _UNAPPROVED or brand.kind == "generic"):
             yield row.brand, brand
         if row.ingredient:
             named = formulary.ingredients(row.ingredient)
-            if all(map(formulary.get, named)):
-                yield row.ingredient, formulary.get(row.ingredient) or Meaning(named, "other", _METHODS[row.source])
+            if named and all(map(formulary.get, named)):
+                exact = formulary.get(row.ingredient)
+                yield (
+                    row.ingredient,
+                    exact if exact and exact.drugs == named else Meaning(named, "other", _METHODS[row.source]),
+                )
             elif brand and row.source == "medicare":
                 yield row.ingredient, Meaning(brand.drugs, "other", "its brand")
-
-
-def _read(formulary: Formulary, name: str, method: str | None) -> Meaning | None:
-    known = formulary.get(wording.plain(name)) or formulary.get(name)
-    return known or ((named := formulary.wholly(name)) and Meaning(named, "other", method or "the names in it")) or None
 
 
 def _of_interventions(formulary: Formulary, candidates: Candidates, given: list[Given]) -> Iterator[_Said]:

@@ -1,5 +1,6 @@
 """Each organisation that a source names, and its company."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from typing import Any
@@ -49,9 +50,16 @@ def in_order(overrides: pd.DataFrame) -> list[Any]:
 
 def _names(identities: pd.DataFrame, aliases: pd.DataFrame) -> Iterator[Named]:
     """An alias has lost its spaces, so the words come from the statements that it was made of."""
-    names = pd.DataFrame({"name": identities.name.dropna().unique()}, dtype=object)
-    for row in rows(names.assign(alias=names.name.map(name_alias).astype(object)).merge(aliases.astype(object))):
-        yield Named(row.name, row.company_key, "former name" if row.secondary else "name")
+    stated = identities.dropna(subset="name")
+    alias_of = {name: name_alias(name) for name in stated.name.unique()}
+    filed = {(alias_of[name], cik) for name, cik in zip(stated.name, stated.cik, strict=True)}
+    holders = defaultdict(list)
+    for row in rows(aliases):
+        holders[row.alias].append(row)
+    for name, alias in alias_of.items():
+        for holder in holders[alias]:
+            method = "former name" if holder.secondary else "name"
+            yield Named(name, holder.company_key, method if (alias, holder.company_key) in filed else "ticker")
 
 
 def _listed(exhibits: pd.DataFrame) -> Iterator[tuple[date, Named]]:
