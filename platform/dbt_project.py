@@ -53,7 +53,7 @@ def project_hash() -> str:
 @cache
 def code_hash() -> str:
     """Of all that decides a derived value. When it changes, every company is recomputed and the differences written."""
-    code = _hash_of(Path(assay.__file__).parent, "model/*.py", "signals/**/*.py", "checks/*.py")
+    code = _hash_of(Path(assay.__file__).parent, "model/*.py", "evidence/*.*", "signals/**/*.py", "checks/*.py")
     return f"{version('assay')}+{code}{project_hash()}"
 
 
