@@ -92,7 +92,7 @@ class Formulary:
         sets = defaultdict(list)
         for name, drugs in said:
             sets[spelling(name)].append(drugs)
-            if self.ingredients(name) == drugs:
+            if any(spelling(drug) in spelling(name) for drug in drugs) and self.ingredients(name) == drugs:
                 self.learn(name, drugs, "other", method)
         for name, each in sets.items():
             self.learn(name, frozenset.intersection(*each), "brand", method)
@@ -108,11 +108,14 @@ class Formulary:
                     drugs = frozenset.intersection(*brands) if brands else [generic]
                     self.learn(name, drugs, "brand", "Assay's list")
 
-    def learn_ingredients(self, fields: Iterable[str], method: str) -> None:
+    def learn_ingredients(self, fields: Iterable[str], method: str) -> dict[str, frozenset[str]]:
         """Lone ingredients first, as they show where a list of several divides."""
+        found = {}
         for field in sorted(set(fields), key=lambda field: (bool(_LISTING.search(field)), field.lower(), field)):
-            for drug in self.ingredients(field):
+            found[field] = self.ingredients(field)
+            for drug in found[field]:
                 self.learn(drug, [drug], "generic", method)
+        return found
 
     def ingredients(self, field: str) -> frozenset[str]:
         """The drugs in a field that holds nothing but ingredients."""

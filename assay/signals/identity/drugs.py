@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -65,19 +66,18 @@ def drug_names(
 
 def drugs(names: pd.DataFrame) -> pd.DataFrame:
     """A drug's key is made of its own name, which is among its names in one spelling or several."""
-    own = [row for row in rows(names) if row.drug_key == _key(row.name)]
-    own.sort(
-        key=lambda row: (
-            wording.plain(row.name) != row.name,
-            row.name.islower() != (row.kind == "generic"),
-            "-" not in row.name and row.kind == "code",
-            len(row.name),
-            row.name,
-        )
-    )
-    return as_frame(Drug, {row.drug_key: Drug(drug_key=row.drug_key, drug=row.name) for row in reversed(own)}.values())
+    own = sorted((row for row in rows(names) if row.drug_key == _key(row.spelling)), key=_untidiness, reverse=True)
+    return as_frame(Drug, {row.drug_key: Drug(drug_key=row.drug_key, drug=row.name) for row in own}.values())
 
 
+def _untidiness(row: Any) -> tuple[bool, bool, bool, int, str]:
+    """A generic is shown in lower case, and a code with its hyphen."""
+    name = row.name
+    marked = not re.fullmatch(r"\w(?:.*\w)?", name) or wording.plain(name) != name
+    return marked, name.islower() != (row.kind == "generic"), row.kind == "code" and "-" not in name, len(name), name
+
+
+@cache
 def _key(drug: str) -> str:
     return surrogate("drug", spelling(drug))
 
@@ -104,18 +104,19 @@ def _hear_products(formulary: Formulary, products: list[Any]) -> None:
             formulary.learn_listed()
             # Its generic names are cut short, so they count only for a brand that no other source has.
             said = {(brand, field) for brand, field in said if not formulary.read(brand)}
-        formulary.learn_ingredients((field for _, field in said), method)
-        formulary.learn_brands({(brand, formulary.ingredients(field)) for brand, field in said}, method)
+        named = formulary.learn_ingredients((field for _, field in said), method)
+        formulary.learn_brands({(brand, named[field]) for brand, field in said}, method)
 
 
 def _of_products(formulary: Formulary, products: list[Any]) -> Iterator[_Said]:
+    ingredients = cache(formulary.ingredients)
     for row in sorted(products, key=lambda row: (row.source, row.brand or "", row.ingredient or "")):
         name = _OF_REVENUE.sub(" ", row.brand) if row.source == "segment" else _brand(row.brand or "")
         brand = formulary.read(name)
         if brand and (row.application_type != _UNAPPROVED or brand.kind == "generic"):
             yield row.brand, brand
         if row.ingredient:
-            named = formulary.ingredients(row.ingredient)
+            named = ingredients(row.ingredient)
             if named and all(map(formulary.get, named)):
                 exact = formulary.get(row.ingredient)
                 yield (
