@@ -56,7 +56,8 @@ _SYMBOL = re.compile(
 )
 # Cash and its funds, totals, options and bonds.
 _NO_STOCK = re.compile(
-    r"(?i)^(?:USD|US dollars?)$|\b(?:cash|totals?|pending|money market|sweep)\b|\*\*$|\d{6} ?[CP]\d|\d (?:[CP]|call|put)\b"
+    r"(?i)^(?:USD|US dollars?)$|\b(?:cash|totals?|pending|money market|sweep)\b|\*\*$|\d{6} ?[CP]\d"
+    r"|\d (?:[CP]|call|put)\b"
     r"|^\d{3}[0-9A-Z]{5}\d$"
 )
 _SENTENCE_WORDS = 5

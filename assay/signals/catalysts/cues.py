@@ -29,7 +29,8 @@ _OF_THE_FDA = re.compile(
     rf"{FDA}|UFA\b|User Fee|\bs?(?:NDA|BLA)\b|Drugs? Advisory|Biologics License|New Drug App|ODAC|VRBPAC"
 )
 _CLINICAL = re.compile(
-    r"(?i)top[- ]?line|read.{0,4}out|\b(?:trials?|stud(?:y|ies)|phase|cohorts?|clinical|pivotal|interim|efficacy|patients"
+    r"(?i)top[- ]?line|read.{0,4}out|\b(?:trials?|stud(?:y|ies)|phase|cohorts?|clinical|pivotal|interim"
+    r"|efficacy|patients"
     r"|proof.of.concept|(?:initial|additional|updated|preliminary) data)\b"
 )
 _PRECLINICAL = re.compile(r"(?i)\b(?:pre-?clinical|non-?clinical|toxicology|animal|primate|stability|IND-enabling)\b")
@@ -43,22 +44,26 @@ _SUPPOSED = re.compile(
     r"\b(?i:if|assuming|should|could|would|might|whether|unless|subject to|no assurance|cannot)\b|\bmay\b"
 )
 _SUPPOSED_DAY = re.compile(
-    r"\b(?:could|would|might|may)\b(?! not (?:meet|be met))|\b(?i:if|assuming|subject to)\b.{0,80}\b(?:accept|grant|extend)"
+    r"\b(?:could|would|might|may)\b(?! not (?:meet|be met))|\b(?i:if|assuming|subject to)\b.{0,80}\b(?:accept"
+    r"|grant|extend)"
 )
 _HARMLESS = re.compile(r"(?i)\bif (?:approved|positive|successful),|\bwhich,? (?:if|could|may|would)[^,;]*")
 _DENIED = re.compile(r"(?i)\b(?:not|no longer|never)\b(?! (?:only|meet))[^,;]{0,70}$")
 _FORMERLY = re.compile(
     r"(?i)\b(?:from|(?:original|previous|initial|prior)(?:ly)?(?! (?:announced|disclosed|reported|treated|untreated))"
-    r"(?: [\w()-]+){0,7}? (?:of|was|for|in|on|by)|had (?:been )?expected[^,;]{0,80}|instead of|rather than|versus)(?: the)? $"
+    r"(?: [\w()-]+){0,7}? (?:of|was|for|in|on|by)|had (?:been )?expected[^,;]{0,80}|instead of|rather than"
+    r"|versus)(?: the)? $"
 )
 _MOVED = re.compile(
-    r"(?i)\b(?:exten(?:ded|ds|sion)(?![- ](?:release|study|trial|period of))|postponed|rescheduled|delayed(?!-)|pushed|moved"
+    r"(?i)\b(?:exten(?:ded|ds|sion)(?![- ](?:release|study|trial|period of))|postponed|rescheduled"
+    r"|delayed(?!-)|pushed|moved"
     r"|now (?:expect|anticipat|plan|schedul)\w*|(?:new|revised|updated) (?:PDUFA|Prescription|target|goal|action))\b"
 )
 # "Based on the data, we will ..." dates something else.
 _GROUNDS = re.compile(
     r"(?i)\b(?:based (?:up)?on|following|after|pending|supported by|upon|given|using|these|those|positive|encouraging"
-    r"|announced|reported|presented|submit|include|review|discuss|analy[sz]e|collect)(?: (?!(?:we|and|to|with|expects?)\b)[\w/-]+){0,4} $"
+    r"|announced|reported|presented|submit|include|review|discuss|analy[sz]e|collect)(?: (?!(?:we|and|to|with"
+    r"|expects?)\b)[\w/-]+){0,4} $"
 )
 _AHEAD = re.compile(r"(?i)\b(?:ahead of|before|prior to|in advance of|earlier than) (?:\S+ ){0,8}$")
 _RIVALS_TRIAL = re.compile(

@@ -32,13 +32,15 @@ EVENTS = (
         "pdufa",
         re.compile(
             r"(?i)\b(?:PDUFA|BsUFA|GDUFA|User Fee Act)\b[^.;]{0,45}?\b(?:date|goal(?! date))s?\b|\bPDUFA(?=:? [A-Z\d])"
-            rf"|\b(?:action|goal) dates?\b|\b{FDA}(?:.s)? (?:approval )?(?:decision|action)(?= \w* ?(?:expected|anticipated))"
+            rf"|\b(?:action|goal) dates?\b|\b{FDA}(?:.s)? (?:approval )?(?:decision"
+            r"|action)(?= \w* ?(?:expected|anticipated))"
         ),
         re.compile(rf"(?i){_REGULATORY_LINK}\W*(?:the |later )?$"),
         re.compile(rf"(?i){_NEXT_STEP}|\b(?:commercial|availab|approval in|data|results)"),
         re.compile(r"(?i)reauthori[sz]|\bsunset|\b(?:application|program|annual) fees?\b|\bcompetit(?:or|ing)"),
         re.compile(
-            rf"(?i)\b{FDA} (?:has |had )?(?:approved|granted (?:\w+ ){{0,2}}approval)|\bapproved by the (?:U\.S\. )?{FDA}"
+            rf"(?i)\b{FDA} (?:has |had )?(?:approved|granted (?:\w+ ){{0,2}}approval)"
+            rf"|\bapproved by the (?:U\.S\. )?{FDA}"
             rf"|\b(?:received|announced|announces) (?:the )?(?:U\.S\. )?{FDA} (?:\w+ )?approval"
             r"|\b(?:received|issued|receipt of) a complete response|\bwithdr[ae]wn? (?:the|our|its) s?(?:NDA|BLA)"
             r"|\b(?:will not|unable to) (?:meet|[\w ]{0,40} by) the (?:PDUFA|target action)"
@@ -51,7 +53,8 @@ EVENTS = (
         re.compile(rf"(?i){_NEXT_STEP}|\b(?:decision|approval in|voted|recommended|priority review)"),
         re.compile(r"Immunization Practices|\b(?:ACIP|CDC|MEDCAC|[Cc]ompetitors?)\b"),
         re.compile(
-            r"(?i)\b(?:no longer|not)\b[\w ]{0,50} advisory committee|\b(?:cancell?ed|postponed)[\w ]{0,40} advisory comm"
+            r"(?i)\b(?:no longer|not)\b[\w ]{0,50} advisory committee|\b(?:cancell?ed"
+            r"|postponed)[\w ]{0,40} advisory comm"
             r"|advisory committee[^.;]{0,90}\b(?:cancell?ed|postponed|no longer)"
         ),
     ),
@@ -64,16 +67,19 @@ EVENTS = (
             r"(?! (?:in (?:a|an|the|higher|lower)\b(?! (?:first|second|third|fourth|middle|latter))))"
         ),
         re.compile(
-            r"(?i)(?:\b(?:in|by|on|for|to|at|during|around|before|expected|anticipated|later|as early as|either)|[:(–—])\W*(?:the )?$"
+            r"(?i)(?:\b(?:in|by|on|for|to|at|during|around|before|expected|anticipated|later|as early as"
+            r"|either)|[:(–—])\W*(?:the )?$"
         ),
         re.compile(
-            rf"(?i){_NEXT_STEP}|\b(?:initiat(?:ion|ing)|(?:re)?submi(?:ssion|tting)|filing|approval|s?NDA|s?BLA|IND|{FDA}"
+            rf"(?i){_NEXT_STEP}|\b(?:initiat(?:ion|ing)|(?:re)?submi(?:ssion|tting)|filing|approval|s?NDA"
+            rf"|s?BLA|IND|{FDA}"
             r"|regulator\w+|to (?:support|inform|enable|advance|select|determine)|(?:start|beginn?|complet|enroll?)ing"
             r"|enrol?lment|completion|decision|(?:will|to) be (?:initiated|completed|started|submitted|enrolled)"
             r"|(?:starts?|begins?|opens?|ends?|concludes?)(?! of)|published|publication)\b"
         ),
         re.compile(
-            r"(?i)\b(?:financial|operating|quarterly|annual) results|\b(?:revenues?|sales|earnings|expenses?|privacy|tax"
+            r"(?i)\b(?:financial|operating|quarterly|annual) results|\b(?:revenues?|sales|earnings|expenses?"
+            r"|privacy|tax"
             r"|competitors?|milestone payments?|warrants?|vest\w*|tranche)\b|forward-looking"
         ),
         re.compile(

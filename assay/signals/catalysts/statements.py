@@ -14,7 +14,8 @@ from assay.signals.prose import Pages, Prose, paragraphs, with_pages
 
 # Merger papers speak of both parties' drugs, and an amendment repeats an old report under a new date.
 _SPEAKS = re.compile(
-    r"|(?:10-?[KQ]T?|[24]0-F|[86]-K(?:/A)?|EX-(?:13|99).*|[SF]-[13](?:ASR|/A)?|424B\d|EARNINGS|.*RELEASE|SLIDES|PRESENTATION)"
+    r"|(?:10-?[KQ]T?|[24]0-F|[86]-K(?:/A)?|EX-(?:13|99).*|[SF]-[13](?:ASR|/A)?|424B\d|EARNINGS|.*RELEASE"
+    r"|SLIDES|PRESENTATION)"
 )
 _SENTENCES_BACK = 3
 _LONGEST_SENTENCE = 1500

@@ -10,18 +10,21 @@ from assay.evidence import drugs, wording
 from assay.signals.timelines import rows_of
 
 _STUDY = re.compile(
-    r"\b(NCT\d{8}|[A-Z][A-Za-z]*[A-Z][A-Za-z]*(?:-?\w{1,4})?)(?=(?: [Pp]hase \S+| clinical| pivotal)* (?:[Tt]rial|[Ss]tudy))"
+    r"\b(NCT\d{8}|[A-Z][A-Za-z]*[A-Z][A-Za-z]*(?:-?\w{1,4})?)(?=(?: [Pp]hase \S+| clinical"
+    r"| pivotal)* (?:[Tt]rial|[Ss]tudy))"
     r"|\b(NCT\d{8}|(?:KEYNOTE|CheckMate)[- ]+\w+)"
 )
 _PHASE = re.compile(r"(?i)\bphase (\d|I{1,3})[ab]?(?:/(\d|I{1,3}))?")
 _PIECE = re.compile(r"\b(?i:part|stage|cohort) ([A-Z\d])\b")
 _LOOK = re.compile(r"(?i)\b(interim|final)\b")
 _DISEASE = re.compile(
-    r"(?i)\b(?:(?:treatment|prevention) (?:of|for)|to (?:treat|prevent)|(?:associated|patients|adults|people|children) with"
+    r"(?i)\b(?:(?:treatment|prevention) (?:of|for)|to (?:treat|prevent)|(?:associated|patients|adults|people"
+    r"|children) with"
     r"|(in|for))(?= ((?:[\w’'/+-]+ ?){1,7}))"
 )
 _DISEASE_ENDS = re.compile(
-    r"(?i)(?<![\w-])(?:in|for|with|and|or|who|that|which|is|are|was|by|based|on|at|from|as|has|have|will|of|the|a|an|our|its|this"
+    r"(?i)(?<![\w-])(?:in|for|with|and|or|who|that|which|is|are|was|by|based|on|at|from|as|has|have|will|of"
+    r"|the|a|an|our|its|this"
     r"|expected|anticipated|to|using|after|following|early|late|mid\S*|[QH]\d|20\d\d|priority|review|filing|combination"
     r"|addition|january|february|march|april|may|june|july|august|september|october|november|december|phase)(?![\w-]).*"
 )
