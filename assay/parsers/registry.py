@@ -55,9 +55,9 @@ PARSERS = {
         quotes.YAHOO,
         quotes.TIINGO,
         facts_table.PARSER,
-        quotes.PARSER,
         *overrides.PARSERS,
         *portfolio.PARSERS,
+        quotes.PARSER,
         securities.PARSER,
         prose.PARSER,
     ]

@@ -23,6 +23,7 @@ class Told(NamedTuple):
 _BEFORE_CUE = re.compile(
     r"(?i),? (?:as (?:the|its|our) )?(?:new |revised |extended |FDA |target |\w+ Drugs? |Prescription Drug )*"
 )
+_OPENS = re.compile(r"\W*(?:On|In|By|During|Later) (?:the )?")
 _ANOTHER = re.compile(r",? (?:for|in) [^;]{3,120}?,? and (?:of |on )?")
 _CONVENES = re.compile(r"(?i)\bwill (?:\w+ ){0,2}?(?:meet|convene|hold|review|discuss)|\b(?:is|are) scheduled to")
 _OF_THE_FDA = re.compile(
@@ -48,7 +49,7 @@ _SUPPOSED_DAY = re.compile(
     r"|grant|extend)"
 )
 _HARMLESS = re.compile(r"(?i)\bif (?:approved|positive|successful),|\bwhich,? (?:if|could|may|would)[^,;]*")
-_DENIED = re.compile(r"(?i)\b(?:not|no longer|never)\b(?! (?:only|meet))[^,;]{0,70}$")
+_DENIED = re.compile(r"(?i)\b(?:not|no longer|never)\b(?! (?:only|meet))(?:(?! and | but )[^,;]){0,70}$")
 _FORMERLY = re.compile(
     r"(?i)\b(?:from|(?:original|previous|initial|prior)(?:ly)?(?! (?:announced|disclosed|reported|treated|untreated))"
     r"(?: [\w()-]+){0,7}? (?:of|was|for|in|on|by)|had (?:been )?expected[^,;]{0,80}|instead of|rather than"
@@ -58,6 +59,13 @@ _MOVED = re.compile(
     r"(?i)\b(?:exten(?:ded|ds|sion)(?![- ](?:release|study|trial|period of))|postponed|rescheduled"
     r"|delayed(?!-)|pushed|moved"
     r"|now (?:expect|anticipat|plan|schedul)\w*|(?:new|revised|updated) (?:PDUFA|Prescription|target|goal|action))\b"
+)
+_INSTEAD = re.compile(
+    r"[^;\d]{0,80}?\b(?:(?:extended|moved|postponed|rescheduled|delayed|pushed|by \w+ months)\b[^;]{0,40}? (?:to|until)"
+    r"|now \w+ (?:in|by|for|on))(?: the)? "
+)
+_REPORTS = re.compile(
+    r"(?i),? (?:we|[\w ]{3,30}) (?:\w+ ){1,4}(?:report|announc|shar|present|disclos)\w+ (?:[\w-]+ ){0,3}"
 )
 # "Based on the data, we will ..." dates something else.
 _GROUNDS = re.compile(
@@ -82,7 +90,7 @@ def told_in(text: str, lead: str, said_on: date, *, is_news: bool) -> Iterator[T
     found = periods(text, said_on) if cues or ended else []
     last = None
     for period in found:
-        if period.latest < said_on or _FORMERLY.search(text, max(0, period.start - 120), period.start):
+        if period.latest < said_on or _is_replaced(text, period, found):
             continue
         owner = _owner(text, cues, period, last)
         if not owner or (owner[1] in ended and _is_over(text, *owner)):
@@ -94,6 +102,13 @@ def told_in(text: str, lead: str, said_on: date, *, is_news: bool) -> Iterator[T
         yield from _over(text, event, found, said_on, is_news)
 
 
+def _is_replaced(text: str, period: Period, others: list[Period]) -> bool:
+    """As is June 1 in "from June 1", and in "the goal date of June 1 was extended to September 1"."""
+    return bool(_FORMERLY.search(text, max(0, period.start - 120), period.start)) or any(
+        other.latest > period.latest and _INSTEAD.fullmatch(text, period.end, other.start) for other in others
+    )
+
+
 def _owner(
     text: str, cues: list[tuple[re.Match[str], Event]], period: Period, last: Told | None
 ) -> tuple[re.Match[str], Event] | None:
@@ -101,7 +116,12 @@ def _owner(
         gap = text[period.end : cue.start()] if cue.start() > period.end else None
         if gap and event.name != "readout" and gap != ", " and _BEFORE_CUE.fullmatch(gap):
             return cue, event
-        if gap and event.name == "adcom" and text[: period.start] == "On " and _CONVENES.search(text):
+        is_told = (
+            _REPORTS.fullmatch(gap or "")
+            if event.name == "readout"
+            else event.name == "adcom" and _CONVENES.search(text)
+        )
+        if gap and is_told and _OPENS.fullmatch(text, 0, period.start):
             return cue, event
     before = [(cue, event) for cue, event in cues if cue.end() <= period.start]
     if not before:
@@ -137,17 +157,13 @@ def _told(text: str, cue: re.Match[str], event: Event, period: Period, start: in
     if _DENIED.search(text, start, max(start, cue.start())):
         return None
     if event.name == "readout":
-        is_ahead = _FORECAST.search(text[: period.end + 15]) and not _GROUNDS.search(text, 0, cue.start())
+        is_ahead = _FORECAST.search(text[: max(cue.start(), period.end + 15)]) and not _GROUNDS.search(
+            text, 0, cue.start()
+        )
         if not is_ahead or _PRECLINICAL.search(said):
             return None
     is_moved = bool(_MOVED.search(said))
     earlier = [other for other in others if other.latest < period.latest and other.start >= min(start, cue.start())]
-    if (
-        is_moved
-        and is_set
-        and any(re.search(r"\b(?:to|until) $", text[: o.start]) for o in others if o.latest > period.latest)
-    ):
-        return None  # "It extended the goal date of June 1 to September 1."
     former = next(
         (o.latest for o in reversed(earlier) if o.precision == period.precision and o.start > cue.start()), None
     )

@@ -32,6 +32,7 @@ EVENTS = (
         "pdufa",
         re.compile(
             r"(?i)\b(?:PDUFA|BsUFA|GDUFA|User Fee Act)\b[^.;]{0,45}?\b(?:date|goal(?! date))s?\b|\bPDUFA(?=:? [A-Z\d])"
+            r"|\bextended (?:the|its) review\b|\bFDA is expected to (?:(?:make|issue) \w+ decision|act|take action)"
             rf"|\b(?:action|goal) dates?\b|\b{FDA}(?:.s)? (?:approval )?(?:decision"
             r"|action)(?= \w* ?(?:expected|anticipated))"
         ),

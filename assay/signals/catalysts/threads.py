@@ -10,7 +10,7 @@ from rapidfuzz.fuzz import ratio
 from assay.signals.catalysts.subjects import Subject
 
 # How long after its date an event can still be said to have slipped. Any later, it is a new one.
-_GRACE = {"readout": timedelta(days=120), "pdufa": timedelta(days=10), "adcom": timedelta(days=10)}
+_GRACE, _GRACE_OF_A_SET_DAY = timedelta(days=120), timedelta(days=10)
 # A major amendment adds three months to a review.
 _EXTENSION = timedelta(days=85), timedelta(days=95)
 _REWORDED = 85
@@ -61,8 +61,9 @@ def threads(statements: Iterable[Version]) -> list[Thread]:
     """Of one company's statements on one type of event."""
     found: list[Thread] = []
     for said, subject in sorted(statements, key=_order):
-        recent = [t for t in found if said.valid_from - t.said.latest_date <= _GRACE[said.event_type]]
-        rivals = [t for t in recent if not t.ended_on and not subject.other_drug(t.subject)]
+        grace = _GRACE if said.is_forecast or said.says == "moved" else _GRACE_OF_A_SET_DAY
+        recent = [t for t in found if said.valid_from - t.said.latest_date <= grace]
+        rivals = [t for t in recent if not t.ended_on and _may_be(t, said, subject)]
         if said.says == "over":
             for thread in _ended(rivals, said, subject):
                 thread.ended_on = said.valid_from
@@ -89,6 +90,14 @@ def _clause(said: Any) -> str:
 
 def _overlap(one: Any, other: Any) -> bool:
     return bool(one.earliest_date <= other.latest_date and other.earliest_date <= one.latest_date)
+
+
+def _may_be(thread: Thread, said: Any, subject: Subject) -> bool:
+    """A drug goes by a code, a generic and a brand, so a day that the FDA set tells more than a name does."""
+    has_its_day = (
+        not said.is_forecast and not _width(said) and thread.said.latest_date in (said.latest_date, said.former_date)
+    )
+    return not subject.other_drug(thread.subject) or (has_its_day and not subject.other_use(thread.subject))
 
 
 def _same(rivals: list[Thread], said: Any, subject: Subject) -> Thread | None:
