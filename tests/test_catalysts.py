@@ -6,11 +6,11 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+from fixtures import cik_of, file, html, ingest, name_of, sql, submission
 from icalendar import Calendar
+from study_files import NCT, page, study
 
 from assay.research.ics import as_ics
-from fixtures import cik_of, file, html, ingest, name_of, sql, submission
-from study_files import NCT, page, study
 
 DAY = "2025-07-01"
 GOAL = (

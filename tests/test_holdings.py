@@ -5,11 +5,11 @@ from datetime import date
 
 import openpyxl
 import pytest
+from fixtures import parse
 
 from assay.model.errors import Unreadable
 from assay.parsers import registry
 from assay.parsers.content import Content
-from fixtures import parse
 
 BROKER = """"Positions for account Individual ...123"
 

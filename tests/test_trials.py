@@ -6,13 +6,13 @@ from itertools import permutations
 
 import pandas as pd
 import pytest
+from fixtures import name_of, parse, parse_all
+from study_files import NCT, page, some_fields, study
 
 from assay.model.errors import Unreadable
 from assay.model.locator import SYNTHETIC_MARK
 from assay.signals.trials import DETECTORS
 from assay.signals.trials.versions import trial_changes, trials
-from fixtures import name_of, parse, parse_all
-from study_files import NCT, page, some_fields, study
 
 
 def captures(*studies):

@@ -4,7 +4,6 @@ import csv
 import hashlib
 
 import pytest
-
 from fixtures import sql
 
 pytestmark = pytest.mark.slow
