@@ -65,7 +65,7 @@ _INSTEAD = re.compile(
     r"|now \w+ (?:in|by|for|on))(?: the)? "
 )
 _REPORTS = re.compile(
-    r"(?i),? (?:we|[\w ]{3,30}) (?:\w+ ){1,4}(?:report|announc|shar|present|disclos)\w+ (?:[\w-]+ ){0,3}"
+    r"(?i),? (?:we|[\w ]{3,30}) (?:\w+ ){1,4}(?:report|announc|shar|present|disclos)e? (?:[\w-]+ ){0,3}"
 )
 # "Based on the data, we will ..." dates something else.
 _GROUNDS = re.compile(
