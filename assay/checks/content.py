@@ -65,9 +65,8 @@ def _rows(inspection: Inspection, table: Table) -> "pd.DataFrame":
     if "company_key" in table.key and inspection.companies is not None:
         rows = f"{table} WHERE recorded_to IS NULL AND company_key IN (SELECT unnest(?::VARCHAR[]))"
         parameters = [inspection.companies]
-    return inspection.con.execute(
-        f"SELECT {', '.join(sorted(columns))} FROM {rows} ORDER BY valid_from", parameters
-    ).df()
+    order = "valid_from" if "valid_from" in columns else "ALL"
+    return inspection.con.execute(f"SELECT {', '.join(sorted(columns))} FROM {rows} ORDER BY {order}", parameters).df()
 
 
 @lru_cache(maxsize=1)
