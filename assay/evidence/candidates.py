@@ -1,6 +1,7 @@
 """Drugs as trials and filings name them, and which of their codes and brands are one drug.
 
-An intervention's "other names" also hold its partners and its class, so a link is believed only if nothing speaks against it.
+An intervention's "other names" also hold its partners and its class, so a link is believed only if nothing
+speaks against it.
 """
 
 import re

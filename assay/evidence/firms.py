@@ -14,9 +14,11 @@ def _set(words: str) -> frozenset[str]:
 
 
 # KGaA is left out on purpose: it is all that tells the two Mercks apart.
-_LEGAL = _set("""inc incorporated incorporation corp corporation co company companies cos ltd limited plc llc lp llp nv bv cv sa
-    sas sarl sl slu sau srl spa ag se ab as asa aps oy oyj kk gmbh kg pty pte pvt private ulc dac uc unlimited sro ltda
-    lda the and""")
+_LEGAL = _set("""
+    inc incorporated incorporation corp corporation co company companies cos ltd limited plc llc lp llp nv bv cv sa
+    sas sarl sl slu sau srl spa ag se ab as asa aps oy oyj kk gmbh kg pty pte pvt private ulc dac uc unlimited sro
+    ltda lda the and
+""")
 # Drugs@FDA and the Orange Book cut a name to twenty letters.
 _SPELLINGS = {
     "pharma": "pharm pharms pharmaceutical pharmaceuticals pharmaceutica",
@@ -41,32 +43,42 @@ _SPELLINGS = {
     "manufacturing": "mfg",
 }
 _SPELT = {short: word for word, shorts in _SPELLINGS.items() for short in shorts.split()}
-_LIFE_SCIENCE = _set("""pharma biopharma therapeutics biotherapeutics immunotherapeutics biosciences bio biotech biologics
-    biologicals biomedical medicines oncology vaccines laboratories sciences lifesciences life medical healthcare health
-    genetics diagnostics generics neuroscience neurosciences therapies""")
-_TRADE = _LIFE_SCIENCE | _set("""research development rd r d clinical products consumer industries technologies
-    manufacturing sales branded specialty innovation discovery services""")
+_LIFE_SCIENCE = _set("""
+    pharma biopharma therapeutics biotherapeutics immunotherapeutics biosciences bio biotech biologics biologicals
+    biomedical medicines oncology vaccines laboratories sciences lifesciences life medical healthcare health genetics
+    diagnostics generics neuroscience neurosciences therapies
+""")
+_TRADE = _LIFE_SCIENCE | _set("""
+    research development rd r d clinical products consumer industries technologies manufacturing sales branded
+    specialty innovation discovery services
+""")
 # What a firm adds to its own name for a branch or a holding company.
-_BRANCH = _set("""holdings group international global worldwide operations operating us usa america americas north europe eu uk
-    gb ireland germany deutschland france belgium netherlands switzerland schweiz suisse austria spain espana iberia
-    italy italia sweden denmark norway finland nordic poland israel canada mexico brasil brazil australia japan korea china
-    hong kong hk taiwan singapore india asia pacific shanghai beijing suzhou hangzhou guangzhou bermuda cayman pr""")
+_BRANCH = _set("""
+    holdings group international global worldwide operations operating us usa america americas north europe eu uk gb
+    ireland germany deutschland france belgium netherlands switzerland schweiz suisse austria spain espana iberia
+    italy italia sweden denmark norway finland nordic poland israel canada mexico brasil brazil australia japan korea
+    china hong kong hk taiwan singapore india asia pacific shanghai beijing suzhou hangzhou guangzhou bermuda cayman
+    pr
+""")
 # Words that unrelated firms choose alike. One of them alone identifies nobody.
-_COMMON = _set("""united american national general standard universal advanced applied allied associated premier prime first new
-    modern central western eastern southern northern atlantic continental coastal liberty freedom heritage legacy pioneer
-    frontier summit pinnacle apex zenith vertex meridian horizon spectrum catalyst genesis synergy fusion nexus matrix
-    vector quantum alpha beta gamma delta sigma omega nova aurora phoenix apollo atlas titan orion mercury neptune
-    jupiter saturn polaris eagle falcon condor tiger crown regal royal empire century millennium alliance union mutual
-    unity harmony concord encore vista cardinal sterling diamond emerald silver golden cedar cypress laurel sequoia magnolia
-    harbor harbour beacon anchor compass keystone cornerstone gateway bridge target domain precision vision insight
-    impact power energy dynamic active vital natural nature organic cellular molecular genetic immune allergy cancer
-    cardiac neuro vascular surgical dental pacific rising sunshine rainbow carlisle marathon paragon vanguard sentinel
-    guardian patriot reliance reliant progressive superior supreme ultra elite select unique quality choice rhythm
-    journey odyssey voyager ascend ascent aspire inspire momentum velocity evolution revolution arbor acacia aspen
-    cambridge oxford boston chelsea madison lincoln hudson newport princeton salem washington columbia""")
+_COMMON = _set("""
+    united american national general standard universal advanced applied allied associated premier prime first new
+    modern central western eastern southern northern atlantic continental coastal liberty freedom heritage legacy
+    pioneer frontier summit pinnacle apex zenith vertex meridian horizon spectrum catalyst genesis synergy fusion
+    nexus matrix vector quantum alpha beta gamma delta sigma omega nova aurora phoenix apollo atlas titan orion
+    mercury neptune jupiter saturn polaris eagle falcon condor tiger crown regal royal empire century millennium
+    alliance union mutual unity harmony concord encore vista cardinal sterling diamond emerald silver golden cedar
+    cypress laurel sequoia magnolia harbor harbour beacon anchor compass keystone cornerstone gateway bridge target
+    domain precision vision insight impact power energy dynamic active vital natural nature organic cellular molecular
+    genetic immune allergy cancer cardiac neuro vascular surgical dental pacific rising sunshine rainbow carlisle
+    marathon paragon vanguard sentinel guardian patriot reliance reliant progressive superior supreme ultra elite
+    select unique quality choice rhythm journey odyssey voyager ascend ascent aspire inspire momentum velocity
+    evolution revolution arbor acacia aspen cambridge oxford boston chelsea madison lincoln hudson newport princeton
+    salem washington columbia
+""")
 _INSTITUTION = re.compile(
-    r"\b(?:univ|h[oô]s?pita|ospedal|klinik|college|school|foundation|fondation|fundaci|stiftung|ministry|academ|society|"
-    r"council|endowment|(?:medical|cancer|health) cent|health system|clinic\b)|, ?(?:m\.?d|ph\.?d)\b|^prof\b",
+    r"\b(?:univ|h[oô]s?pita|ospedal|klinik|college|school|foundation|fondation|fundaci|stiftung|ministry|academ|"
+    r"society|council|endowment|(?:medical|cancer|health) cent|health system|clinic\b)|, ?(?:m\.?d|ph\.?d)\b|^prof\b",
     re.I,
 )
 _PARENT = re.compile(

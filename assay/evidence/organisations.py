@@ -173,9 +173,9 @@ class Organisations:
         ):
             return 1, "name but for a region"
         shorter, longer = sorted([own, theirs], key=len)
-        if longer[: len(shorter)] == shorter and not firms.is_common(stem):
-            if (in_health and letters >= (4 if shorter else 5)) or (distinctive and stem[1:] and not theirs):
-                return 2, "name but for a trade word"
+        specific = (in_health and letters >= (4 if shorter else 5)) or (distinctive and stem[1:] and not theirs)
+        if specific and longer[: len(shorter)] == shorter and not firms.is_common(stem):
+            return 2, "name but for a trade word"
         if firms.is_common(stem) or letters < 4 or (theirs and not in_health):
             return None
         return 4, "doubtful: a like name"

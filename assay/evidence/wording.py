@@ -11,33 +11,42 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_CATIONS = _set("""sodium disodium trisodium tetrasodium sod potassium dipotassium calcium magnesium zinc aluminum lithium
-    ammonium meglumine dimeglumine tromethamine choline""")
-_SALTS = _CATIONS | _set("""hydrochloride dihydrochloride trihydrochloride hcl hydrobromide hbr chloride bromide iodide sulfate
-    sulphate bisulfate acetate diacetate phosphate diphosphate phos maleate dimaleate malate s-malate fumarate hemifumarate
+_CATIONS = _set("""
+    sodium disodium trisodium tetrasodium sod potassium dipotassium calcium magnesium zinc aluminum lithium ammonium
+    meglumine dimeglumine tromethamine choline
+""")
+_SALTS = _CATIONS | _set("""
+    hydrochloride dihydrochloride trihydrochloride hcl hydrobromide hbr chloride bromide iodide sulfate sulphate
+    bisulfate acetate diacetate phosphate diphosphate phos maleate dimaleate malate s-malate fumarate hemifumarate
     mesylate dimesylate besylate tosylate ditosylate camsylate esylate napsylate citrate tartrate bitartrate succinate
     lactate gluconate nitrate oxalate adipate benzoate pamoate hyclate xinafoate trifenatate propionate dipropionate
     furoate valerate palmitate cypionate enanthate decanoate undecanoate aspartate saccharate acetonide etexilate
-    medoxomil cilexetil axetil proxetil monohydrate dihydrate trihydrate hemihydrate sesquihydrate heptahydrate hydrate
-    edisylate isethionate lactobionate stearate estolate pivalate diolamine polistirex polacrilex methylsulfate succ
-    anhydrous ethanolate propanediol recombinant human synthetic microcrystalline microsize protein-bound""")
+    medoxomil cilexetil axetil proxetil monohydrate dihydrate trihydrate hemihydrate sesquihydrate heptahydrate
+    hydrate edisylate isethionate lactobionate stearate estolate pivalate diolamine polistirex polacrilex
+    methylsulfate succ anhydrous ethanolate propanediol recombinant human synthetic microcrystalline microsize
+    protein-bound
+""")
 # With these, the salt is the drug.
-_NO_MOIETY = _CATIONS | _set("""ferric ferrous cupric chromic manganese silver barium gallium strontium thallous radium
-    dimethyl monomethyl diroximel methyl ethyl benzyl isosorbide albumin insulin""")
-_FORMS = _set("""tablet tablets tab capsule capsules injection injections injectable inj infusion solution suspension cream gel
-    ointment foam patch spray powder aerosol inhaler inhalation drops syringe prefilled pre-filled autoinjector pen vial kit
-    oral orally iv sc sq im po intravenous subcutaneous intramuscular intravitreal intrathecal intranasal nasal topical
-    ophthalmic sublingual inhaled extended-release extended delayed immediate release er xr sr xl odt hfa pf tm r
-    dose doses dosing dosage low lower high higher medium mid intermediate single multiple ascending escalation expansion
-    fixed daily weekly monthly once twice qd bid tid qw monotherapy treatment regimen schedule formulation level
-    arm cohort part group phase period stage active experimental investigational blinded unblinded open-label open label
-    eu-approved us-licensed administration administered for of in the at a an""")
+_NO_MOIETY = _CATIONS | _set("""
+    ferric ferrous cupric chromic manganese silver barium gallium strontium thallous radium dimethyl monomethyl
+    diroximel methyl ethyl benzyl isosorbide albumin insulin
+""")
+_FORMS = _set("""
+    tablet tablets tab capsule capsules injection injections injectable inj infusion solution suspension cream gel
+    ointment foam patch spray powder aerosol inhaler inhalation drops syringe prefilled pre-filled autoinjector pen
+    vial kit oral orally iv sc sq im po intravenous subcutaneous intramuscular intravitreal intrathecal intranasal
+    nasal topical ophthalmic sublingual inhaled extended-release extended delayed immediate release er xr sr xl odt
+    hfa pf tm r dose doses dosing dosage low lower high higher medium mid intermediate single multiple ascending
+    escalation expansion fixed daily weekly monthly once twice qd bid tid qw monotherapy treatment regimen schedule
+    formulation level arm cohort part group phase period stage active experimental investigational blinded unblinded
+    open-label open label eu-approved us-licensed administration administered for of in the at a an
+""")
 _NO_DRUG = re.compile(
     r"(?:therap|inhibitor|agonist|blocker|antibod|steroid|biotic|medica|medicine|vaccin|extract|allergen|supplement)"
-    r"|\b(?:anti|standard|soc|care|usual|choice|control|comparator|reference|test|study|drugs?|products?|agents?|rescue|"
-    r"background|supportive|saline|water|buffer|diluent|adjuvant|blood|biopsy|surgery|radiation|diet|food|milk|formula|"
-    r"cells?|no|non|none|other|combination|platinum|doublet|taxanes?|statins?|insulin|chemo|observation|intervention|"
-    r"biosimilar|generic|brand|name|responders?|prophylaxis|premedication|lymphodepletion|conditioning|challenge)\b",
+    r"|\b(?:anti|standard|soc|care|usual|choice|control|comparator|reference|test|study|drugs?|products?|agents?|"
+    r"rescue|background|supportive|saline|water|buffer|diluent|adjuvant|blood|biopsy|surgery|radiation|diet|food|"
+    r"milk|formula|cells?|no|non|none|other|combination|platinum|doublet|taxanes?|statins?|insulin|chemo|observation|"
+    r"intervention|biosimilar|generic|brand|name|responders?|prophylaxis|lymphodepletion|conditioning|challenge)\b",
     re.I,
 )
 # The FDA lists these as ingredients. In a trial they carry a drug, or stand in for one.

@@ -73,6 +73,6 @@ def _bought(deal_terms: pd.DataFrame, registry: Organisations) -> Iterator[tuple
     for _, terms in deal_terms.groupby("doc_id"):
         said = dict(zip(terms.term, terms.words, strict=True))
         whole = said.get("structure") not in (None, "licence", "assets") and "is_partial" not in said
-        if whole and said.get("status") == "completed" and {"target", "acquirer"} <= said.keys():
-            if buyer := registry.resolve(said["acquirer"]).company_key:
-                yield terms.valid_from.max(), Named(said["target"], buyer, "completed deal")
+        closed = whole and said.get("status") == "completed" and {"target", "acquirer"} <= said.keys()
+        if closed and (buyer := registry.resolve(said["acquirer"]).company_key):
+            yield terms.valid_from.max(), Named(said["target"], buyer, "completed deal")
