@@ -3,9 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # The endings of nonproprietary names, as WHO and USAN assign them, but for those that English words share.
 _STEMS = (
@@ -47,12 +47,25 @@ class Alias(NamedTuple):
 
 
 @cache
+def _lists() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "drugs.toml").read_text("utf-8"))
+
+
 def listed() -> dict[str, list[str]]:
     """Each active ingredient in Assay's list, with its brands and code names."""
-    drugs: dict[str, list[str]] = tomllib.loads((files(__package__) / "drugs.toml").read_text("utf-8"))["drugs"]
+    drugs: dict[str, list[str]] = _lists()["drugs"]
     return drugs
 
 
+def synonyms() -> dict[str, str]:
+    return dict(_lists()["synonyms"])
+
+
+def regimens() -> dict[str, list[str]]:
+    return dict(_lists()["regimens"])
+
+
+@lru_cache(50_000)
 def spelling(name: str) -> str:
     """The same for MK-3475, MK 3475 and mk3475."""
     return re.sub(r"[\W_]", "", name.lower())

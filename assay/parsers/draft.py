@@ -57,13 +57,15 @@ class Draft:
         self.fiscal_period: str | None = None
         self.signed_on: date | None = None
         self.effective_on: date | None = None
+        self.is_timeless = False
+        """Whether it holds on every day unless it has a date."""
         self.passages: list[Passage] = []
         self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
         self.notes: list[str] = []
         self.outcomes: Counter[str | None] = Counter()
         self.faults: list[Reading] = []
         """The rows that were quarantined."""
-        self._synthetic = source.content.synthetic
+        self.synthetic = source.content.synthetic
         self._horizon = source.imported_on + _EDGAR_SLACK.get(kind, _SLACK)
         self._reading: Reading | None = None
         self._row_count = 0
@@ -236,7 +238,7 @@ class Draft:
             notation=notation,
             scale=scale,
             value=value,
-            claim_class="synthetic" if self._synthetic else "verified" if page and not corrected else "background",
+            claim_class="synthetic" if self.synthetic else "verified" if page and not corrected else "background",
             **fields,
         )
         # Filings rightly tag future dates on what is no measure, such as a debt's maturity.
@@ -265,11 +267,11 @@ class Draft:
         """Add the document's own record, once its text is stored."""
         known = self.metadata
         published, basis = self._dating()
-        if basis == "imported":
+        if basis == "imported" and not self.is_timeless:
             self.notes.append(f"has no date, so it counts as published when imported ({published}). Give --published")
         elif basis == "signature":
             self.notes.append(f"is dated by its signature ({published}), which can precede filing. Give --published")
-        on_edgar = known.cik and known.accession and not self._synthetic
+        on_edgar = known.cik and known.accession and not self.synthetic
         index_page = f"https://www.sec.gov/Archives/edgar/data/{int(known.cik or 0)}/{known.accession}-index.html"
         self.add(
             Document,
@@ -284,6 +286,6 @@ class Draft:
             date_basis=basis,
             page_count=sum(passage.part[0] == "p" for passage in self.passages),
             text_id=text_id,
-            synthetic=self._synthetic,
+            synthetic=self.synthetic,
             valid_from=published,
         )

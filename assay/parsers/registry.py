@@ -20,7 +20,6 @@ from assay.parsers import (
     overrides,
     pdf,
     portfolio,
-    priors,
     prose,
     pubmed,
     quotes,
@@ -56,10 +55,9 @@ PARSERS = {
         quotes.YAHOO,
         quotes.TIINGO,
         facts_table.PARSER,
-        quotes.PARSER,
         *overrides.PARSERS,
-        *priors.PARSERS,
         *portfolio.PARSERS,
+        quotes.PARSER,
         securities.PARSER,
         prose.PARSER,
     ]
@@ -86,7 +84,7 @@ def recognise(content: Content) -> Parser:
             raise Unreadable("this is a catalog. Give it with --catalog")
         if parser:
             return parser
-        hint = nearest_miss(content, [facts_table.LAYOUT, quotes.LAYOUT])
+        hint = nearest_miss(content, [facts_table.LAYOUT, quotes.LAYOUT, *fda.LAYOUTS])
     raise Unreadable(f"unknown format: {hint or _FORMATS}")
 
 
