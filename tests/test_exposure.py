@@ -118,6 +118,12 @@ def test_an_edition_replaces_the_last_and_lends_earlier_days_only_a_name(order):
     assert (new.loe_date.year, new.company_key) == (2030, "acme")
 
 
+def test_an_expired_substance_patent_is_not_forgotten():
+    old = patents(patent(1, 2024, "S"), patent("1*PED", 2024, day="Jul 9"), patent(2, 2039))
+    found = protected(products(), (old, "2021-01-01"), patents(patent(2, 2039)))
+    assert set(found.loe_date) == {date(2024, 7, 9)}
+
+
 def test_drugs_at_fda_is_joined_and_a_tentative_approval_is_no_product():
     found = protected(
         lines("ApplNo\tApplType\tSponsorName", "200001\tNDA\tACME", "200002\tNDA\tOTHER"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 from assay.signals.exposure.common import dated_rows, grouped
 
 _application = attrgetter("application_no")
+_patent = attrgetter("application_no", "product_no", "code")
 
 
 class Editions:
@@ -33,6 +35,14 @@ class Editions:
         return next(reversed(self.until(day)), [])
 
 
+def _lapsed(edition: list[Any], following: list[Any]) -> list[Any]:
+    """Substance patents that left the list by expiring. Forgetting them would move a loss on to a weaker patent."""
+    substance = {_patent(row) for row in edition if row.kind == "substance"}
+    running = {_patent(row) for row in edition if row.kind == "substance" and row.expires_on > following[0].valid_from}
+    gone = substance - running - {_patent(row) for row in following if row.kind == "substance"}
+    return [row for row in edition if _patent(row) in gone]
+
+
 class Books:
     def __init__(self, products: pd.DataFrame, protections: pd.DataFrame) -> None:
         self.orange, self.purple, self.drugsfda = (
@@ -40,11 +50,13 @@ class Books:
         )
         is_patent = protections.kind != "exclusivity"
         self.patents, self.exclusivities = (Editions(protections[of], "expires_on") for of in (is_patent, ~is_patent))
+        self._lapses = [(later[0].valid_from, _lapsed(rows, later)) for rows, later in pairwise(self.patents.all)]
         files = (self.orange, self.purple, self.drugsfda, self.patents, self.exclusivities)
         self.days = sorted({rows[0].valid_from for file in files for rows in file.all})
 
     def protections(self, day: date) -> dict[str, list[Any]]:
-        return grouped([*self.patents.on(day), *self.exclusivities.on(day)], _application)
+        lapsed = [row for since, rows in self._lapses if since <= day for row in rows]
+        return grouped([*self.patents.on(day), *lapsed, *self.exclusivities.on(day)], _application)
 
     def products(self, day: date) -> list[Any]:
         listed = [*self.orange.on(day), *self.purple.on(day)]

@@ -17,6 +17,11 @@ from assay.signals.timelines import rows_of
 
 _YEARS_TO_SELECTION = {"NDA": 7, "BLA": 11}
 _COPY = {"NDA": "generic", "BLA": "biosimilar"}
+_UNPROTECTED = {
+    "NDA": "no patent or barring exclusivity is listed",
+    "BLA": "unknown: no twelve years can be counted for it, and its patents are not counted",
+}
+_BETWEEN_BRANDS = re.compile(r",|(?<=[a-z]{3})/(?=[A-Z])")
 _NO_DRUGS: frozenset[str] = frozenset()
 
 
@@ -47,7 +52,11 @@ def _formulation(product: Any) -> tuple[str, ...]:
 
 def _brand_names(product: Any) -> list[str]:
     """The Purple Book lists several in a cell. A product that is sold under its ingredient's name has none."""
-    names = (product.brand or "").split(",") if product.book == "purple" else [product.brand or ""]
+    names = (
+        _BETWEEN_BRANDS.split(product.brand or "")
+        if product.book == "purple"
+        else [(product.brand or "").removesuffix(" KIT")]
+    )
     generic = brand_key(product.ingredient).split()
     return [bare(name) for name in names if (key := brand_key(name)) and key.split()[0] not in generic]
 
@@ -98,7 +107,12 @@ class Market:
         approved_on = first and first.approved_on
         moiety = _earliest([*self.moieties[self._moiety(newest)], *products])
         if kind == "BLA":
-            cover, copies = biologic_cover(products, moiety), self.biosimilars.get(key, [])
+            cover = biologic_cover(products, moiety)
+            # A biosimilar names Enbrel, and copies the Enbrel Mini of the same licence too.
+            numbers = {row.application_no for row in products}
+            licensed = (row for row in self.moieties[self._moiety(newest)] if row.application_no in numbers)
+            names = {key, *(brand_key(name) for row in licensed for name in _brand_names(row))}
+            copies = [row for name in names for row in self.biosimilars.get(name, [])]
         else:
             cover = drug_cover(self._listed(sold or products), approved_on)
             copies = [row for alike in set(map(_formulation, products)) for row in self.generics.get(alike, [])]
@@ -147,5 +161,5 @@ class Market:
             basis = f"first {_COPY[kind]} approved, which may have been launched later"
             return End(copy.approved_on, basis, copy), basis
         if not cover.loss:
-            return None, "no patent or barring exclusivity is listed"
+            return None, _UNPROTECTED[kind]
         return cover.loss, cover.loss.basis + (f"; a {_COPY[kind]} was approved on {copy.approved_on}" if copy else "")

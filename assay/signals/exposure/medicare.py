@@ -1,6 +1,7 @@
 """Medicare's spending by brand and Part, and its selections for negotiation."""
 
 import math
+import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import takewhile
@@ -16,6 +17,8 @@ from assay.signals.findings import as_frame
 
 # CMS cuts generic names short.
 _STEM = 5
+# Where it has no name, CMS marks the row or describes the billing code.
+_NO_NAME = re.compile(r"\*\*$| per |^Injection,")
 
 
 def medicare_exposure(spending: pd.DataFrame, exclusivity: pd.DataFrame, revenue: pd.DataFrame) -> pd.DataFrame:
@@ -64,7 +67,7 @@ def _brands(names: set[tuple[str, str | None]], ingredients: dict[str, str]) -> 
                 brands[name, generic] = start
                 break
         else:
-            if words and words[0] not in brand_key(generic or "").split() and not name.endswith("**"):
+            if words and words[0] not in brand_key(generic or "").split() and not _NO_NAME.search(name):
                 strangers.append((name, generic))
     for alike in grouped(
         strangers, lambda pair: (brand_key(pair[0]).split()[0], brand_key(pair[1] or "")[:_STEM])
