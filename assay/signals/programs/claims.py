@@ -41,9 +41,10 @@ _CLAIMS: list[tuple[Topic, str]] = [
     ),
 ]
 _CLAIM_PATTERNS = [(topic, re.compile(pattern, re.I)) for topic, pattern in _CLAIMS]
+_LIFTED = r"(?<!not )(?<!yet )\b(?:lifted|removed|released|resolved)\b"
 # These may stand anywhere in a sentence that names one drug. The first that fits counts.
 _SETBACKS: dict[Topic, re.Pattern[str]] = {
-    "hold_lifted": re.compile(r"\b(?:lifted|removed|released|resolved)\b.{0,40}clinical hold|clinical hold.{0,200}\b(?:lifted|removed|released|resolved)\b"),
+    "hold_lifted": re.compile(rf"{_LIFTED}.{{0,40}}clinical hold|clinical hold.{{0,200}}{_LIFTED}"),
     "clinical_hold": re.compile(
         r"\b(?:placed|put|imposed|issued|remains?|is currently)\b.{0,120}?\b(?:on|a) (?:full |partial )?clinical hold"
     ),
@@ -51,10 +52,10 @@ _SETBACKS: dict[Topic, re.Pattern[str]] = {
         r"\b(?:did not (?:meet|achieve|reach)|failed to (?:meet|achieve|reach)|missed) (?:[\w-]+ ){0,4}?"
         r"(?:co-)?primary (?:efficacy )?end ?points?"
     ),
-}  # fmt: skip
+}
 _UNREAL = re.compile(
     r"\b(?:[Ii]f|may|might|could|would|should|unless|whether|plan\w*|expect\w*|intend\w*|anticipat\w+|propos\w+|will"
-    r"|prepar\w+|potential|future|upcoming|never|competitors?|not been)\b"
+    r"|prepar\w+|potential|future|upcoming|never|competitors?|not been|until)\b"
 )
 _NUMERALS = {"I": "1", "II": "2", "III": "3"}
 

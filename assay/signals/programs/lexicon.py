@@ -30,12 +30,13 @@ _PHRASES = {
     ("H", "CAR-T"): "car-t, chimeric antigen receptor t, chimeric antigen receptor (car) t, "
     "genetically modified autologous t cell immunotherapy",
     ("H", "radioligand"): "radioligand, radioconjugate, radiopharmaceutical, radiolabeled, radiolabelled",
-    ("H", "silencer"): "sirna, rnai, small interfering rna, antisense",
+    ("H", "silencer"): "silencer, sirna, rnai, small interfering rna, antisense",
+    ("f", "receptor"): "receptor, receptors",
     ("f", "dual"): "dual, triple",
     (
         "f",
         "",
-    ): "receptor, receptors, kinase, tyrosine, enzyme, protein, monoclonal, humanized, humanised, human, fully, "
+    ): "kinase, tyrosine, enzyme, protein, monoclonal, humanized, humanised, human, fully, "
     "chimeric, recombinant, selective, specific, directed, targeted, small molecule, molecule, allosteric, covalent, "
     "irreversible, reversible, partial, cytolytic, depleting, checkpoint, immune, cell, autologous, allogeneic, oral, "
     "igg, igg1, igg2, igg4, kappa, peptide, oligonucleotide, therapeutic, inflammasome, both, positive allosteric",

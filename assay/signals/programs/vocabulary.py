@@ -66,12 +66,14 @@ def target_named(name: str) -> Target | None:
     plain = _plain(name)
     if plain not in _targets() and (interleukin := _INTERLEUKIN.fullmatch(plain)):
         number, receptor, chain = interleukin.groups()
-        return Target(f"IL-{number}{'R' if receptor else _CHAINS.get(chain, '')}", "ligands")
+        return Target(f"IL-{number}{'R' if receptor else _CHAINS.get(chain, '')}", "blocked" if receptor else "ligands")
     return _targets().get(plain)
 
 
 def mechanism_of(targets: Collection[Target], words: Collection[str]) -> Mechanism | None:
     """What targets and words such as `antibody` and `agonist` add up to. None if they contradict or leave a gap."""
+    if "receptor" in words:
+        targets = [(each.kind == "ligands" and target_named(f"{each.name} receptor")) or each for each in targets]
     names = {target.name for target in targets} | ({"CD3"} if "engager" in words else set())
     kinds = {target.kind for target in targets}
     target = " x ".join(sorted(names, key=lambda name: (name == "CD3", name.lower())))
