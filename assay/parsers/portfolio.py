@@ -38,13 +38,26 @@ LAYOUT = Layout(
 )
 _AMOUNTS = ("shares", "weight")
 # With any other column, a list of tickers is more likely a broken table of something else.
-_REMARKS = {"", "name", "company", "companyname", "description", "note", "notes", "comment", "sector", "account", "asof"}
+_REMARKS = {
+    "",
+    "name",
+    "company",
+    "companyname",
+    "description",
+    "note",
+    "notes",
+    "comment",
+    "sector",
+    "account",
+    "asof",
+}
 _SYMBOL = re.compile(
     r"(?:[A-Z ]{2,13}: ?|\$)?(?P<ticker>[A-Z0-9]{1,6}(?:[./ -][A-Z]{1,2})??)(?:\.(?:O|OQ|N|US)| U[SWNQR])?(?: EQUITY)?"
 )
 # Cash and its funds, totals, options and bonds.
 _NO_STOCK = re.compile(
-    r"(?i)^(?:USD|US dollars?)$|\b(?:cash|totals?|pending|money market|sweep)\b|\*\*$|\d{6} ?[CP]\d|\d (?:[CP]|call|put)\b"
+    r"(?i)^(?:USD|US dollars?)$|\b(?:cash|totals?|pending|money market|sweep)\b|\*\*$|\d{6} ?[CP]\d"
+    r"|\d (?:[CP]|call|put)\b"
     r"|^\d{3}[0-9A-Z]{5}\d$"
 )
 _SENTENCE_WORDS = 5
