@@ -71,6 +71,6 @@ def _understood(route: Row) -> str:
 
 def _shown(rank: int, hit: Row) -> str:
     lines = [f"{rank}. {hit['citation']}  {hit['locator']}"]
-    for line in hit["snippet"].splitlines():
+    for line in filter(None, [hit["superseded_note"] and f"[{hit['superseded_note']}]", *hit["snippet"].splitlines()]):
         lines += textwrap.wrap(line, 110, initial_indent="   ", subsequent_indent="   ")
     return harmless("\n".join(lines))

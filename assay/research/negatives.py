@@ -30,8 +30,8 @@ def record(snapshot: Snapshot, query: str, filters: "Filters", found: "Found") -
     pages = {document["doc_id"]: document["page_count"] for document in found.documents}
     negative = Negative(
         status="not_found" if pages else "not_covered",
-        query=_encodable(query),
-        filters={name: list(map(_encodable, given)) for name, given in asdict(filters).items() if given},
+        query=encodable(query),
+        filters={name: list(map(encodable, given)) for name, given in asdict(filters).items() if given},
         as_of=snapshot.as_of,
         known_at=snapshot.known_at,
         searched_at=now(),
@@ -39,12 +39,16 @@ def record(snapshot: Snapshot, query: str, filters: "Filters", found: "Found") -
         doc_ids=sorted(pages),
         pages=sum(pages.values()),
     )
+    return negative, keep(snapshot, negative)
+
+
+def keep(snapshot: Snapshot, negative: Negative) -> Locator:
     data = negative.model_dump_json(indent=2).encode()
     for _, cause in intake.admit(snapshot.home, [intake.Arrival("Empty search", lambda: data, Metadata())]).rejected:
         raise AssayError(f"the negative was not recorded: {cause}")
-    return negative, Locator(hashlib.sha256(data).hexdigest()[:FILE_ID_LENGTH], ROW)
+    return Locator(hashlib.sha256(data).hexdigest()[:FILE_ID_LENGTH], ROW)
 
 
-def _encodable(typed: str) -> str:
+def encodable(typed: str) -> str:
     """A command line can hold bytes that are not UTF-8."""
     return typed.encode(errors="replace").decode()

@@ -34,6 +34,10 @@ class Candidate:
     passage: int = 0
     """The place on the page of the passage that is nearest in meaning."""
 
+    @property
+    def locator(self) -> str:
+        return f"{self.document.row['doc_id']}#p{self.page.key.page_no}"
+
 
 def sought(route: Route, *, synonyms: bool) -> Sought:
     singles = list(dict.fromkeys(word for run in route.runs for word in run))[:_MOST_WORDS]

@@ -9,6 +9,7 @@ from tantivy import Query
 from assay.evidence.lookup import find_company
 from assay.model.identifiers import name_alias
 from assay.search import index
+from assay.search.clinical import Clinical
 from assay.search.filters import Filters
 from assay.search.index import Pages
 from assay.search.router import Route, Router
@@ -31,8 +32,8 @@ class Scope:
 
 
 class Scoper:
-    def __init__(self, snapshot: Snapshot, shelf: Shelf, pages: Pages) -> None:
-        self._snapshot, self._shelf, self._pages = snapshot, shelf, pages
+    def __init__(self, snapshot: Snapshot, shelf: Shelf, pages: Pages, clinical: Clinical) -> None:
+        self._snapshot, self._shelf, self._pages, self._clinical = snapshot, shelf, pages, clinical
         self._everything = list(shelf.documents.values())
         # An unapproved product can be called Constipation or Weight Loss.
         approved = (label for label in shelf.labels if _APPROVED.match(label.row["application"] or ""))
@@ -49,7 +50,9 @@ class Scoper:
             route.runs += [words(str(company))[:1] for company in route.companies if company not in given]
             route.companies = given
         if filters.drugs:
-            route.drugs = {self._vocabulary.drug(name): name for name in filters.drugs}
+            route.drugs = {
+                self._vocabulary.drug(name, self._clinical.other_names(name)): name for name in filters.drugs
+            }
         route.trials = list(filters.trials) or route.trials
         # A question that is all names, or all small words, still asks for something.
         named = [words(name) for name in (*filters.trials, *route.drugs.values())]
@@ -84,13 +87,15 @@ class Scoper:
             scope.limits.append(index.any_of(filters.in_sections(self._snapshot, scope.documents)))
         labels = self._labels(route)
         drugs = [index.phrase(spelling) for drug in route.drugs for spelling in drug.spellings]
+        drugs.append(self._clinical.of_drugs([name for drug in route.drugs for name in drug.spellings.values()]))
         if filters.drugs:
             scope.limits.append(index.any_of([*drugs, pages_of(labels)]))
         if not self._has(Query.all_query(), scope):
             return Scope(route, [], [Query.empty_query()], [f"the store has no page {whose}that meets the filters"])
 
         scope.limits += [index.phrase(words(said)) for said in route.phrases]
-        trials = index.any_of(index.phrase(words(trial)) for trial in route.trials if words(trial))
+        named = [index.phrase(words(trial)) for trial in route.trials if words(trial)]
+        trials = index.any_of([*named, self._clinical.of_trials(route.trials)])
         # What only the router has read is dropped if no page has it.
         for names, mention, insisted in (
             (route.trials, trials, filters.trials),

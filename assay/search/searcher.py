@@ -14,6 +14,7 @@ from assay.model.locator import Passage
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
 from assay.search import index, lexical, meaning
+from assay.search.clinical import Clinical, Mark
 from assay.search.filters import Filters
 from assay.search.index import Pages
 from assay.search.lexical import Candidate, Fits
@@ -54,7 +55,8 @@ class Searcher:
         self.shelf, self.pages = Shelf(snapshot), Pages(snapshot.home)
         if not all(self.pages.frequency(text_id, "text_id") for text_id in self.shelf.documents):
             raise AssayError("the search index lacks some documents. `assay refresh` completes it")
-        self._scoper = Scoper(snapshot, self.shelf, self.pages)
+        self._clinical = Clinical(snapshot, self.shelf)
+        self._scoper = Scoper(snapshot, self.shelf, self.pages, self._clinical)
 
     def search(
         self, question: str, filters: Filters | None = None, limit: int = 10, stage: Stage = "reranked"
@@ -73,14 +75,18 @@ class Searcher:
             fits = Fits(scope.route, scope.documents)
             by_words = scorer(things + lexical.subjects(scope.route), self.pages.rarity)
             modelled = bool(things and scope.documents) and found.stage in ("hybrid", "reranked")
-            ranked = self._by_words(scope.route, things, fits, scope.limits, max(limit, meaning.CANDIDATES * modelled))
+            count = max(limit, meaning.CANDIDATES * modelled)
+            ranked = self._by_words(scope.route, things, fits, scope.limits, count)
+            if any(candidate.locator in self._clinical.marks for candidate in ranked):
+                # What supersedes a page may lie just beyond the limit.
+                ranked = self._by_words(scope.route, things, fits, scope.limits, count + meaning.CANDIDATES)
             ranked = _by_passage(ranked, by_words, not plain)
             if modelled:
                 ranked = self._by_meaning(question, ranked, fits, scope.limits, by_words, found)
-            rankings.append([(candidate, by_words) for candidate in ranked])
+            rankings.append([(candidate, by_words) for candidate in self._clinical.demoted(ranked)])
         # Each company's, or drug's, best page comes before any one's second.
         merged = {hit[0].page.key: hit for hit in chain(*zip_longest(*rankings)) if hit}
-        found.hits = [_hit(*hit) for hit in list(merged.values())[:limit]]
+        found.hits = [_hit(*hit, self._clinical.marks.get(hit[0].locator)) for hit in list(merged.values())[:limit]]
         found.notes = list(dict.fromkeys(found.notes))
         return found
 
@@ -153,16 +159,18 @@ def _snippet(candidate: Candidate, by_words: Callable[[str], float]) -> tuple[fl
     return max(scored, key=itemgetter(0), default=(0, ""))
 
 
-def _hit(candidate: Candidate, score: Callable[[str], float]) -> Row:
+def _hit(candidate: Candidate, score: Callable[[str], float], mark: Mark | None) -> Row:
     page, document = candidate.page, candidate.document.row
     return {
         "doc_id": document["doc_id"],
         "page_no": page.key.page_no,
         "printed_page": page.printed_page,
-        "locator": f"{document['doc_id']}#p{page.key.page_no}",
+        "locator": candidate.locator,
         "citation": gate.citation(document, Passage(f"p{page.key.page_no}", page.printed_page, page.text)),
         "url": document["source_url"],
         **{name: document[name] for name in ("ticker", "company", "form", "period_end", "published_at", "synthetic")},
         "score": round(candidate.score, 4),
         "snippet": candidate.snippet or _snippet(candidate, score)[1],
+        "superseded": bool(mark),
+        "superseded_note": mark and f"{mark.status}: {mark.note}",
     }

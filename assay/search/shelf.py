@@ -57,6 +57,8 @@ KINDS = {
     "merger agreement": (r"EX-2(?:\..*)?", r"merger agreements?"),
     "tender offer": (r"SC (?:TO|14D9).*", r"tender offers?|14d-?9"),
     "proxy": (r"(?:DEF|PRE).*14[AC].*", r"proxy(?: statements?)?"),
+    "paper": (r"ARTICLE|PAPER", r"journal articles?|pubmed"),
+    "trial record": (r"TRIAL", r"trial records?|clinicaltrials\.gov"),
     "presentation": (r"SLIDES|POSTER|PRESENTATION", r"slides?|posters?|presentations?"),
 }
 
@@ -101,7 +103,7 @@ def pages_of(documents: list[Shelved]) -> Query:
 
 
 def _shelved(row: Row) -> Shelved:
-    form = row["kind"].upper() if row["kind"] in ("label", "call") else row["form"] or ""
+    form = row["kind"].upper() if row["kind"] in ("label", "call", "article", "trial") else row["form"] or ""
     kind = next((kind for kind, (forms, _) in KINDS.items() if re.fullmatch(forms, form)), "other")
     published = None if row["date_basis"] == "imported" else row["published_at"]
     period = None

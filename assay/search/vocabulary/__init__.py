@@ -58,11 +58,12 @@ class Vocabulary:
         for generic, brand in labelled:
             self._concept(generic, brand).is_drug = True
 
-    def drug(self, name: str) -> Concept:
-        """With its other names, if it is known."""
+    def drug(self, name: str, others: Iterable[str] = ()) -> Concept:
+        """With its other names, if it is known, or else with the `others` that the store has for it."""
         if not (spelling := words(name)):
             raise AssayError(f"{name!r} is not the name of a drug")
-        return self.concepts.get(spelling) or Concept(name, {spelling: name}, is_drug=True)
+        spellings = {spelling: name} | {words(other): other for other in others if words(other)}
+        return self.concepts.get(spelling) or Concept(name, spellings, is_drug=True)
 
     def _add(self, entries: Entries) -> None:
         for name, others in entries.synonyms.items():
