@@ -80,8 +80,8 @@ _QUALIFIED = re.compile(
 )
 _TIMEPOINT = re.compile(
     r"(?i)\b(?:(?:at|through|by|to|after) (?P<unit>week|month|year|day) (?P<count>\d{1,3})\b"
-    r"|(?:at|after) (?P<count2>\d{1,3}|one|two|three|five|six) (?P<unit2>week|month|year|day)s?\b(?! \()"
-    r"|(?<![\d.·])(?P<count3>\d{1,3}|one|two|three|five|six)[-‐‑](?P<unit3>week|month|year)\b)"
+    r"|(?:at|after) (?P<count2>\d{1,3}|one|two|three|five|six)[- ](?P<unit2>week|month|year|day)s?\b(?! \()"
+    r"|(?<![\d.·])(?P<count3>\d{1,3}|one|two|three|five|six)[-‐‑ ](?P<unit3>week|month|year)\b)"
 )
 _COUNTS = {"one": 1, "two": 2, "three": 3, "five": 5, "six": 6}
 _ASSESSORS: dict[Assessor, re.Pattern[str]] = {
@@ -115,7 +115,7 @@ def mentions(text: str, own: Iterable[str] = ()) -> list[Mention]:
         if found and re.fullmatch(r"(?i)(?: rates?)? [(\[]", text[found[-1].stop : match.start()]):
             # Its abbreviation.
             found[-1] = found[-1]._replace(stop=match.end() + text.startswith((")", "]"), match.end()))
-        elif qualified := _QUALIFIED.search(text, max(0, match.start() - 40), match.start()):
+        elif name != "MACE" and (qualified := _QUALIFIED.search(text, max(0, match.start() - 40), match.start())):
             word = qualified[1].upper() if len(qualified[1]) == 3 else qualified[1].lower()
             found.append(Mention(f"{word} {name}", "time" if " " in word else scale, qualified.start(), match.end()))
         else:

@@ -112,8 +112,16 @@ class Formulary:
         for word in wording.tokens(text):
             pieces = word.split("-")
             named = [piece for piece in pieces if wording.has_stem(piece) or self._generic(piece)]
-            whole = self.get(word) or not named or re.search(r"^anti-|-(?:free|like|naive|resistant|refractory)$", word, re.I)
-            said += [word] if whole else [piece for piece in pieces if piece in named or wording.SECOND_WORD.fullmatch(piece)]
+            whole = (
+                self.get(word)
+                or not named
+                or re.search(r"^anti-|-(?:free|like|naive|resistant|refractory)$", word, re.I)
+            )
+            said += (
+                [word]
+                if whole
+                else [piece for piece in pieces if piece in named or wording.SECOND_WORD.fullmatch(piece)]
+            )
         return said
 
     def _name_at(self, said: list[str], alone: bool) -> tuple[int, Mention | None]:

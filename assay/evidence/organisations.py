@@ -78,7 +78,9 @@ class Organisations:
         if exact and own.company_key and self._standing(own.company_key) == 2:
             return own
         other = self._in_group(said) or self._by_owner(said)
-        return own if not other or (own.company_key and other.company_key in (None, own.company_key) and exact) else other
+        return (
+            own if not other or (own.company_key and other.company_key in (None, own.company_key) and exact) else other
+        )
 
     def _standing(self, key: str) -> int:
         company = self._companies[key]

@@ -43,7 +43,8 @@ _NO_DRUG = re.compile(
 CARRIERS = _set("sodiumchloride dextrose water sterilewater alcohol mannitol glycerin calcium zinc")
 _PLACEBO = r"(?:placebos?|vehicle|sham|dummy)"
 _MATCHED = re.compile(
-    rf"{_PLACEBO}\W{{1,3}}(?:\w+ )?(?:for|to|of|match\w*)\b.*|{_PLACEBO} ?\(.*|/ ?{_PLACEBO}\b|\bw(?:ithout|/o) .*", re.I
+    rf"{_PLACEBO}\W{{1,3}}(?:\w+ )?(?:for|to|of|match\w*)\b.*|{_PLACEBO} ?\(.*|/ ?{_PLACEBO}\b|\bw(?:ithout|/o) .*",
+    re.I,
 )
 _DOSE = re.compile(
     r"(?<![\w-])\d[\d.,]{0,9}(?: ?(?:-|to|/) ?\d[\d.,]{0,9})? ?(?:(?:[mμnu]?g|mcg|ml|iu|su|u|units?|mci|mbq|gbq|vg)\b|%)"
@@ -51,7 +52,9 @@ _DOSE = re.compile(
     re.I,
 )
 _TOGETHER = re.compile(r"[+;&]|\b(?:plus|and|or|with|then|followed by|versus|vs)\b", re.I)
-_TARGETS = "CD|IL|HER|PD|COVID|NCT|CCR|CXCR|CCL|CLDN|FGFR?|HPV|PCV|PPSV|HLA|AUC|DAY|WEEK|DOSE|ARM|PART|PEG|ISA|TC|GA|LU|MF|AS"
+_TARGETS = (
+    "CD|IL|HER|PD|COVID|NCT|CCR|CXCR|CCL|CLDN|FGFR?|HPV|PCV|PPSV|HLA|AUC|DAY|WEEK|DOSE|ARM|PART|PEG|ISA|TC|GA|LU|MF|AS"
+)
 _CODE = re.compile(
     rf"(?!(?i:{_TARGETS})[- ]?\d{{1,3}}\b|NCT|[A-Z]\d{{2,3}}[A-Z]$|[A-Z]-?\d{{1,3}}$)"
     r"(?:[A-Za-z]{1,7}-?\d{2}|[A-Z]{2,5} \d{2}|[A-Z]{1,5}-[A-Za-z]{1,4}-?\d{2})[A-Za-z\d]{0,9}(?:-\d{1,5}[A-Z]?)?"

@@ -38,7 +38,19 @@ LAYOUT = Layout(
 )
 _AMOUNTS = ("shares", "weight")
 # With any other column, a list of tickers is more likely a broken table of something else.
-_REMARKS = {"", "name", "company", "companyname", "description", "note", "notes", "comment", "sector", "account", "asof"}
+_REMARKS = {
+    "",
+    "name",
+    "company",
+    "companyname",
+    "description",
+    "note",
+    "notes",
+    "comment",
+    "sector",
+    "account",
+    "asof",
+}
 _SYMBOL = re.compile(
     r"(?:[A-Z ]{2,13}: ?|\$)?(?P<ticker>[A-Z0-9]{1,6}(?:[./ -][A-Z]{1,2})??)(?:\.(?:O|OQ|N|US)| U[SWNQR])?(?: EQUITY)?"
 )

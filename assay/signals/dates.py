@@ -125,7 +125,9 @@ def _each_period(text: str, said_on: date) -> Iterator[Period]:
                 earliest, latest = _days(match, said_on.year + 1, said_on)
             if year or earliest <= said_on + _FURTHEST_YEARLESS:
                 end = match.start() + len(_TRAILING.sub("", match[0], count=1))
-                yield Period(earliest, latest, _precision(earliest, latest), match.start(), end, not year[-1:].isdigit())
+                yield Period(
+                    earliest, latest, _precision(earliest, latest), match.start(), end, not year[-1:].isdigit()
+                )
 
 
 def _year(words: str, said_on: date) -> int:

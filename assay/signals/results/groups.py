@@ -19,11 +19,16 @@ _WHO = re.compile(
     rf"(?:(?<=who) had|(?<=who) were|[^,;:()]){{0,120}}?)(?<! who){_END}"
 )
 _TRAILING = re.compile(r"(?i)(?:^|, )\s*(?:with|for|on|in|among) ([^,;:()]{2,80})")
+_OPENING = re.compile(r"\W*(?:In|For|Among) ([^,;:()]{2,60}?)(?:,| the )")
+_NO_GROUP = re.compile(
+    r"(?i)\b(?:trial|study|analys[ie]s|data|results?|update|addition|summary|particular|contrast|conclusion|example"
+    r"|presentation|poster|abstract|20\d\d)\b|(?-i:[A-Z]{4})"
+)
 _HISTORY = re.compile(
     r"(?i)\b(?:prior|previous\w*|after|progress(?:ed|ing)|na[iï]ve|refractory|resistant|pretreated)\b"
 )
 _CONTROL = re.compile(
-    r"(?i)\b(?:placebo|control|comparator|standard[- ]of[- ]care|SOC|chemo(?:therapy)?|choice|vehicle|sham)\b"
+    r"(?i)\b(?:placebo(?![- ](?:adjusted|corrected|controlled))|control|comparator|standard[- ]of[- ]care|SOC|chemo(?:therapy)?|choice|vehicle|sham)\b"
 )
 _REGIMEN = re.compile(r"(?i)\b(?:monotherapy|combination)\b")
 _ASIDE = re.compile(r"(?i)\b(?:as )?(?:assessed|determined|measured|per|according to|by|as of|data cut)\b.*")
@@ -35,7 +40,7 @@ _NOISE = set(
     """a an the this that these of in on at to for with who whom had have has were was and or than plus as from all both
     patients pts participants subjects those adults adult group groups arm cohort subgroup subset population set total
     overall entire whole full analysis analyses study trial phase evaluable efficacy response enrolled treated treatment
-    therapy received receiving receive given assigned randomized randomised randomly dosed dose doses daily once twice
+    therapy received receiving taking receive given assigned randomized randomised randomly dosed dose doses daily once twice
     weekly oral alone itt intention intent treat advanced metastatic locally unresectable disease tumor tumors tumour
     tumours cancer first n qd bid across higher lower longer shorter significantly respectively experimental
     investigator investigators s physician median confirmed rate primary final interim updated iii ii""".split()
@@ -60,17 +65,22 @@ def of_title(title: str, trial: Profile) -> set[str]:
 
 
 def carried(sentence: str, trial: Profile, before: set[str]) -> set[str]:
-    """The cohort that the rest of a paragraph is about, once a sentence has turned to it."""
+    """The cohort that a sentence and the rest of its paragraph are about, once it has turned to it."""
     if _EVERYONE.search(sentence):
         return set()
     opening = re.match(r"(?:In|Among|For|At|Cohort|Part) [^,]*", sentence)
-    return (cohort(opening[0], trial) if opening else set()) or before
+    named = labels(sentence)
+    if len(named) > 1:
+        return set()
+    return (cohort(opening[0], trial) if opening else set()) or named or before
 
 
 def cohort(text: str, trial: Profile, trailing: bool = False) -> set[str]:
     found = labels(text) | {f"{amount} {unit}".lower() for amount, unit in _DOSE.findall(text)} | _diseases(text, trial)
     text = _DOSE.sub(" ", _LABEL.sub("cohort", text))
     phrases = _WHO.findall(text) + (_TRAILING.findall(text) if trailing else [])
+    if (opening := _OPENING.match(text)) and not phrases and not _NO_GROUP.search(opening[1]):
+        phrases = [opening[1]]
     found |= {*populations.biomarkers(text)} - {*populations.biomarkers(trial.title)}
     return found.union(*(_words(phrase, trial) for phrase in phrases))
 
@@ -103,7 +113,9 @@ def _arm(text: str, trial: Profile) -> str | None:
     named = set(trial.drugs_in(text).values())
     controls, regimens = ({word.lower() for word in pattern.findall(text)} for pattern in (_CONTROL, _REGIMEN))
     if named & trial.lead and "placebo" not in controls:
-        return "" if trial.is_registered or "monotherapy" not in regimens else "monotherapy"
+        # Nothing says that a trial which the store lacks has only one regimen.
+        others = set() if trial.is_registered else named - trial.lead | regimens - {"combination"}
+        return " + ".join(sorted(named | others)) if others else ""
     if trial.spellings and named - {drug.lower() for drug in trial.spellings.values()} and not controls:
         return "?"
     if trial.lead and trial.controls <= 1 and (controls or (named and trial.is_registered)):

@@ -38,6 +38,7 @@ _NO_REPORT = re.compile(
 _NO_FINDINGS = re.compile(
     r"(?i)(?:background|introduction|context|importance|rationale|purpose|objectives?|aims?)\b[\w ]{0,15}:"
 )
+_METHODS = re.compile(r"(?i)(?:methods?|design|patients and methods)\b")
 _BACK_MATTER = re.compile(
     r"(?i)\W*(?:references|forward[- ]looking statements?|cautionary (?:note|statement).{0,50})\W*"
 )
@@ -103,20 +104,24 @@ def _attributed(prose: list[Prose], naming: Naming, registered: list[str]) -> li
     end = next((n for n, paragraph in enumerate(prose) if _BACK_MATTER.fullmatch(paragraph.text)), len(prose))
     split = [[(s, naming.trials(s.text)) for s in paragraph.sentences()] for paragraph in prose[:end]]
     if len(registered) == 1:
-        # An abstract's own name for its trial is the first that it uses, if the store does not know it.
-        names = [named for sentences in split[:1] for _, named in sentences]
+        # The one name in an abstract's title and methods is its trial's, even if the store does not know it.
+        own = (each for n, each in enumerate(split) if not n or _METHODS.match(prose[n].text))
+        names = [named - {*registered} for sentences in own for _, named in sentences]
         aliases = set().union(*names) if len(set().union(*names)) == 1 else set()
         split = [[(s, {registered[0] if n in aliases else n for n in named}) for s, named in each] for each in split]
     everywhere = set(registered) or {trial for sentences in split for _, named in sentences for trial in named}
     default = heading = everywhere if len(everywhere) == 1 else set()
-    lines = []
+    lines, is_boilerplate = [], False
     for number, (paragraph, sentences) in enumerate(zip(prose, split, strict=False)):
         is_heading = len(paragraph.text) < _LONGEST_HEADING and not re.search(r"[.%•]", paragraph.text)
         current = default if is_heading else heading
+        if is_heading:
+            is_boilerplate = paragraph.text.lower().lstrip("# ").startswith("about ") and not sentences[0][1]
+        is_finding = not is_boilerplate and not _NO_FINDINGS.match(paragraph.text)
         for sentence, named in sentences:
             current = named or current
             trial = min(current) if len(current) == 1 else None
-            lines.append(_Line(sentence, number, trial, not _NO_FINDINGS.match(paragraph.text)))
+            lines.append(_Line(sentence, number, trial, is_finding))
         # A paragraph that ends in a colon leads into the bullets below it, and one on another trial ends the section.
         if is_heading or paragraph.text.endswith(":"):
             heading = current
@@ -138,6 +143,7 @@ def _of_trial(document: Any, kind: Genre, title: str, trial: Profile, lines: lis
             section = groups.of_title(text, trial)
         if not place or line.paragraph_no != lines[place - 1].paragraph_no:
             context = section
+        context = groups.carried(text, trial, context)
         for said in statements(text, trial.own_endpoints) if line.is_finding else ():
             if not (group := groups.group(said.opening, said.about, trial, context, said.is_against)):
                 continue
@@ -166,7 +172,6 @@ def _of_trial(document: Any, kind: Genre, title: str, trial: Profile, lines: lis
                 claim_class=document.claim_class,
                 valid_from=published,
             )
-        context = groups.carried(text, trial, context)
 
 
 def _governing(stated: list[list[Any]], place: int, lines: list[_Line]) -> Any:

@@ -27,12 +27,12 @@ _SPANS = ("months", "weeks", "years", "days")
 _THRESHOLD = re.compile(r"(?i)(?:[<>≤≥~]=?|at least|(?:more|less|greater) than|up to|over|above|below|exceed\w*) ?$")
 _NO_POINT = re.compile(r"(?i) ?(?:or (?:more|greater|higher|less)|longer|shorter|higher|lower|(?:to|[-–]) ?\d|\+)")
 _LINK = re.compile(
-    r"(?i)(?:^|\b(?:was|were|is|of|reached|(?:occurred|achieved|observed|seen|reported) (?:in|by)"
+    r"(?i)(?:^|\b(?:was|were|of|reached|(?:occurred|achieved|observed|seen|reported) (?:in|by)"
     r"|(?:increased|improved|rose|deepened) to)|[:,=(\[])[ (\[]*(?:(?:a mean of|approximately) )?$"
 )
 _ANOTHER_THING = re.compile(
     r"(?i);|\b(?:difference|adverse|toxicit\w+|discontinu\w+|maturity|mature|events?|dose reductions?|age|whereas|while"
-    r"|but|including|which|follow[- ]?up|time to|partial|stable|ratio|risk|baseline (?:was|of)|ongoing)\b|\band (?:the|an?)\b"
+    r"|but|between|(?<!who )had|including|which|follow[- ]?up|time to|partial|stable|ratio|risk|(?<!from )baseline (?:was|of)|ongoing)\b|\band (?:the|an?)\b"
 )
 _A_GAIN = re.compile(r"(?i)\b(?:improvement|increase|benefit|gain|reduction|advantage|extension)s?\b")
 _FALL = re.compile(r"(?i)\b(?:loss|lost|reduc\w+|decreas\w+|declin\w+|lower\w*|fell)\b")
@@ -40,6 +40,7 @@ _MOVE = re.compile(r"(?i)\b(?:change[sd]?|increase[sd]?|gain)\b")
 _ADJUSTED = re.compile(r"(?i)placebo[- ](?:adjusted|corrected|subtracted)")
 _VERSUS = re.compile(r"(?i)\b(?:vs\.?|versus|(?:as )?compared (?:with|to)|than|(?:superior|inferior) to)(?!\w)")
 _NEXT = re.compile(rf"{_VERSUS.pattern}|,? and\b|,")
+_LISTED = re.compile(r"\b(?:with|for|in|on) ([^;()]{3,120}?)(?:,? *$| (?:was|were) *$)")
 _CLAUSE_END = re.compile(r"[,;:.](?: |$)|[()\[\]]| (?:and|but|while|whereas|which|with an?) ")
 _ACHIEVED = re.compile(
     r"(?i)[ )]*(?:(?:of )?(?P<who>[^,;]{0,70}?) ?\b(?:achiev(?:ed|ing)|had|attained|reached|experienced) )?"
@@ -56,9 +57,11 @@ _EVENTS = {
 # What was planned, or found elsewhere or before.
 _NOT_FOUND_HERE = re.compile(
     r"(?i)\b(?:expect\w*|anticipat\w+|powered|power|assum\w+|hypothes\w+|historic\w*|benchmark\w*|literature|if|would"
-    r"|could|will|target(?:ed|ing)? (?:an?|of)|threshold|real-world|typical\w*|current(?:ly)? (?:available|approved|standard)"
+    r"|ha(?:s|ve) an?|could|will|target(?:ed|ing)? (?:an?|of)|threshold|real-world|typical\w*|current(?:ly)? (?:available|approved|standard)"
     r"|(?:approved|existing|available) (?:therap|treatment|agent)\w+|previously(?![- ](?:un)?treated| received)"
-    r"|(?:prior|previous|earlier|other|published) (?:stud|trial|report|analys|data|cut|update)\w*|mice|preclinical)\b"
+    r"|(?:prior|previous|earlier|other|published) (?:stud|trial|report|analys|data|cut|update)\w*"
+    r"|mice|rats|(?:pre|non)-?clinical|published estimates|prognosis|unmet|remains? poor|current (?:therap|treatment)\w+"
+    r"|yields|offers|provides)\b"
 )
 
 
@@ -115,7 +118,10 @@ class _Reading:
             if self._is_point(value)
         ]
         starts = [m.start for m in named] + [m.start() for m in (*self._values, *self._hazards)]
-        self._opening = text[: min(starts, default=0)]
+        whom = re.match(r"(?:In|Among|For) [^,]*\b(?:who|with)\b[^,]*,", text)
+        self._opening = text[
+            : max(min(starts, default=0), whom.end() if whom and whom.end() < max(starts, default=0) else 0)
+        ]
 
     def _is_point(self, value: re.Match[str]) -> bool:
         text, number = self._text, value["number"] or ""
@@ -131,7 +137,7 @@ class _Reading:
         if "respectively" in self._text:
             yield from self._in_turn()
             return
-        taken = 0
+        taken, last = 0, []
         for mention, following in zip(self._named, [*self._named[1:], None], strict=False):
             before = [v for v in self._values if taken <= v.start() < mention.start]
             lead = self._text[taken : mention.start] if taken else ""
@@ -145,10 +151,15 @@ class _Reading:
             after = [v for v in self._values if mention.stop <= v.start() < stop]
             if following and after and re.fullmatch(r" *(?:confirmed |median )?", self._text[after[-1].end() : stop]):
                 after.pop()
-            for statement in self._chain(mention, after, re.split(r"[;,] | and ", lead, maxsplit=1)[-1]):
-                taken = statement.stop
-                yield statement
-            taken = max(taken, mention.stop)
+            lead = re.split(r"[;,] | and ", lead, maxsplit=1)[-1]
+            found = list(self._chain(mention, after, lead))
+            if re.match(r"(?i)\s*(?:and |while |whereas )?(?:in|among|for) ", lead):
+                found = [replace(statement, opening="") for statement in found]
+            elif len(last) == len(found) == 1 and not re.search(r"\b(?:in|with|for|among) (?!an? )", found[0].about):
+                # "ORR was 30% in cohort B, with a median PFS of 5 months."
+                found = [replace(found[0], opening=last[0].opening, about=f"{last[0].about}, {found[0].about}")]
+            yield from found
+            taken, last = max([mention.stop, *(statement.stop for statement in found)]), found
 
     def _chain(self, mention: Mention, values: list[re.Match[str]], lead: str) -> Iterator[Statement]:
         """As in "was 45% with A, 30% with B and 10% with placebo", or "with A than with B (9.1 vs 4.2 months)"."""
@@ -163,6 +174,8 @@ class _Reading:
         is_gain = _A_GAIN.search(gap) or re.search(rf"{_A_GAIN.pattern} in (?:median )? {re.escape(gap)}$", near)
         if len(gap) > _LONGEST_GAP or _ANOTHER_THING.search(gap) or not (moved or _LINK.search(gap)) or is_listed:
             return
+        if mention.scale == "change" and re.search(r"\d ?%", gap):
+            return
         if is_gain and mention.scale != "change" and not gap.endswith("("):
             return
         sides = _VERSUS.split(gap, maxsplit=1)
@@ -171,7 +184,9 @@ class _Reading:
             between = self._text[value.end() : following.start()] if following else ""
             joints = list(_NEXT.finditer(between))
             joint = next((j for j in joints if _VERSUS.fullmatch(j[0])), joints[-1] if joints else None)
-            is_joined = joint and len(between.split()) < 16 and not _ANOTHER_THING.search(between)
+            is_joined = (
+                joint and len(between.split()) < 16 and " from " not in between and not _ANOTHER_THING.search(between)
+            )
             tail = _VERSUS.split(self._clause(value.end()))[0]
             unit = value["unit"] or (following["unit"] if following and is_joined else None)
             if value is not values[0] and not is_against and not re.match(r"\s*(?:with|in|for|among|at|on) ", tail):
@@ -187,15 +202,31 @@ class _Reading:
             heads = f"{shared_words}, {''.join(sides[1:])}, {between[joint.end() :]}"
 
     def _in_turn(self) -> Iterator[Statement]:
-        """ "ORR and DCR were 45% and 80%, respectively." Arms that are listed so are left unread."""
-        named, values = self._named, self._values
-        if len(named) == len(values) > 1 and named[-1].stop < values[0].start():
-            for mention, value in zip(named, values, strict=True):
-                about = f"{self._text[named[-1].stop : values[0].start()]}, {self._text[values[-1].end() :]}"
-                yield from self._stated(mention, value, value["unit"] or values[-1]["unit"], about, "")
+        """As in "ORR and DCR were 45% and 80%, respectively", or "45% and 20% with A and B, respectively"."""
+        end = self._text.index("respectively")
+        named, values = [m for m in self._named if m.start < end], [v for v in self._values if v.start() < end]
+        if not (named and values[1:] and named[-1].stop < values[0].start()):
+            return
+        gap, tail = self._text[named[-1].stop : values[0].start()], self._text[values[-1].end() : end]
+        if len(named) == len(values):
+            sides = [f"{gap}, {tail}"] * len(values)
+        elif not named[1:] and (listed := _LISTED.search(tail) or _LISTED.search(gap)):
+            sides = [f"with {side}" for side in re.split(r",? (?:and|versus|vs\.?) |, ", listed[1])]
+            named *= len(values)
+        else:
+            return
+        if (
+            len(sides) == len(values)
+            and _LINK.search(gap.strip())
+            and not _ANOTHER_THING.search(gap.replace("and the", ""))
+        ):
+            for mention, value, about in zip(named, values, sides, strict=True):
+                near = self._text[: values[0].start()]
+                yield from self._stated(mention, value, value["unit"] or values[-1]["unit"], about, near)
 
     def _clause(self, start: int) -> str:
-        rest = self._text[start:].lstrip(" )]")
+        stop = next((mention.start for mention in self._named if mention.start > start), None)
+        rest = " " + self._text[start:stop].lstrip(" )]")
         return _CLAUSE_END.split(rest, maxsplit=1)[0]
 
     def _stated(
