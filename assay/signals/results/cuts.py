@@ -45,7 +45,7 @@ def follow_ups(sentence: str) -> list[float]:
 def _iso(printed: str) -> str | None:
     try:
         day, other = (
-            parser.parse(printed, datetime(2000, 1, 1), dayfirst=first and "/" in printed).date()
+            parser.parse(printed, default=datetime(2000, 1, 1), dayfirst=first and "/" in printed).date()
             for first in (False, True)
         )
     except ValueError:
