@@ -69,7 +69,7 @@ class Reported(Dated, FromDocument):
     """How far it can be trusted."""
 
 
-class Result(Reported, table="results", key="evidence_id"):
+class Result(Reported, table="reported_results", key="evidence_id"):
     """Each result that a paper, a poster, an abstract or a press release states."""
 
 

@@ -19,7 +19,7 @@ TABLES = [
     ),
     Derivation(
         Evidence.table,
-        ["silver.results", "silver.study_results", "silver.trials", _PROFILES, "silver.articles"],
+        ["silver.reported_results", "silver.study_results", "silver.trials", _PROFILES, "silver.articles"],
         evidence,
         by="nct_id",
     ),
