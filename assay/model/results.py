@@ -30,7 +30,9 @@ class Article(Dated, FromDocument, table="articles", key="doc_id"):
     """Its page."""
 
 
-class Reported(Dated, FromDocument):
+class Reported(Dated):
+    doc_id: str
+    """The document that reports it."""
     evidence_id: str
     """This result, as this document reports it."""
     nct_id: str
