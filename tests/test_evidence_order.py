@@ -43,7 +43,10 @@ def report(name, kind, published, cut=None, follow_up=None):
 )
 def test_a_later_cut_stands_and_then_the_stronger_source(stands, falls):
     for reports in permutations([report("stands", *stands), report("falls", *falls)]):
-        by = {each.doc_id: best and best.doc_id for each, (_, best, _) in zip(reports, verdicts(list(reports)))}
+        by = {
+            each.doc_id: best and best.doc_id
+            for each, (_, best, _) in zip(reports, verdicts(list(reports)), strict=True)
+        }
         assert by == {"stands": None, "falls": "stands"}
 
 

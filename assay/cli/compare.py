@@ -13,7 +13,10 @@ from assay.research import assets, head_to_head
 from assay.store.snapshot import Row
 
 _WIDTH, _CELL, _NAMED = 120, 32, 3
-_HEADERS = ("drug", "company", "trial", "phase", "indication", "line", "mechanism", "endpoint", "definition", "population", "result", "maturity", "source")  # fmt: skip
+_HEADERS = (
+    "drug", "company", "trial", "phase", "indication", "line", "mechanism",
+    "endpoint", "definition", "population", "result", "maturity", "source",
+)  # fmt: skip
 
 
 def _only(what: str) -> Any:
@@ -114,7 +117,7 @@ def _verdict(answer: Row | None) -> list[str]:
     counts = "; ".join(f"{query['query']}: {query['trials']}" for query in answer["queries"])
     return [
         *lines,
-        f"  Searched the arms of {answer['trials_searched']:,} trials in the store as of {answer['as_of']}. Queries: {counts}",
+        f"  Searched {answer['trials_searched']:,} trials in the store as of {answer['as_of']}. Queries: {counts}",
     ]
 
 

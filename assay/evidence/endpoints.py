@@ -57,7 +57,8 @@ _ENDPOINTS: dict[Scale, dict[str, str]] = {
         **{name: name for name in ("UAS7", "ISS7", "MADRS", "PANSS", "CDR-SB", "ALSFRS-R", "MG-ADL", "BCVA")},
     },
     "annual rate": {
-        "exacerbation rate": r"AAER|annual(?:i[sz]ed)? (?:(?:asthma )?exacerbation rate|rate of (?:\w+ )?exacerbations)",
+        "exacerbation rate": r"AAER"
+        r"|annual(?:i[sz]ed)? (?:(?:asthma )?exacerbation rate|rate of (?:\w+ )?exacerbations)",
         "relapse rate": r"annuali[sz]ed relapse rate",
         "bleeding rate": r"ABR|annuali[sz]ed bleed(?:ing)? rate",
     },
@@ -128,7 +129,7 @@ def mentions(text: str, own: Iterable[str] = ()) -> list[Mention]:
 
 
 def registered(measure: str) -> tuple[str, Scale]:
-    """The endpoint that a registry's measure is. One that lists several, or relates one to another thing, is its own."""
+    """The endpoint that a registry's measure is. One that lists several, or relates one to more, is its own."""
     found = {(mention.name, mention.scale) for mention in mentions(measure)}
     if {name for name, _ in found} == {"ORR", "CR"}:
         return "ORR", "rate"

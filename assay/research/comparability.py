@@ -56,9 +56,8 @@ def warnings(rows: list[Row]) -> list[Row]:
         compared = reported if _trials(reported) > 1 else same
         if _trials(compared) > 1:
             found += [_warning(endpoint, *difference) for difference in _differences(compared)]
-    if _trials(rows) > 1 and all(_trials(same) < 2 for same in by_endpoint.values()):
-        named = {endpoint: same for endpoint, same in by_endpoint.items()}
-        found += [_warning(None, "endpoint definition", "the trials share no endpoint", named)] if named else []
+    if by_endpoint and _trials(rows) > 1 and all(_trials(same) < 2 for same in by_endpoint.values()):
+        found.append(_warning(None, "endpoint definition", "the trials share no endpoint", by_endpoint))
     return found
 
 

@@ -117,7 +117,8 @@ def record(snapshot: Snapshot, answer: Row) -> tuple[Negative, Locator]:
     if answer["status"] == "found":
         raise AssayError(f"no negative was recorded, because {answer['trials'][0]['nct_id']} is head-to-head")
     searched = snapshot.rows(
-        "SELECT doc_id, page_count FROM gold.documents WHERE ? AND doc_id IN (SELECT doc_id FROM gold.trial_arms) ORDER BY 1",
+        """SELECT doc_id, page_count FROM gold.documents
+           WHERE ? AND doc_id IN (SELECT doc_id FROM gold.trial_arms) ORDER BY 1""",
         [answer["status"] == "not_found"],
     )
     names = list(map(negatives.encodable, answer["drugs"]))

@@ -66,7 +66,9 @@ class Clinical:
         return index.any_of([index.among("page", pages), index.among("text_id", [t for t, page in held if not page])])
 
     def other_names(self, name: str) -> list[str]:
-        sql = f"SELECT DISTINCT name FROM gold.drug_names WHERE kind IN ('generic', 'code') AND drug_key IN ({_KEYS} GROUP BY 1 QUALIFY count(*) OVER () = 1) ORDER BY 1"
+        """None for a combination, whose ingredients are other drugs."""
+        sql = f"""SELECT DISTINCT name FROM gold.drug_names WHERE kind IN ('generic', 'code')
+                  AND drug_key IN ({_KEYS} GROUP BY 1 QUALIFY count(*) OVER () = 1) ORDER BY 1"""
         return [row["name"] for row in self._rows(sql, [spelling(name)])]
 
     def of_drugs(self, names: Sequence[str]) -> Query:

@@ -28,7 +28,8 @@ _HISTORY = re.compile(
     r"(?i)\b(?:prior|previous\w*|after|progress(?:ed|ing)|na[iï]ve|refractory|resistant|pretreated)\b"
 )
 _CONTROL = re.compile(
-    r"(?i)\b(?:placebo(?![- ](?:adjusted|corrected|controlled))|control|comparator|standard[- ]of[- ]care|SOC|chemo(?:therapy)?|choice|vehicle|sham)\b"
+    r"(?i)\b(?:placebo(?![- ](?:adjusted|corrected|controlled))|control|comparator|standard[- ]of[- ]care|SOC"
+    r"|chemo(?:therapy)?|choice|vehicle|sham)\b"
 )
 _REGIMEN = re.compile(r"(?i)\b(?:monotherapy|combination)\b")
 _ASIDE = re.compile(r"(?i)\b(?:as )?(?:assessed|determined|measured|per|according to|by|as of|data cut)\b.*")
@@ -36,15 +37,16 @@ _EVERYONE = re.compile(
     r"(?i)\b(?:overall (?:study |trial )?population|all (?:\w+ ){0,2}patients|ITT|intent\w*.to.treat)|^Overall,"
 )
 _SUBGROUP = re.compile(r"(?i)\b(?:sub-?group|subset|sub-?analysis|subpopulation|post[- ]hoc|cohort|extension)")
-_NOISE = set(
-    """a an the this that these of in on at to for with who whom had have has were was and or than plus as from all both
+_NOISE = """
+    a an the this that these of in on at to for with who whom had have has were was and or than plus as from all both
     patients pts participants subjects those adults adult group groups arm cohort subgroup subset population set total
     overall entire whole full analysis analyses study trial phase evaluable efficacy response enrolled treated treatment
     therapy received receiving taking receive given assigned randomized randomised randomly dosed dose doses daily once twice
     weekly oral alone itt intention intent treat advanced metastatic locally unresectable disease tumor tumors tumour
     tumours cancer first n qd bid across higher lower longer shorter significantly respectively experimental
-    investigator investigators s physician median confirmed rate primary final interim updated iii ii""".split()
-)
+    investigator investigators s physician median confirmed rate primary
+    final interim updated iii ii
+"""
 
 
 class Group(NamedTuple):
@@ -138,6 +140,6 @@ def _words(phrase: str, trial: Profile) -> set[str]:
             phrase = phrase.replace(word, " ")
         phrase = _REGIMEN.sub(" ", _CONTROL.sub(" ", phrase))
     bounds = {"".join(bound.split()) for bound in re.findall(r"[<>≤≥]=? ?\d+", phrase)}
-    shared = _NOISE | set(indications.plain(" ".join([trial.title, *trial.names])).split())
+    shared = set(indications.plain(" ".join([_NOISE, trial.title, *trial.names])).split())
     words = indications.split(re.sub(r"\bNCT\d+", "", phrase))[1].split()
     return bounds | {word for word in words if word not in shared and not word.isdigit()}

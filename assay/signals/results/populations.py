@@ -18,7 +18,8 @@ _LINES = {
 _REQUIRED = {
     "1L": r"(?i)\b(?:no|not (?:have )?received(?: any)?) (?:prior|previous) (?:systemic|chemo)[\w -]{0,40}"
     r" for (?:\w+ ){0,4}(?:advanced|metastatic|recurrent)|previously untreated|(?:treatment|therapy)[- ]na[iï]ve",
-    "3L+": r"(?i)(?:(?:at least|≥|>=) ?(?:two|three|[23])|(?:two|three|[23]) or more) (?:prior |previous )(?:\w+ )?(?:lines|regimens|therapies)",
+    "3L+": r"(?i)(?:(?:at least|≥|>=) ?(?:two|three|[23])|(?:two|three|[23]) or more)"
+    r" (?:prior |previous )(?:\w+ )?(?:lines|regimens|therapies)",
     "2L+": r"(?i)\bprogress(?:ed|ion) (?:on|after|following|during)\b|\brelapsed(?: or |/| and/or )refractory"
     r"|(?:at least|≥|>=) ?(?:one|1) (?:prior|previous)|\b(?:failed|refractory to) (?:\w+ ){0,2}standard",
 }

@@ -100,7 +100,7 @@ def _unregistered(nct_id: str, title: str, text: str) -> Profile:
 
 
 def _attributed(prose: list[Prose], naming: Naming, registered: list[str]) -> list[_Line]:
-    """A sentence is about the trial that it names, or that its paragraph or heading last named, or else the only one."""
+    """A sentence is about the trial that it names, or its paragraph or heading does, or else the only one."""
     end = next((n for n, paragraph in enumerate(prose) if _BACK_MATTER.fullmatch(paragraph.text)), len(prose))
     split = [[(s, naming.trials(s.text)) for s in paragraph.sentences()] for paragraph in prose[:end]]
     if len(registered) == 1:

@@ -5,64 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from assay.evidence import endpoints
-from assay.signals.results.cuts import FOLLOW_UP
 from assay.evidence.endpoints import Mention
+from assay.signals.results import wording
+from assay.signals.results.cuts import FOLLOW_UP
 
 _LONGEST_SENTENCE, _LONGEST_GAP = 1200, 130
-_NUMBER = r"\d{1,4}(?:[.·]\d+)?"
-_BOUND = rf"(?:[-−–]?{_NUMBER} ?%?|N[RE]|not (?:reached|estimable|evaluable))"
-# Numbers that qualify a result, and are none.
-_ASIDES = re.compile(
-    rf"(?i)(?:\b(?:[89]\d(?:[.·]\d+)? ?% ?)?(?:confidence interval|CI)\b(?: ?[(\[]CI[)\]])?|\b(?:range|IQR)\b)"
-    rf"[ ,:=(\[]{{0,3}}(?:{_BOUND} ?(?:to|[-–—,]) ?{_BOUND}\+?(?: months)?)?"
-    rf"|[(\[]{_BOUND} ?(?:to|[-–—,]) ?{_BOUND}[)\]]|\b[pn] ?[<=>≤] ?[\d.·/]+|\b\d+ ?(?:/|of|out of) ?\d+\b(?![.·]\d)"
-)
-_VALUE = re.compile(
-    rf"(?<![\w.,·/])(?<![^\W\d]-)(?P<number>(?:(?<![\w%])[-−–])?{_NUMBER})(?![\w/]|[.,·]\d|-\w)"
-    r"(?: ?(?P<unit>%|(?:percentage points?|percent|months?|mos?|weeks?|years?|days?|points?|kg|mL|L|meters|m)\b))?"
-    r"|(?P<unreached>\bnot (?:yet |been )*(?:reached|estimable)|\bN[RE]\b)"
-)
-_UNITS = {"%": "percent", "mo": "months", "mos": "months", "month": "months", "m": "meters", "point": "points"}
-_SPANS = ("months", "weeks", "years", "days")
-_THRESHOLD = re.compile(r"(?i)(?:[<>≤≥~]=?|at least|(?:more|less|greater) than|up to|over|above|below|exceed\w*) ?$")
-_NO_POINT = re.compile(r"(?i) ?(?:or (?:more|greater|higher|less)|longer|shorter|higher|lower|(?:to|[-–]) ?\d|\+)")
-_LINK = re.compile(
-    r"(?i)(?:^|\b(?:was|were|of|reached|(?:occurred|achieved|observed|seen|reported) (?:in|by)"
-    r"|(?:increased|improved|rose|deepened) to)|[:,=(\[])[ (\[]*(?:(?:a mean of|approximately) )?$"
-)
-_ANOTHER_THING = re.compile(
-    r"(?i);|\b(?:difference|adverse|toxicit\w+|discontinu\w+|maturity|mature|events?|dose reductions?|age|whereas|while"
-    r"|but|between|(?<!who )had|including|which|follow[- ]?up|time to|partial|stable|ratio|risk|(?<!from )baseline (?:was|of)|ongoing)\b|\band (?:the|an?)\b"
-)
-_A_GAIN = re.compile(r"(?i)\b(?:improvement|increase|benefit|gain|reduction|advantage|extension)s?\b")
-_FALL = re.compile(r"(?i)\b(?:loss|lost|reduc\w+|decreas\w+|declin\w+|lower\w*|fell)\b")
-_MOVE = re.compile(r"(?i)\b(?:change[sd]?|increase[sd]?|gain)\b")
-_ADJUSTED = re.compile(r"(?i)placebo[- ](?:adjusted|corrected|subtracted)")
-_VERSUS = re.compile(r"(?i)\b(?:vs\.?|versus|(?:as )?compared (?:with|to)|than|(?:superior|inferior) to)(?!\w)")
-_NEXT = re.compile(rf"{_VERSUS.pattern}|,? and\b|,")
-_LISTED = re.compile(r"\b(?:with|for|in|on) ([^;()]{3,120}?)(?:,? *$| (?:was|were) *$)")
-_CLAUSE_END = re.compile(r"[,;:.](?: |$)|[()\[\]]| (?:and|but|while|whereas|which|with an?) ")
-_ACHIEVED = re.compile(
-    r"(?i)[ )]*(?:(?:of )?(?P<who>[^,;]{0,70}?) ?\b(?:achiev(?:ed|ing)|had|attained|reached|experienced) )?"
-    r"(?:an? )?(?:confirmed |median )?"
-)
-_HAZARD = re.compile(
-    r"(?:(?i:hazard ratio)|\bHR\b)(?: ?[(\[]HR[)\]])?(?: for (?P<event>[A-Za-z -]{2,60}?))?(?: of| was|[,:=]| =)? ?"
-    r"(?P<number>\d[.·]\d+)(?! ?(?:and|vs|%)|\d)"
-)
-_EVENTS = {
-    "PFS": r"(?:disease )?progression or death",
-    "OS": r"death(?: from any cause)?",
-}
-# What was planned, or found elsewhere or before.
-_NOT_FOUND_HERE = re.compile(
-    r"(?i)\b(?:expect\w*|anticipat\w+|powered|power|assum\w+|hypothes\w+|historic\w*|benchmark\w*|literature|if|would"
-    r"|ha(?:s|ve) an?|could|will|target(?:ed|ing)? (?:an?|of)|threshold|real-world|typical\w*|current(?:ly)? (?:available|approved|standard)"
-    r"|(?:approved|existing|available) (?:therap|treatment|agent)\w+|previously(?![- ](?:un)?treated| received)"
-    r"|(?:prior|previous|earlier|other|published) (?:stud|trial|report|analys|data|cut|update)\w*"
-    r"|mice|rats|(?:pre|non)-?clinical|published estimates|prognosis|unmet|remains? poor|current (?:therap|treatment)\w+"
-    r"|yields|offers|provides)\b"
-)
 
 
 @dataclass(frozen=True)
@@ -89,9 +36,9 @@ def statements(sentence: str, own: Iterable[str] = ()) -> list[Statement]:
     reading = _Reading(sentence, named)
     found = list(reading.values())
     found += reading.hazards(found)
-    if elsewhere := _NOT_FOUND_HERE.search(sentence):
+    if elsewhere := wording.NOT_FOUND_HERE.search(sentence):
         # "ORR was 45%, against 20% historically" still reports the 45%.
-        turn = max((m.start() for m in _NEXT.finditer(sentence, 0, elsewhere.start())), default=0)
+        turn = max((m.start() for m in wording.NEXT.finditer(sentence, 0, elsewhere.start())), default=0)
         found = [each for each in found if each.stop <= turn and not each.is_against]
     return found
 
@@ -105,16 +52,16 @@ def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
 class _Reading:
     def __init__(self, sentence: str, named: list[Mention]) -> None:
         self._named = named
-        text = _blanked(sentence, (m.span() for p in (FOLLOW_UP, _ASIDES) for m in p.finditer(sentence)))
+        text = _blanked(sentence, (m.span() for p in (FOLLOW_UP, wording.ASIDES) for m in p.finditer(sentence)))
         self._times = endpoints.timepoints(text)
-        self._hazards = list(_HAZARD.finditer(text))
+        self._hazards = list(wording.HAZARD.finditer(text))
         text = _blanked(text, [m.span() for _, m in self._times] + [m.span() for m in self._hazards])
         for _ in range(2):
             text = _blanked(text, (m.span() for m in re.finditer(r"[(\[][ ,;:]*[)\]]", text)))
         self._text = text
         self._values = [
             value
-            for value in _VALUE.finditer(_blanked(text, ((m.start, m.stop) for m in named)))
+            for value in wording.VALUE.finditer(_blanked(text, ((m.start, m.stop) for m in named)))
             if self._is_point(value)
         ]
         starts = [m.start for m in named] + [m.start() for m in (*self._values, *self._hazards)]
@@ -125,13 +72,15 @@ class _Reading:
 
     def _is_point(self, value: re.Match[str]) -> bool:
         text, number = self._text, value["number"] or ""
-        if _THRESHOLD.search(text, max(0, value.start() - 14), value.start()) or _NO_POINT.match(text, value.end()):
+        if wording.THRESHOLD.search(text, max(0, value.start() - 14), value.start()) or wording.NO_POINT.match(
+            text, value.end()
+        ):
             return False
         if re.match(r" ?[mµμ]c?g\b", text[value.end() :]) or re.search(
             r"(?i)(?:RECIST|version|v) $", text[: value.start()]
         ):
             return False
-        return bool(value["unit"] or not number.isdigit() or _VERSUS.match(text[value.end() :].lstrip()))
+        return bool(value["unit"] or not number.isdigit() or wording.VERSUS.match(text[value.end() :].lstrip()))
 
     def values(self) -> Iterator[Statement]:
         if "respectively" in self._text:
@@ -141,7 +90,7 @@ class _Reading:
         for mention, following in zip(self._named, [*self._named[1:], None], strict=False):
             before = [v for v in self._values if taken <= v.start() < mention.start]
             lead = self._text[taken : mention.start] if taken else ""
-            tie = before and _ACHIEVED.fullmatch(self._text, before[-1].end(), mention.start)
+            tie = before and wording.ACHIEVED.fullmatch(self._text, before[-1].end(), mention.start)
             if tie and len(before) == 1 and (mention.scale == "rate" or not tie["who"]) and mention.scale != "change":
                 about = f"{self._text[taken : before[0].start()] if taken else ''} in {tie['who'] or ''}, "
                 yield from self._stated(mention, before[0], before[0]["unit"], about + self._clause(mention.stop), "")
@@ -171,23 +120,33 @@ class _Reading:
             re.fullmatch(r",? (?:and|or) (?:median )?", self._text[m.stop : mention.start]) for m in self._named
         )
         moved = mention.scale == "change" and re.search(r"(?i)\bby$", gap)
-        is_gain = _A_GAIN.search(gap) or re.search(rf"{_A_GAIN.pattern} in (?:median )? {re.escape(gap)}$", near)
-        if len(gap) > _LONGEST_GAP or _ANOTHER_THING.search(gap) or not (moved or _LINK.search(gap)) or is_listed:
+        is_gain = wording.A_GAIN.search(gap) or re.search(
+            rf"{wording.A_GAIN.pattern} in (?:median )? {re.escape(gap)}$", near
+        )
+        if (
+            len(gap) > _LONGEST_GAP
+            or wording.ANOTHER_THING.search(gap)
+            or not (moved or wording.LINK.search(gap))
+            or is_listed
+        ):
             return
         if mention.scale == "change" and re.search(r"\d ?%", gap):
             return
         if is_gain and mention.scale != "change" and not gap.endswith("("):
             return
-        sides = _VERSUS.split(gap, maxsplit=1)
+        sides = wording.VERSUS.split(gap, maxsplit=1)
         heads, is_against = f"{lead} {sides[0]}", False
         for value, following in zip(values, [*values[1:], None], strict=True):
             between = self._text[value.end() : following.start()] if following else ""
-            joints = list(_NEXT.finditer(between))
-            joint = next((j for j in joints if _VERSUS.fullmatch(j[0])), joints[-1] if joints else None)
+            joints = list(wording.NEXT.finditer(between))
+            joint = next((j for j in joints if wording.VERSUS.fullmatch(j[0])), joints[-1] if joints else None)
             is_joined = (
-                joint and len(between.split()) < 16 and " from " not in between and not _ANOTHER_THING.search(between)
+                joint
+                and len(between.split()) < 16
+                and " from " not in between
+                and not wording.ANOTHER_THING.search(between)
             )
-            tail = _VERSUS.split(self._clause(value.end()))[0]
+            tail = wording.VERSUS.split(self._clause(value.end()))[0]
             unit = value["unit"] or (following["unit"] if following and is_joined else None)
             if value is not values[0] and not is_against and not re.match(r"\s*(?:with|in|for|among|at|on) ", tail):
                 return
@@ -195,7 +154,7 @@ class _Reading:
                 yield replace(statement, is_against=is_against)
             if not (joint and is_joined):
                 return
-            is_against = bool(_VERSUS.fullmatch(joint[0]))
+            is_against = bool(wording.VERSUS.fullmatch(joint[0]))
             # Whom the sentence is about holds for both arms, but the first arm's name does not.
             shared = re.search(r"(?i)\b(?:in|among) .*", f"{lead} {sides[0]}") if not sides[1:] else None
             shared_words = shared[0] if shared and not re.search(r"\b(?:group|arm)\b", shared[0]) else ""
@@ -210,15 +169,15 @@ class _Reading:
         gap, tail = self._text[named[-1].stop : values[0].start()], self._text[values[-1].end() : end]
         if len(named) == len(values):
             sides = [f"{gap}, {tail}"] * len(values)
-        elif not named[1:] and (listed := _LISTED.search(tail) or _LISTED.search(gap)):
+        elif not named[1:] and (listed := wording.LISTED.search(tail) or wording.LISTED.search(gap)):
             sides = [f"with {side}" for side in re.split(r",? (?:and|versus|vs\.?) |, ", listed[1])]
             named *= len(values)
         else:
             return
         if (
             len(sides) == len(values)
-            and _LINK.search(gap.strip())
-            and not _ANOTHER_THING.search(gap.replace("and the", ""))
+            and wording.LINK.search(gap.strip())
+            and not wording.ANOTHER_THING.search(gap.replace("and the", ""))
         ):
             for mention, value, about in zip(named, values, sides, strict=True):
                 near = self._text[: values[0].start()]
@@ -227,14 +186,14 @@ class _Reading:
     def _clause(self, start: int) -> str:
         stop = next((mention.start for mention in self._named if mention.start > start), None)
         rest = " " + self._text[start:stop].lstrip(" )]")
-        return _CLAUSE_END.split(rest, maxsplit=1)[0]
+        return wording.CLAUSE_END.split(rest, maxsplit=1)[0]
 
     def _stated(
         self, mention: Mention, value: re.Match[str], unit: str | None, about: str, near: str
     ) -> Iterator[Statement]:
         if value["unreached"]:
             return
-        unit, estimate = _UNITS.get(unit or "", unit), _number(value["number"])
+        unit, estimate = wording.UNITS.get(unit or "", unit), _number(value["number"])
         timepoint = self._timepoint(mention, value)
         is_share = unit == "percent" and 0 <= estimate <= 100
         match mention.scale:
@@ -242,15 +201,15 @@ class _Reading:
                 statistic = "rate"
             case "time" if is_share and timepoint and mention.name != "MACE":
                 statistic = "rate"
-            case "time" if unit in _SPANS and estimate > 0 and not re.search(r"(?i)\bmean\b", near):
+            case "time" if unit in wording.SPANS and estimate > 0 and not re.search(r"(?i)\bmean\b", near):
                 statistic, timepoint = "median", None
-            case "change" if unit and (_FALL.search(near) or _MOVE.search(near)):
-                statistic = "difference" if _ADJUSTED.search(f"{near} {about}") else "change"
-                estimate = -abs(estimate) if _FALL.search(near) else estimate
+            case "change" if unit and (wording.FALL.search(near) or wording.MOVE.search(near)):
+                statistic = "difference" if wording.ADJUSTED.search(f"{near} {about}") else "change"
+                estimate = -abs(estimate) if wording.FALL.search(near) else estimate
             case "annual rate" if not unit:
                 statistic = "annual rate"
             case "own" if unit:
-                statistic = "rate" if is_share and not _MOVE.search(mention.name) else "value"
+                statistic = "rate" if is_share and not wording.MOVE.search(mention.name) else "value"
             case _:
                 return
         if len({name for name, _ in self._times}) < 2 or timepoint or statistic == "median":
@@ -275,7 +234,9 @@ class _Reading:
                 r"(?i)\brisk of ([a-z ]{5,40}?)(?= by | ?\(| with | versus | compared )", self._text[: hazard.start()]
             )
             event = hazard["event"] or (risk[-1] if risk else "")
-            name = next((name for name, pattern in _EVENTS.items() if re.fullmatch(pattern, event.strip())), None)
+            name = next(
+                (name for name, pattern in wording.EVENTS.items() if re.fullmatch(pattern, event.strip())), None
+            )
             if not name and earlier and earlier[-1].scale == "time":
                 is_listed = earlier[1:] and re.fullmatch(
                     r",? (?:and|or) ", self._text[earlier[-2].stop : earlier[-1].start]
@@ -285,7 +246,7 @@ class _Reading:
             if name:
                 since = earlier[-1].stop if earlier else 0
                 whose = [v.about for v in values if v.endpoint == name and not v.is_against and v.stop < hazard.start()]
-                about = whose[0] if whose else _VERSUS.split(self._text[since : hazard.start()])[0]
+                about = whose[0] if whose else wording.VERSUS.split(self._text[since : hazard.start()])[0]
                 about += f", {self._clause(hazard.end())}"
                 estimate, span = _number(hazard["number"]), hazard.span("number")
                 found.append(Statement(name, "hazard ratio", None, estimate, None, *span, self._opening, about))
