@@ -15,8 +15,10 @@ from assay.signals.results import populations
 from assay.signals.results.profiles import CONTROL_ARMS
 from assay.signals.timelines import rows_of
 
-_OF_RESULT = "evidence_id", "arm", "cohort", "statistic", "timepoint", "estimate", "unit",
+_OF_RESULT = (
+    "evidence_id", "arm", "cohort", "statistic", "timepoint", "estimate", "unit",
     "data_cut", "follow_up_months", "source_kind", "locator", "quote",
+)  # fmt: skip
 _STATISTICS = ("median", "rate", "change", "annual rate", "hazard ratio")
 Row = dict[str, Any]
 

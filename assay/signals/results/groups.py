@@ -40,12 +40,11 @@ _SUBGROUP = re.compile(r"(?i)\b(?:sub-?group|subset|sub-?analysis|subpopulation|
 _NOISE = """
     a an the this that these of in on at to for with who whom had have has were was and or than plus as from all both
     patients pts participants subjects those adults adult group groups arm cohort subgroup subset population set total
-    overall entire whole full analysis analyses study trial phase evaluable efficacy response enrolled treated treatment
-    therapy received receiving taking receive given assigned randomized randomised randomly dosed dose doses daily once twice
-    weekly oral alone itt intention intent treat advanced metastatic locally unresectable disease tumor tumors tumour
-    tumours cancer first n qd bid across higher lower longer shorter significantly respectively experimental
-    investigator investigators s physician median confirmed rate primary
-    final interim updated iii ii
+    overall entire whole full analysis analyses study trial phase evaluable efficacy response enrolled treated
+    treatment therapy received receiving taking receive given assigned randomized randomised randomly dosed dose doses
+    daily once twice weekly oral alone itt intention intent treat advanced metastatic locally unresectable disease
+    tumor tumors tumour tumours cancer first n qd bid across higher lower longer shorter significantly respectively
+    experimental investigator investigators s physician median confirmed rate primary final interim updated iii ii
 """
 
 
