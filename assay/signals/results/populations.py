@@ -64,7 +64,8 @@ def line_of(titles: str, eligibility: str) -> list[str]:
     included = re.split(r"(?i)exclusion criteria", eligibility)[0]
     required = [line for line, pattern in _REQUIRED.items() if re.search(pattern, included)]
     required = ["3L+"] if required == ["3L+", "2L+"] else required
-    return lines(titles) or (required if len(required) == 1 else [])
+    has_parts = re.search(r"(?i)\b(?:cohort|part|module|sub-?study|arm)s? (?:[A-H]|\d)", included)
+    return lines(titles) or (required if len(required) == 1 and not has_parts else [])
 
 
 def ages(eligibility: str) -> str | None:
