@@ -10,6 +10,8 @@ from assay.model.errors import AssayError
 
 EDGAR_PER_SECOND = 10
 
+ExtraName = Literal["ctgov", "orange_book", "purple_book", "drugsfda", "cms", "pubmed", "gdelt"]
+
 
 def _checked(url: str) -> str:
     HttpUrl(url)
@@ -29,6 +31,10 @@ class Services(BaseModel):
     """Needed for Tiingo's prices."""
     openfda_key: str | None = Field(default=None, repr=False)
     """Raises openFDA's daily allowance."""
+    pubmed_key: str | None = Field(default=None, repr=False)
+    """Raises PubMed's rate limit."""
+    pubmed_email: str | None = None
+    """Whom the NCBI can write to before it blocks an address."""
     prices: Literal["yahoo", "tiingo"] = "yahoo"
     """Where daily prices come from."""
     poll_seconds: PositiveInt = 600
@@ -42,6 +48,24 @@ class Services(BaseModel):
     openfda_url: BaseUrl = "https://api.fda.gov"
     yahoo_url: BaseUrl = "https://query2.finance.yahoo.com"
     tiingo_url: BaseUrl = "https://api.tiingo.com"
+    ctgov_url: BaseUrl = "https://clinicaltrials.gov"
+    orange_book_url: BaseUrl = "https://www.fda.gov"
+    purple_book_url: BaseUrl = "https://purplebooksearch.fda.gov"
+    purple_book_files_url: BaseUrl = "https://www.accessdata.fda.gov"
+    cms_url: BaseUrl = "https://data.cms.gov"
+    pubmed_url: BaseUrl = "https://eutils.ncbi.nlm.nih.gov"
+    gdelt_url: BaseUrl = "https://api.gdeltproject.org"
+
+    switched_off: frozenset[ExtraName] = frozenset()
+    """The extra sources that are never asked."""
+    extras_timeout_seconds: PositiveFloat = 4
+    """How long a command waits for an extra source that did not answer last time, or was never asked."""
+    extras_rest_seconds: float = Field(default=3600, ge=0, le=86_400)
+    """How long an extra source is left alone after a failure. It doubles with each next one, up to a day."""
+    extras_seconds: float = Field(default=120, ge=0)
+    """How long a command goes on with the extra sources, if the others finish sooner."""
+    gdelt_seconds: float = Field(default=10, ge=0)
+    """The same for GDELT, which answers once in five seconds."""
 
     timeout_seconds: PositiveFloat = 20
     """How long a service may stay silent."""
@@ -67,7 +91,7 @@ class Services(BaseModel):
             raise ValueError(f"the SEC allows no more than {EDGAR_PER_SECOND} requests a second")
         return self
 
-    def credential(self, name: Literal["sec_contact", "tiingo_key", "openfda_key"]) -> str | None:
+    def credential(self, name: Literal["sec_contact", "tiingo_key", "openfda_key", "pubmed_key"]) -> str | None:
         """The environment's value as it is now, or else the file's."""
         value = (os.environ.get(f"ASSAY_{name.upper()}") or getattr(self, name) or "").strip()
         if not (value.isascii() and value.isprintable()):

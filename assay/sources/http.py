@@ -20,7 +20,7 @@ from urllib.parse import quote_plus, urlsplit
 
 import httpx
 from lxml import etree
-from tenacity import Retrying, retry_if_exception_type, wait_exponential
+from tenacity import RetryCallState, Retrying, wait_exponential
 
 from assay.model.errors import AssayError
 from assay.model.services import Services
@@ -48,11 +48,15 @@ class Refused(QueryFailed):
     """The service wants no more requests for now."""
 
 
+class BadQuery(QueryFailed):
+    """The service turned down this question, and would answer another."""
+
+
 class _Passing(QueryFailed):
     """Worth another attempt."""
 
 
-class _Silence(_Passing):
+class Silence(_Passing):
     """No answer came."""
 
 
@@ -74,6 +78,8 @@ class Reply:
     head: str
     """The start of the body, which is enough to tell a refusal."""
     file: IO[bytes]
+    landed_at: str
+    """The path to which any redirects led."""
 
     @property
     def body(self) -> bytes:
@@ -88,6 +94,8 @@ class Client:
     """One pass over one service, safe to share among threads. A subclass gives its limits and reads its answers."""
 
     name: ClassVar[str]
+    part_of: ClassVar[str | None] = None
+    """The service whose address and limits it shares."""
     threads: ClassVar[int] = 4
     """Enough requests at once to reach the limit."""
 
@@ -101,16 +109,17 @@ class Client:
         self._stopped: str | None = None
         self._silences = 0
         self._http = _session({"User-Agent": USER_AGENT} | self.headers(), services.timeout_seconds)
-        rate = services.requests_per_second.get(self.name)
+        service = self.part_of or self.name
+        rate = services.requests_per_second.get(service)
         host = quote_plus(httpx.URL(self.base).netloc)
         self._pace = Pace(
-            services.pace_folder.expanduser() / f"{self.name}-{host}.sqlite",
+            services.pace_folder.expanduser() / f"{service}-{host}.sqlite",
             [Limit(rate, 1)] if rate else self.limits(),
         )
 
     @property
     def base(self) -> str:
-        return str(getattr(self.services, f"{self.name}_url"))
+        return str(getattr(self.services, f"{self.part_of or self.name}_url"))
 
     def limits(self) -> Sequence[Limit]:
         raise NotImplementedError
@@ -129,6 +138,16 @@ class Client:
     def denies_having(self, reply: Reply) -> bool:
         """Whether this is the service's own word that there is no such thing. A bare 404 could be anyone's."""
         return False
+
+    def rejects(self, reply: Reply) -> bool:
+        """Whether this is the service's own word that the question is at fault."""
+        return False
+
+    def tries_again(self, failure: BaseException, attempts: int) -> bool:
+        return isinstance(failure, _Passing) and attempts <= self.services.retries
+
+    def send(self, request: httpx.Request) -> httpx.Response:
+        return self._http.send(request, stream=True, follow_redirects=True)
 
     def stop(self, reason: str) -> None:
         """Send nothing more, and break off what is being received."""
@@ -155,7 +174,7 @@ class Client:
 
         `request` names the question in the log, where its URL changes by the day. A `large` body goes to disk.
         """
-        shown, retrying = self._redact(url), _retrying(self.services, self.deadline)
+        shown, retrying = self._redact(url), self._retrying()
 
         def attempt() -> T | None:
             with TemporaryFile(dir=self.cache) if large else io.BytesIO() as file:
@@ -178,19 +197,32 @@ class Client:
             raise Refused(str(closed)) from None
         except QueryFailed as failure:
             record("query_failed", reason := self._redact(str(failure)))
-            self._silences += isinstance(failure, _Silence)
+            self._silences += isinstance(failure, Silence)
             if self._silences >= _SILENCES_IN_AN_OUTAGE:
                 self.stop(f"{self._silences} requests in a row had no answer")
-            raise (Refused if isinstance(failure, Refused) else QueryFailed)(f"{reason} ({shown})") from None
+            kind = type(failure) if isinstance(failure, Refused | BadQuery) else QueryFailed
+            raise kind(f"{reason} ({shown})") from None
         record("not_found" if found is None else "data")
         return found
+
+    def _retrying(self) -> Retrying:
+        def again(state: RetryCallState) -> bool:
+            failure = state.outcome.exception() if state.outcome else None
+            return bool(failure and self.tries_again(failure, state.attempt_number))
+
+        return Retrying(
+            retry=again,
+            stop=lambda _: time.monotonic() > self.deadline,
+            wait=wait_exponential(self.services.backoff_seconds, max=30),
+            reraise=True,
+        )
 
     def _receive(self, url: str, file: IO[bytes], most: float) -> Reply:
         with _as_failures():
             self._check_stopped()
             with self._pace.turn():
                 self._check_stopped()
-                response = self._http.send(self._http.build_request("GET", url), stream=True, follow_redirects=True)
+                response = self.send(self._http.build_request("GET", url))
             self._silences = 0
             with closing(response):
                 for chunk in response.iter_bytes():
@@ -201,7 +233,7 @@ class Client:
                         raise Refused(f"broken off: {self._stopped}")
         file.seek(0)
         head = file.read(_HEAD_BYTES).decode(errors="replace")
-        return Reply(self._redact(url), response.status_code, response.headers, head, file)
+        return Reply(self._redact(url), response.status_code, response.headers, head, file, response.url.path)
 
     def _judge(self, reply: Reply, read: Callable[[Reply], T | None]) -> T | None:
         if reply.status == httpx.codes.TOO_MANY_REQUESTS or self.refuses(reply):
@@ -212,6 +244,8 @@ class Client:
             raise Refused(reason)
         if self.denies_having(reply):
             return None
+        if self.rejects(reply):
+            raise BadQuery(f"the query was rejected with {self._gist(reply)}")
         if reply.status != httpx.codes.OK:
             raise (_Passing if httpx.codes.is_server_error(reply.status) else QueryFailed)(self._gist(reply))
         try:
@@ -264,22 +298,13 @@ def _trusted() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def _retrying(services: Services, deadline: float) -> Retrying:
-    return Retrying(
-        retry=retry_if_exception_type(_Passing),
-        stop=lambda state: state.attempt_number > services.retries or time.monotonic() > deadline,
-        wait=wait_exponential(services.backoff_seconds, max=30),
-        reraise=True,
-    )
-
-
 @contextmanager
 def _as_failures() -> Iterator[None]:
     try:
         yield
     except httpx.TimeoutException:
-        raise _Silence("timed out") from None
+        raise Silence("timed out") from None
     except httpx.ConnectError as error:
-        raise _Silence(f"cannot connect: {error}") from None
+        raise Silence(f"cannot connect: {error}") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise _Passing(f"the exchange broke off: {error}") from None

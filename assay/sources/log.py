@@ -51,6 +51,26 @@ class Health(BaseModel):
             self.standing.pop(fetch.request or fetch.url, None)
 
 
+class Standing(BaseModel):
+    """How an extra source last fared at one address."""
+
+    base: str
+    answered: bool = False
+    failures: int = 0
+    """In a row."""
+    rests_until: datetime | None = None
+
+    @classmethod
+    def read(cls, logs: Path, source: str, base: str) -> "Standing":
+        with suppress(OSError, ValueError):
+            if (standing := cls.model_validate_json((logs / f"{source}.standing.json").read_bytes())).base == base:
+                return standing
+        return cls(base=base)
+
+    def write(self, logs: Path, source: str) -> None:
+        (logs / f"{source}.standing.json").write_text(self.model_dump_json())
+
+
 class _Tally(BaseModel):
     """The sum of the log's first bytes, kept so that a year of polls need not be read for each summary."""
 

@@ -1,12 +1,13 @@
-"""openFDA: the current version of each drug label, as JSON."""
+"""openFDA: the current version of each drug label, and the approvals in Drugs@FDA."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import httpx
 
-from assay.sources.http import Client, Reply, with_query
+from assay.sources.extra import Extra, phrase
+from assay.sources.http import Client, Download, Reply, with_query
 from assay.sources.pace import DAY, Limit
 
 Record = dict[str, Any]
@@ -46,13 +47,40 @@ class OpenFda(Client):
 
     def holders_set_ids(self, drug: str) -> set[str]:
         """The labels of that brand or generic name which an original packager sells under an NDA or a BLA."""
-        phrase = re.sub(r"[^\w-]+", " ", drug).strip()
-        names = f'(openfda.brand_name:"{phrase}" OR openfda.generic_name:"{phrase}")'
+        names = f"(openfda.brand_name:{phrase(drug)} OR openfda.generic_name:{phrase(drug)})"
         return {
             record["set_id"]
             for record in self.labels(f"{names} AND openfda.is_original_packager:true")
             if any(n.startswith(("NDA", "BLA")) for n in record.get("openfda", {}).get("application_number", []))
         }
+
+
+class DrugsAtFda(Extra, OpenFda):
+    name, part_of = "drugsfda", "openfda"
+    page_size = 100
+
+    def applications(self, names: Sequence[str]) -> Iterator[tuple[Download, list[Record]]]:
+        """Each page of the applications with one of these brands or ingredients, generics' among them."""
+
+        def read(reply: Reply) -> tuple[Download, list[Record], int]:
+            body = reply.json()
+            if not body["results"]:
+                raise ValueError("it has no results, which openFDA says with a 404")
+            return Download(reply.url, reply.body), list(body["results"]), int(body["meta"]["results"]["total"])
+
+        fields = "products.brand_name", "products.active_ingredients.name"
+        search, skip = " OR ".join(f"{field}:{phrase(name)}" for name in names for field in fields), 0
+        address = f"{self.base}/drug/drugsfda.json"
+        while page := self.get(
+            with_query(address, search=search, limit=self.page_size, skip=skip, api_key=self.key()),
+            read,
+            request=f"applications of {names[0]}",
+            required=skip > 0,
+        ):
+            file, records, total = page
+            yield file, records
+            if (skip := skip + len(records)) >= total:
+                return
 
 
 def _has_error(reply: Reply, code: str) -> bool:
