@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -86,7 +86,8 @@ def refresh(home: Home, download: Download, reporter: Reporter) -> Outcome:
     else:
         done = _Run(said={"digest": tell(home, Settings.read(home.settings))})
     polled = download.result()
-    return _outcome(home, done, polled.intake, polled.failures, every_hold=True)
+    outcome = _outcome(home, done, polled.intake, polled.failures, every_hold=True)
+    return replace(outcome, notes=[{"file": source, "note": note} for source, note in polled.notes] + outcome.notes)
 
 
 def _execute(home: Home, offer: Offer, reporter: Reporter, download: Download | None = None) -> _Run:

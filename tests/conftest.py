@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from assay.search import models
+from assay.sources.http import Client
 from assay.store.home import Home
 
 CORPUS_SPECIALISTS = [1263508, 1346824, 1224962, 1056807]
@@ -18,6 +19,21 @@ def _no_real_store(tmp_path_factory):
     """A command that is given no --home must never find a person's own store."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ASSAY_HOME", str(tmp_path_factory.mktemp("unused")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_service():
+    """A client whose URL was left at its default fails the test before it sends anything."""
+    send = Client.send
+
+    def only_here(client, request):
+        if request.url.host != "127.0.0.1":
+            pytest.fail(f"a test asked {request.url.host}. Use `loopback.settings_toml()`")
+        return send(client, request)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Client, "send", only_here)
         yield
 
 
@@ -98,7 +114,7 @@ def loopback(monkeypatch):
     """The outside services. A store reaches them through `loopback.settings_toml()`."""
     from loopback import Loopback
 
-    for credential in ("SEC_CONTACT", "TIINGO_KEY", "OPENFDA_KEY"):
+    for credential in ("SEC_CONTACT", "TIINGO_KEY", "OPENFDA_KEY", "PUBMED_KEY"):
         monkeypatch.delenv(f"ASSAY_{credential}", raising=False)
     with Loopback() as server:
         yield server

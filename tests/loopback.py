@@ -1,6 +1,7 @@
 """The outside services on 127.0.0.1, at their real paths and in their real shapes.
 
-To add a service, give it a line in `REFUSALS`, and a method with `@route` for each of its paths.
+To add a service, give it a line in `REFUSALS`, and a method with `@route` for each of its paths. Those of trials,
+drugs and the press are in `loopback_drugs.py`.
 """
 
 import io
@@ -20,6 +21,7 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import loopback_drugs
 from lxml import etree
 
 from assay.model.services import Services
@@ -35,9 +37,10 @@ REFUSALS = {
     "yahoo": "Too Many Requests\r\n",
     "tiingo": "Error: You have run over your hourly request allocation. Please upgrade.",
     "webhook": "no",
+    **loopback_drugs.REFUSALS,
 }
 TIINGO_KEY = "tiingo-secret"
-_ROUTES = []
+_ROUTES = list(loopback_drugs.ROUTES)
 
 
 def route(service, path):
@@ -70,9 +73,10 @@ class Request:
         return dict(parse_qsl(urlsplit(self.target).query))
 
 
-class Loopback:
+class Loopback(loopback_drugs.DrugServices):
     def __init__(self, throttle=False, latency=0, recent=1000, page_size=100):
         """`throttle` holds EDGAR to ten requests a second. Filings beyond the `recent` go to overflow pages."""
+        super().__init__()
         self.throttle, self.latency, self.recent, self.page_size = throttle, latency, recent, page_size
         self.requests = []
         self.companies, self.facts, self.files = {}, {}, {}

@@ -172,7 +172,7 @@ def test_work_that_keeps_failing_is_tried_three_times(watching, server):
 
 def test_sensors_and_the_schedule_are_on_by_default(empty_home):
     definitions = build_definitions(empty_home)
-    assert [each.default_status.value for each in [*definitions.sensors, *definitions.schedules]] == ["RUNNING"] * 4
+    assert [each.default_status.value for each in [*definitions.sensors, *definitions.schedules]] == ["RUNNING"] * 5
 
 
 def test_a_key_or_a_webhook_is_no_reason_to_run_but_a_threshold_is(watching):

@@ -78,7 +78,7 @@ def withdraw(
 
 def add(
     companies: Annotated[list[str] | None, typer.Argument(help="Tickers, CIKs or names.")] = None,
-    drug: Annotated[list[str] | None, typer.Option(help="A brand, a generic name or a set id. May repeat.")] = None,
+    drug: Annotated[list[str] | None, typer.Option(help="A brand, generic, code or set id. May repeat.")] = None,
     rival: Annotated[list[str] | None, typer.Option(help="A drug that competes with it. May repeat.")] = None,
     universe: Annotated[str | None, typer.Option(help="biotech: every listed company with its SIC codes.")] = None,
     years: Annotated[int, typer.Option(min=1, max=35, help="How many years of reports.")] = 5,
@@ -97,7 +97,8 @@ def add(
     added = onboarding.add(
         store, Settings.read(store.settings), companies or [], drug or [], rival or [], universe, years
     )
-    names = [f"{c.ticker or c.cik} ({c.name})" for c in added.companies] + [drug.name for drug in added.drugs]
+    names = [f"{c.ticker or c.cik} ({c.name})" for c in added.companies]
+    names += [drug.name if drug.set_id else f"{drug.name} (a candidate: it has no label)" for drug in added.drugs]
     if names:
         warn(f"now watching {', '.join(names) if len(names) <= _NOTES_SHOWN else f'{len(names)} more names'}")
     refresh(json, home)

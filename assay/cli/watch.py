@@ -30,6 +30,7 @@ def status(json: Json = False, as_of: AsOf = None, known_at: KnownAt = None, hom
         ),
         "Sources": "sources",
         "Requests that still fail": "failures",
+        **({"Sources that are not asked": "paused"} if report["paused"] else {}),
         "Rejected files": "rejected",
         "Overdue filings": "overdue",
         "Coverage gaps": "gaps",

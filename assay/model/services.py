@@ -11,6 +11,8 @@ from assay.model.errors import AssayError
 EDGAR_PER_SECOND = 10
 
 ExtraName = Literal["ctgov", "orange_book", "purple_book", "drugsfda", "cms", "pubmed", "gdelt"]
+# Sources that share the address and the limits of another.
+SERVED_BY = {"drugsfda": "openfda"}
 
 
 def _checked(url: str) -> str:
@@ -90,6 +92,9 @@ class Services(BaseModel):
         if at_the_sec and self.requests_per_second.get("edgar", 0) > EDGAR_PER_SECOND:
             raise ValueError(f"the SEC allows no more than {EDGAR_PER_SECOND} requests a second")
         return self
+
+    def base(self, source: str) -> str:
+        return str(getattr(self, f"{SERVED_BY.get(source, source)}_url"))
 
     def credential(self, name: Literal["sec_contact", "tiingo_key", "openfda_key", "pubmed_key"]) -> str | None:
         """The environment's value as it is now, or else the file's."""

@@ -38,12 +38,12 @@ PARSERS = {
     parser.name: parser
     for parser in [
         pdf.PARSER,
+        *gdelt.PARSERS,  # Before any that takes its stray characters for damaged JSON.
         decision.PARSER,
         negative.PARSER,
         *ctgov.PARSERS,
         *fda.PARSERS,
         *pubmed.PARSERS,
-        *gdelt.PARSERS,
         spl.PARSER,
         submission.PARSER,
         form13f.PARSER,

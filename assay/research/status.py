@@ -1,10 +1,15 @@
 """The health of a store: what its sources last said, what is late, and what is missing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
+from typing import get_args
 
+from assay.model.errors import AssayError
 from assay.model.pages import describe
-from assay.model.settings import SPECIALISTS
+from assay.model.services import ExtraName, Services
+from assay.model.settings import SPECIALISTS, Settings
+from assay.model.time import now
 from assay.research import digest
 from assay.sources import log
 from assay.store import check_log, loading
@@ -37,6 +42,9 @@ _LATEST_REPORTS = """
 def status(home: Home, snapshot: Snapshot | None) -> Row:
     """A store whose first download failed has no snapshot, and needs this most."""
     watchlist, sources = Watchlist.read(home), log.summary(home.logs)
+    services = Services()
+    with suppress(AssayError):  # Every command that needs the settings names their fault.
+        services = Settings.read(home.settings).sources
     report: Row = {
         "published_at": None,
         "companies": len(watchlist.companies),
@@ -47,7 +55,9 @@ def status(home: Home, snapshot: Snapshot | None) -> Row:
             fetch.model_dump(include={"at", "source", "url", "reason"})
             for source in sources
             for fetch in source.standing.values()
+            if source.source not in services.switched_off
         ],
+        "paused": list(_paused(home, services)),
         "rejected": [{"file": name, "cause": cause} for name, cause in Inbox.read(home).rejected.items()],
         "blocked": [
             {"check": failure.check, "failure": str(failure)}
@@ -70,6 +80,15 @@ def status(home: Home, snapshot: Snapshot | None) -> Row:
         )
         report |= {"overdue": overdue(snapshot, watchlist), "gaps": gaps(snapshot, watchlist)}
     return report
+
+
+def _paused(home: Home, services: Services) -> Iterator[Row]:
+    for source in get_args(ExtraName):
+        standing = log.Standing.read(home.logs, source, services.base(source))
+        if source in services.switched_off:
+            yield {"source": source, "reason": "switched off", "until": None}
+        elif standing.rests_until and standing.rests_until > now():
+            yield {"source": source, "reason": "query_failed", "until": standing.rests_until}
 
 
 def overdue(snapshot: Snapshot, watchlist: Watchlist) -> list[Row]:
@@ -147,5 +166,5 @@ def _gaps(snapshot: Snapshot, watchlist: Watchlist) -> Iterator[tuple[str, str]]
             yield SPECIALISTS.get(cik, f"CIK {cik}"), "no 13F, so its holdings count for no company"
     labelled = {row["set_id"] for row in snapshot.rows("SELECT DISTINCT set_id FROM gold.labels")}
     for drug in watchlist.drugs:
-        if drug.set_id not in labelled:
+        if drug.set_id and drug.set_id not in labelled:
             yield drug.name, "no label"

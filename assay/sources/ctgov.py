@@ -18,6 +18,7 @@ class Study(NamedTuple):
     updated: str
     """The day on which its last update was posted."""
     sponsor: str
+    by_industry: bool
     interventions: list[str]
     """Their names and other names."""
     file: Download
@@ -70,11 +71,13 @@ class ClinicalTrials(Extra):
         protocol = study["protocolSection"]
         if not re.fullmatch(r"NCT\d{8}", nct_id := protocol["identificationModule"]["nctId"]):
             raise ValueError(f"{nct_id!r} is no study's number")
+        lead = protocol.get("sponsorCollaboratorsModule", {}).get("leadSponsor", {})
         given = protocol.get("armsInterventionsModule", {}).get("interventions", [])
         return Study(
             nct_id,
             protocol["statusModule"]["lastUpdatePostDateStruct"]["date"],
-            protocol.get("sponsorCollaboratorsModule", {}).get("leadSponsor", {}).get("name", ""),
+            lead.get("name", ""),
+            lead.get("class", "INDUSTRY") == "INDUSTRY",
             [name for each in given for name in (each.get("name", ""), *each.get("otherNames", []))],
             Download(f"{self.base}/api/v2/studies/{nct_id}", json.dumps(study).encode()),
         )

@@ -23,7 +23,7 @@ from lxml import etree
 from tenacity import RetryCallState, Retrying, wait_exponential
 
 from assay.model.errors import AssayError
-from assay.model.services import Services
+from assay.model.services import SERVED_BY, Services
 from assay.model.time import now
 from assay.sources import log
 from assay.sources.pace import DAY, Closed, Limit, Pace
@@ -94,8 +94,6 @@ class Client:
     """One pass over one service, safe to share among threads. A subclass gives its limits and reads its answers."""
 
     name: ClassVar[str]
-    part_of: ClassVar[str | None] = None
-    """The service whose address and limits it shares."""
     threads: ClassVar[int] = 4
     """Enough requests at once to reach the limit."""
 
@@ -109,7 +107,7 @@ class Client:
         self._stopped: str | None = None
         self._silences = 0
         self._http = _session({"User-Agent": USER_AGENT} | self.headers(), services.timeout_seconds)
-        service = self.part_of or self.name
+        service = SERVED_BY.get(self.name, self.name)
         rate = services.requests_per_second.get(service)
         host = quote_plus(httpx.URL(self.base).netloc)
         self._pace = Pace(
@@ -119,7 +117,7 @@ class Client:
 
     @property
     def base(self) -> str:
-        return str(getattr(self.services, f"{self.part_of or self.name}_url"))
+        return self.services.base(self.name)
 
     def limits(self) -> Sequence[Limit]:
         raise NotImplementedError

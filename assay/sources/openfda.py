@@ -56,7 +56,7 @@ class OpenFda(Client):
 
 
 class DrugsAtFda(Extra, OpenFda):
-    name, part_of = "drugsfda", "openfda"
+    name = "drugsfda"
     page_size = 100
 
     def applications(self, names: Sequence[str]) -> Iterator[tuple[Download, list[Record]]]:

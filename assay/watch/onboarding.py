@@ -9,11 +9,13 @@ from itertools import islice
 from dateutil.relativedelta import relativedelta
 from rapidfuzz import fuzz, process
 
+from assay.evidence.drugs import spelling
 from assay.model.errors import AssayError
 from assay.model.identifiers import as_cik, as_ticker, name_alias, short_name
 from assay.model.settings import Settings
 from assay.model.time import new_york_date, now
 from assay.parsers.label.spl import is_repackaged
+from assay.sources.ctgov import ClinicalTrials
 from assay.sources.dailymed import DailyMed, Listing
 from assay.sources.edgar import Edgar, Security
 from assay.sources.http import QueryFailed
@@ -61,12 +63,23 @@ def add(
             closing(DailyMed(settings.sources, home.logs, home.cache)) as dailymed,
             closing(OpenFda(settings.sources, home.logs, home.cache)) as openfda,
         ):
-            pinned = [_pin(dailymed, openfda, text.strip()) for text in drugs]
-            contenders = [_pin(dailymed, openfda, text.strip(), rival_of=pinned[0].name) for text in rivals]
-        if any(rival.set_id == pinned[0].set_id for rival in contenders):
+
+            def find(text: str) -> Drug:
+                try:
+                    return _pin(dailymed, openfda, text.strip())
+                except _Unlabelled as unlabelled:
+                    return _candidate(home, settings, text.strip(), unlabelled)
+
+            pinned = [find(text) for text in drugs]
+            contenders = [find(text).model_copy(update={"rival_of": pinned[0].name}) for text in rivals]
+        if any(rival.is_held_as(pinned[0]) for rival in contenders):
             raise AssayError(f"{pinned[0].name} cannot be its own rival")
         pinned += contenders
     return Watchlist(companies=tuple(found), drugs=tuple(pinned)).add_to(home)
+
+
+class _Unlabelled(AssayError):
+    """DailyMed has no drug of that name."""
 
 
 class _Directory:
@@ -122,14 +135,28 @@ class _Directory:
         return [s for s in sorted(self._by_cik.values(), key=likeness, reverse=True)[:4] if likeness(s) >= 70]
 
 
-def _pin(dailymed: DailyMed, openfda: OpenFda, text: str, rival_of: str | None = None) -> Drug:
+def _pin(dailymed: DailyMed, openfda: OpenFda, text: str) -> Drug:
     """The application holder's label. Repackagers file copies under set ids of their own, and let them go stale."""
     if _SET_ID.fullmatch(text):
         if not (listing := next(dailymed.search(setid=text.lower()), None)):
             raise AssayError(f"DailyMed has no label with the set id {text}")
     else:
         listing = _holders(dailymed, openfda, text, _named(dailymed, text))
-    return Drug(name=listing.product.title(), set_id=listing.set_id, rival_of=rival_of)
+    return Drug(name=listing.product.title(), set_id=listing.set_id, generic=listing.ingredients.lower() or None)
+
+
+def _candidate(home: Home, settings: Settings, text: str, unlabelled: _Unlabelled) -> Drug:
+    """A drug with no label is one that a registered study gives. Any other name is likelier a slip of the pen."""
+    if "ctgov" in settings.sources.switched_off or len(spelling(text)) < 4:
+        raise unlabelled
+    with closing(ClinicalTrials(settings.sources, home.logs, home.cache)) as registry:
+        try:
+            studies = registry.search("intr", [text]).studies
+        except QueryFailed as failure:
+            raise AssayError(f"{unlabelled}\nClinicalTrials.gov could not say if it is a candidate: {failure}") from None
+    if not any(study.gives(text) for study in studies):
+        raise AssayError(f"{unlabelled}\nNo study at ClinicalTrials.gov gives it, either")
+    return Drug(name=text)
 
 
 def _named(dailymed: DailyMed, text: str) -> list[Listing]:
@@ -146,7 +173,7 @@ def _named(dailymed: DailyMed, text: str) -> list[Listing]:
     near = found or (list(islice(dailymed.search(drug_name=text[:3]), _MOST_LISTINGS)) if len(text) > 3 else [])
     products = sorted({listing.product.title() for listing in near})
     similar = [match[0] for match in process.extract(text.title(), products, limit=4, score_cutoff=70)]
-    raise AssayError(f"DailyMed has no drug {text!r}" + (f". Did you mean {', '.join(similar)}?" if similar else ""))
+    raise _Unlabelled(f"DailyMed has no drug {text!r}" + (f". Did you mean {', '.join(similar)}?" if similar else ""))
 
 
 def _holders(dailymed: DailyMed, openfda: OpenFda, text: str, listings: list[Listing]) -> Listing:

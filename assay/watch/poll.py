@@ -13,16 +13,18 @@ from assay.model.settings import Settings
 from assay.store.home import Home
 from assay.store.intake import Intake
 from assay.watch import inbox
-from assay.watch.collect import FEEDS, collect
+from assay.watch.collect import EXTRAS, FEEDS, collect
 
 INBOX = "inbox"
-EVERYTHING = (*FEEDS, INBOX)
+EVERYTHING = (*FEEDS, *EXTRAS, INBOX)
 
 
 @dataclass
 class Polled:
     intake: Intake = field(default_factory=Intake)
     failures: list[str] = field(default_factory=list)
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    """Each extra source that failed or ran out of time, and how."""
 
 
 def poll(
@@ -48,7 +50,7 @@ def poll(
         if live := [feed for feed in feeds if feed != INBOX]:
             collected = collect(home, settings, live, reporter, seconds)
             polled.intake.new += collected.new
-            polled.failures = collected.failures
+            polled.failures, polled.notes = collected.failures, collected.notes
     return polled
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from filelock import FileLock
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints
 
+from assay.evidence.drugs import spelling
 from assay.model.errors import AssayError
 from assay.model.identifiers import as_cik, as_ticker
 from assay.model.metadata import complaint
@@ -29,12 +30,29 @@ class Company(_Strict):
     def __str__(self) -> str:
         return self.ticker or f"CIK {self.cik}"
 
+    def is_held_as(self, held: "Company") -> bool:
+        return held.cik == self.cik
+
 
 class Drug(_Strict):
     name: str
-    set_id: Annotated[str, StringConstraints(pattern=r"^\s*[\w-]+\s*$", to_lower=True)]
+    set_id: Annotated[str, StringConstraints(pattern=r"^\s*[\w-]+\s*$", to_lower=True)] | None = None
+    """None for a candidate, which has no label."""
+    generic: str | None = None
     rival_of: str | None = None
     """The name of the drug that it competes with."""
+
+    def is_held_as(self, held: "Drug") -> bool:
+        """A candidate's entry becomes that of its label, once it has one."""
+        if held.set_id:
+            return held.set_id == self.set_id
+        return spelling(held.name) in (spelling(self.name), spelling(self.generic or self.name))
+
+    def is_news_to(self, drugs: "tuple[Drug, ...]") -> bool:
+        return not any(
+            self.is_held_as(held) and held.set_id == self.set_id and self.rival_of in (None, held.rival_of)
+            for held in drugs
+        )
 
 
 class Watchlist(_Strict):
@@ -59,26 +77,19 @@ class Watchlist(_Strict):
         with FileLock(home.root / "watchlist.lock"):
             held = Watchlist.read(home)
             since = {company.cik: company.since for company in held.companies}
-            rival_of = {drug.set_id: drug.rival_of for drug in held.drugs}
             added = Watchlist(
                 companies=tuple({c.cik: c for c in self.companies if c.since < since.get(c.cik, date.max)}.values()),
-                drugs=tuple(
-                    {
-                        drug.set_id: drug
-                        for drug in self.drugs
-                        if drug.set_id not in rival_of or drug.rival_of not in (None, rival_of[drug.set_id])
-                    }.values()
-                ),
+                drugs=tuple({d.set_id or spelling(d.name): d for d in self.drugs if d.is_news_to(held.drugs)}.values()),
             )
             document = tomlkit.parse(_text(home))
-            for table, key in (("companies", "cik"), ("drugs", "set_id")):
-                places = [getattr(entry, key) for entry in getattr(held, table)]
-                for entry in added.model_dump(exclude_none=True)[table]:
+            for table in ("companies", "drugs"):
+                for entry in getattr(added, table):
                     rows = document.setdefault(table, tomlkit.aot())
-                    if entry[key] in places:
-                        rows[places.index(entry[key])].update(entry)
+                    same, written = list(map(entry.is_held_as, getattr(held, table))), entry.model_dump(exclude_none=True)
+                    if any(same):
+                        rows[same.index(True)].update(written)
                     else:
-                        rows.append(entry)
+                        rows.append(written)
             if added:
                 write_file(home.watchlist, tomlkit.dumps(document).encode())
         return added

@@ -18,6 +18,7 @@ SCHEDULE_TIMEOUT = "DAGSTER_SCHEDULE_GRPC_TIMEOUT_SECONDS"
 _SENSORS = {
     "filings": (["filings", "facts", "holdings"], "New filings of the watched companies, and the specialists' 13Fs."),
     "labels": (["labels"], "New versions of the watched drugs' labels."),
+    "trials": (["ctgov"], "New and updated studies of the watched companies and drugs."),
     "inbox": ([INBOX], "Files put in the store's inbox folder."),
 }
 

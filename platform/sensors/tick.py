@@ -28,16 +28,18 @@ def tick(
 ) -> dg.RunRequest | dg.SkipReason:
     settings = Settings.read(home.settings)
     try:
-        failures = poll.poll(home, settings, feeds, seconds=seconds, patience=patience).failures
+        polled = poll.poll(home, settings, feeds, seconds=seconds, patience=patience)
     except Timeout:
         return dg.SkipReason("Another pass over these sources is under way.")
+    failures = polled.failures
     if feeds != [poll.INBOX]:
         failures += digest.deliver(home, settings)
     with FileLock(home.logs / "requested.lock"):
         decision = _decide(home, instance, settings)
     if isinstance(decision, dg.RunRequest):
         return decision
-    return dg.SkipReason(" ".join([decision, *(f"Failed: {failure}." for failure in failures[:5])]))
+    told = [f"Failed: {failure}." for failure in failures] + [f"{source} {note}." for source, note in polled.notes]
+    return dg.SkipReason(" ".join([decision, *told[:5]]))
 
 
 def _decide(home: Home, instance: dg.DagsterInstance, settings: Settings) -> dg.RunRequest | str:

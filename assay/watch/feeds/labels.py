@@ -12,8 +12,9 @@ from assay.watch.feeds.sweep import Found, Poll, Sweep, arrival
 def polls(sweep: Sweep) -> Iterator[Poll]:
     held = {entry.name for entry in sweep.entries("labels")}
     for drug in sweep.watchlist.drugs:
-        dailymed = sweep.client(DailyMed)
-        yield Poll(drug.name, dailymed, partial(_poll, dailymed, drug.set_id, held))
+        if drug.set_id:
+            dailymed = sweep.client(DailyMed)
+            yield Poll(drug.name, dailymed, partial(_poll, dailymed, drug.set_id, held))
 
 
 def _poll(dailymed: DailyMed, set_id: str, held: set[str]) -> Found:

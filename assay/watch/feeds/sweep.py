@@ -9,23 +9,26 @@ from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast, get_args
 
 from assay.model.metadata import Entry, Metadata
+from assay.model.services import ExtraName
 from assay.model.settings import Settings
 from assay.model.time import new_york_date, now
 from assay.sources.http import Client, Download
 from assay.store import bronze
 from assay.store.home import Home
 from assay.store.intake import Arrival
+from assay.watch.feeds.cursors import Cursors, Mark
+from assay.watch.feeds.known import Known
 from assay.watch.watchlist import Watchlist
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Client)
 
 Step = Callable[[], "Found"]
-Found = Iterable[Arrival | Step]
-"""Files, which enter bronze together or not at all, and further steps, which each succeed or fail alone."""
+Found = Iterable[Arrival | Mark | Step]
+"""Files and marks, which enter bronze together or not at all, and further steps, which each succeed or fail alone."""
 
 
 class Poll(NamedTuple):
@@ -40,6 +43,10 @@ def arrival(name: str, file: Download, **metadata: Any) -> Arrival:
     return Arrival(name, lambda: file.body, Metadata(url=file.url, **metadata))
 
 
+def fingerprint(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
 class Sweep(ExitStack):
     """The ledger is every feed's cursor, and this holds it as it stood when the pass began."""
 
@@ -49,7 +56,9 @@ class Sweep(ExitStack):
         self.watchlist = Watchlist.read(home)
         self.began = now()
         self.today = new_york_date(self.began)
+        self.cursors = {feed: Cursors(home, feed) for feed in get_args(ExtraName)}
         self._ledger = bronze.ledger(home)
+        self._names: dict[str, set[str]] = {}
         self._clients: dict[type[Client], Client] = {}
         self._lock = threading.Lock()
         self._answer: Callable[[Hashable], Future[Any]] = lru_cache(128)(lambda _: Future())
@@ -87,6 +96,16 @@ class Sweep(ExitStack):
     def entries(self, feed: str, cik: str | None = None) -> list[Entry]:
         """What a feed has brought of a company, or of no company, oldest first. A withdrawn file still counts."""
         return self._by_feed.get((feed, cik), [])
+
+    def names(self, feed: str) -> set[str]:
+        """Those of the files that a feed has brought of no company."""
+        if feed not in self._names:
+            self._names[feed] = {entry.name for entry in self.entries(feed)}
+        return self._names[feed]
+
+    @cached_property
+    def known(self) -> Known:
+        return Known(self.home)
 
     @cached_property
     def accessions(self) -> set[str | None]:
