@@ -26,6 +26,7 @@ Sieved = Literal[
     "fda_products",
     "fda_protections",
     "medicare_spending",
+    "press_counts",
 ]
 
 

@@ -2,7 +2,7 @@
     create schema if not exists quarantine;
     {% for table in [
         'figures', 'quotes', 'holdings', 'filing_index', 'identities', 'label_documents', 'studies',
-        'fda_products', 'fda_protections', 'medicare_spending',
+        'fda_products', 'fda_protections', 'medicare_spending', 'press_counts',
     ] %}
     create or replace view quarantine.{{ table }} as
     select * exclude (table_name) from {{ this }} where table_name = '{{ table }}';
