@@ -53,7 +53,7 @@ class DrugServices:
         self.papers, self.esearch_reply = {}, None
         self.news, self.gdelt_reply = defaultdict(list), None
 
-    def add_study(self, number, sponsor, updated, drug="Placebo", status="RECRUITING", kind="INDUSTRY"):
+    def add_study(self, number, sponsor, updated, drug="Placebo", status="RECRUITING"):
         self.studies[nct_id := f"NCT{number:08}"] = {
             "identificationModule": {"nctId": nct_id, "briefTitle": f"A Study of {drug}"},
             "statusModule": {
@@ -61,7 +61,7 @@ class DrugServices:
                 "primaryCompletionDateStruct": {"date": "2031-03", "type": "ESTIMATED"},
                 "lastUpdatePostDateStruct": {"date": str(updated), "type": "ACTUAL"},
             },
-            "sponsorCollaboratorsModule": {"leadSponsor": {"name": sponsor, "class": kind}},
+            "sponsorCollaboratorsModule": {"leadSponsor": {"name": sponsor, "class": "INDUSTRY"}},
             "designModule": {"studyType": "INTERVENTIONAL", "phases": ["PHASE3"]},
             "armsInterventionsModule": {"interventions": [{"type": "DRUG", "name": drug}]},
         }
@@ -83,7 +83,9 @@ class DrugServices:
 
     def add_news(self, name, day, articles):
         """Spread over the day."""
-        self.news[name] += [datetime.fromisoformat(str(day)) + n * timedelta(days=1) / articles for n in range(articles)]
+        self.news[name] += [
+            datetime.fromisoformat(str(day)) + n * timedelta(days=1) / articles for n in range(articles)
+        ]
 
     @route("ctgov", r"/api/v2/version")
     def _version(self, request):
@@ -149,7 +151,9 @@ class DrugServices:
         query = request.query
         name = re.match(r'"([^"]+)"', query["term"])[1].lower()
         named = {pmid: paper for pmid, paper in self.papers.items() if name in paper[0].lower()}
-        found = [pmid for pmid, (_, day) in (named or self.papers).items() if query["mindate"] <= day <= query["maxdate"]]
+        found = [
+            pmid for pmid, (_, day) in (named or self.papers).items() if query["mindate"] <= day <= query["maxdate"]
+        ]
         result = {"count": str(len(found)), "idlist": found[int(query["retstart"]) :][: int(query["retmax"])]}
         told = {"querytranslation": query["term"]} if named else {"errorlist": {"phrasesnotfound": [name]}}
         return self.esearch_reply or {"esearchresult": result | told}
@@ -174,7 +178,11 @@ class DrugServices:
             return {}
         if query["mode"] == "artlist":
             articles = [
-                {"url": f"https://news.example/{at:%F/%H%M%S}", "title": f"{name} news", "seendate": f"{at:%Y%m%dT%H%M%SZ}"}
+                {
+                    "url": f"https://news.example/{at:%F/%H%M%S}",
+                    "title": f"{name} news",
+                    "seendate": f"{at:%Y%m%dT%H%M%SZ}",
+                }
                 for at in seen
             ]
             return {"articles": articles[: int(query["maxrecords"])]}

@@ -18,7 +18,6 @@ class Study(NamedTuple):
     updated: str
     """The day on which its last update was posted."""
     sponsor: str
-    by_industry: bool
     interventions: list[str]
     """Their names and other names."""
     file: Download
@@ -77,7 +76,6 @@ class ClinicalTrials(Extra):
             nct_id,
             protocol["statusModule"]["lastUpdatePostDateStruct"]["date"],
             lead.get("name", ""),
-            lead.get("class", "INDUSTRY") == "INDUSTRY",
             [name for each in given for name in (each.get("name", ""), *each.get("otherNames", []))],
             Download(f"{self.base}/api/v2/studies/{nct_id}", json.dumps(study).encode()),
         )

@@ -153,7 +153,9 @@ def _candidate(home: Home, settings: Settings, text: str, unlabelled: _Unlabelle
         try:
             studies = registry.search("intr", [text]).studies
         except QueryFailed as failure:
-            raise AssayError(f"{unlabelled}\nClinicalTrials.gov could not say if it is a candidate: {failure}") from None
+            raise AssayError(
+                f"{unlabelled}\nClinicalTrials.gov could not say if it is a candidate: {failure}"
+            ) from None
     if not any(study.gives(text) for study in studies):
         raise AssayError(f"{unlabelled}\nNo study at ClinicalTrials.gov gives it, either")
     return Drug(name=text)

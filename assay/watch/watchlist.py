@@ -85,7 +85,10 @@ class Watchlist(_Strict):
             for table in ("companies", "drugs"):
                 for entry in getattr(added, table):
                     rows = document.setdefault(table, tomlkit.aot())
-                    same, written = list(map(entry.is_held_as, getattr(held, table))), entry.model_dump(exclude_none=True)
+                    same, written = (
+                        list(map(entry.is_held_as, getattr(held, table))),
+                        entry.model_dump(exclude_none=True),
+                    )
                     if any(same):
                         rows[same.index(True)].update(written)
                     else:

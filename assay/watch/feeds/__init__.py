@@ -2,7 +2,19 @@
 
 from collections.abc import Callable, Iterable
 
-from assay.watch.feeds import approvals, books, facts, filings, holdings, labels, medicare, papers, press, prices, trials
+from assay.watch.feeds import (
+    approvals,
+    books,
+    facts,
+    filings,
+    holdings,
+    labels,
+    medicare,
+    papers,
+    press,
+    prices,
+    trials,
+)
 from assay.watch.feeds.sweep import Poll, Sweep
 
 Polls = Callable[[Sweep], Iterable[Poll]]

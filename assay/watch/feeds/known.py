@@ -1,16 +1,20 @@
 """The names under which the services may know a watched company or drug."""
 
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib.resources import files
 
 import duckdb
 
+from assay.evidence import firms
 from assay.evidence.drugs import is_code, listed, spelling
 from assay.model.identifiers import short_name
 from assay.sources.extra import words
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
+from assay.store.texts import glob_escaped
 from assay.watch.watchlist import Company, Drug
 
 _NAMES = (
@@ -24,6 +28,10 @@ _NAMES = (
        SELECT sole.spelling AS owner, name FROM sole JOIN names USING (drug_key)
        WHERE kind IN ('generic', 'code') AND names.spelling IN (SELECT spelling FROM sole)""",
 )
+_SUBSIDIARIES = """
+    SELECT company_key, arg_max(text_id, published_at) AS text_id FROM gold.documents
+    WHERE form LIKE 'EX-21%' AND company_key NOT NULL GROUP BY ALL
+"""
 
 
 class Known:
@@ -31,6 +39,10 @@ class Known:
 
     def __init__(self, home: Home) -> None:
         self._names: defaultdict[str, set[str]] = defaultdict(set)
+        self._groups: dict[str | None, list[str]] = {}
+        groups = tomllib.loads((files("assay.evidence") / "subsidiaries.toml").read_text("utf-8"))["groups"]
+        for tickers, names in groups.items():
+            self._groups |= dict.fromkeys(tickers.split(), names)
         for generic, others in listed().items():
             for name in (generic, *others):
                 self._names[spelling(name)] |= {generic, *filter(is_code, others)}
@@ -40,16 +52,41 @@ class Known:
                     with suppress(duckdb.CatalogException):  # An earlier release published it.
                         for row in snapshot.rows(f"SELECT DISTINCT * FROM ({query})"):
                             self._names[row["owner"]].add(row["name"])
+                for row in snapshot.rows(_SUBSIDIARIES):
+                    self._names[row["company_key"]] |= _subsidiaries(snapshot, row["text_id"])
 
     def of_company(self, company: Company) -> list[str]:
-        """Its own name first, then its former names and subsidiaries."""
-        return _distinct(map(short_name, [company.name, *sorted(self._names.get(company.cik, ()))]))
+        """Its names, former names and subsidiaries, but for those that a search for a shorter one finds."""
+        known = [*self._groups.get(company.ticker, []), company.name, *sorted(self._names.get(company.cik, ()))]
+        kept: list[str] = []
+        for name in sorted(_distinct(map(short_name, known)), key=len):
+            if not any(names_the_firm(name, shorter) and words(shorter) in words(name) for shorter in kept):
+                kept.append(name)
+        return kept
 
     def of_drug(self, drug: Drug, *, codes: bool = True) -> list[str]:
         """The watched name first, then its generic name and its codes."""
         others = {name for owner in (spelling(drug.name), drug.set_id or "") for name in self._names.get(owner, ())}
         others = {name if is_code(name) else name.lower() for name in others | {drug.generic or drug.name}}
         return _distinct([drug.name, *sorted(name for name in others if codes or not is_code(name))])
+
+
+def names_the_firm(sponsor: str, name: str) -> bool:
+    """Whether a sponsor is that name with at most a trade or a region added. A final * allows anything."""
+    known, said = firms.words(name), firms.words(sponsor)
+    if known and said[: len(known)] == known and (name.endswith("*") or firms.is_generic(said[len(known) :])):
+        return True
+    parent = firms.stated_parent(sponsor)
+    return bool(parent and names_the_firm(parent, name))
+
+
+def _subsidiaries(snapshot: Snapshot, text_id: str) -> set[str]:
+    found: set[str] = set()
+    with suppress(duckdb.IOException):  # The next run restores a lost text.
+        path = f"{glob_escaped(snapshot.home.texts)}/{text_id}.parquet"
+        for page in snapshot.rows("SELECT text FROM read_parquet(?)", [path]):
+            found |= firms.subsidiaries(page["text"])
+    return {name for name in found if firms.is_distinctive(firms.words(name))}
 
 
 def _distinct(names: Iterable[str]) -> list[str]:

@@ -1,23 +1,21 @@
 """The studies that each company leads, and those that give each drug. Each update of a study is a file."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import partial
 
-from assay.model.identifiers import name_alias
 from assay.sources.ctgov import By, ClinicalTrials, Study
 from assay.sources.extra import words
 from assay.sources.http import BadQuery
 from assay.watch.feeds.cursors import Mark
+from assay.watch.feeds.known import names_the_firm
 from assay.watch.feeds.sweep import Found, Poll, Sweep, arrival, fingerprint
 
 _NAMES_AT_ONCE = 20
 # An update can appear some days after the date that it bears.
 _OVERLAP = timedelta(days=7)
-_PARENT = re.compile(r"\b(?:subsidiary|division|part) of\b|\bnow\b|, an? ", re.I)
 
 
 def polls(sweep: Sweep) -> Iterator[Poll]:
@@ -27,14 +25,6 @@ def polls(sweep: Sweep) -> Iterator[Poll]:
     for subject, by, names, since in subjects:
         registry = sweep.client(ClinicalTrials)
         yield Poll(subject, registry, partial(_poll, sweep, registry, by, names, since))
-
-
-def leads(study: Study, company: str) -> bool:
-    """Whether the study is worth fetching. Whose it is, the identity registry decides."""
-    if name_alias(study.sponsor) == name_alias(company):
-        return True
-    parts = _PARENT.split(study.sponsor)
-    return study.by_industry and any(words(part).startswith(words(company)) for part in parts)
 
 
 def _poll(sweep: Sweep, registry: ClinicalTrials, by: By, names: list[str], since: date | None) -> Found:
@@ -75,14 +65,17 @@ class _Search:
                 pass  # It has expired.
         return self._page(None)
 
+    def _is_of(self, study: Study, name: str) -> bool:
+        """This decides only what is kept. Whose a study is, the identity registry decides."""
+        return names_the_firm(study.sponsor, name) if self.by == "lead" else study.gives(name)
+
     def _page(self, token: str | None) -> Found:
         names = list(self.names.values())
-        verify: Callable[[Study, str], bool] = leads if self.by == "lead" else Study.gives
         page = self.registry.search(self.by, names, self.since, token)
         for study in page.studies:
             # The bytes of a study change daily with the registry's own timestamp.
             name = f"{study.nct_id}_{study.updated}.json"
-            if name not in self.sweep.names("ctgov") and any(verify(study, each) for each in names):
+            if name not in self.sweep.names("ctgov") and any(self._is_of(study, each) for each in names):
                 yield arrival(name, study.file)
         yield Mark(self._bookmark, f"{self.stamp.isoformat()} {page.token}" if page.token else "")
         if page.token:
