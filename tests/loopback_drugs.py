@@ -54,7 +54,8 @@ class DrugServices:
         self.news, self.gdelt_reply = defaultdict(list), None
 
     def add_study(self, number, sponsor, updated, drug="Placebo", status="RECRUITING"):
-        self.studies[nct_id := f"NCT{number:08}"] = {
+        nct_id = f"NCT{number:08}"
+        self.studies[nct_id] = {
             "identificationModule": {"nctId": nct_id, "briefTitle": f"A Study of {drug}"},
             "statusModule": {
                 "overallStatus": status,

@@ -10,11 +10,12 @@ import duckdb
 
 from assay.evidence import firms
 from assay.evidence.drugs import is_code, listed, spelling
+from assay.model.errors import AssayError
 from assay.model.identifiers import short_name
 from assay.sources.extra import words
+from assay.store import texts
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
-from assay.store.texts import glob_escaped
 from assay.watch.watchlist import Company, Drug
 
 _NAMES = (
@@ -53,7 +54,7 @@ class Known:
                         for row in snapshot.rows(f"SELECT DISTINCT * FROM ({query})"):
                             self._names[row["owner"]].add(row["name"])
                 for row in snapshot.rows(_SUBSIDIARIES):
-                    self._names[row["company_key"]] |= _subsidiaries(snapshot, row["text_id"])
+                    self._names[row["company_key"]] |= _subsidiaries(home, row["text_id"])
 
     def of_company(self, company: Company) -> list[str]:
         """Its names, former names and subsidiaries, but for those that a search for a shorter one finds."""
@@ -80,12 +81,11 @@ def names_the_firm(sponsor: str, name: str) -> bool:
     return bool(parent and names_the_firm(parent, name))
 
 
-def _subsidiaries(snapshot: Snapshot, text_id: str) -> set[str]:
+def _subsidiaries(home: Home, text_id: str) -> set[str]:
     found: set[str] = set()
-    with suppress(duckdb.IOException):  # The next run restores a lost text.
-        path = f"{glob_escaped(snapshot.home.texts)}/{text_id}.parquet"
-        for page in snapshot.rows("SELECT text FROM read_parquet(?)", [path]):
-            found |= firms.subsidiaries(page["text"])
+    with suppress(AssayError, OSError):  # The next run restores a lost text.
+        for page in texts.pages(home, text_id):
+            found |= firms.subsidiaries(page.text)
     return {name for name in found if firms.is_distinctive(firms.words(name))}
 
 

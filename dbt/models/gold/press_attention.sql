@@ -39,8 +39,8 @@ named as (
 )
 
 select
-    best.company_key, ticker, drug_key, drug, coalesce(company, best.topic, ticker) as topic, best.day,
-    best.articles::bigint as articles, best.lower_bound, monitored::bigint as monitored, best.basis as counted_from,
+    best.company_key, ticker, drug_key, drug, coalesce(company, best.topic, ticker) as about, best.day,
+    best.articles::bigint as articles, best.lower_bound as is_lower_bound, monitored::bigint as monitored, best.basis as counted_from,
     lead.headline as headline, lead.url as article_url, best.locator
 from best
 left join lists on (lists.company_key, lists.spelling, lists.day) is not distinct from (best.company_key, best.spelling, best.day)
