@@ -27,6 +27,7 @@ Sieved = Literal[
     "fda_protections",
     "medicare_spending",
     "press_counts",
+    "overrides",
 ]
 
 
