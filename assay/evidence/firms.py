@@ -72,7 +72,7 @@ _INSTITUTION = re.compile(
 _PARENT = re.compile(
     r"\b(?:subsidiary|sub|division|div|affiliate|unit|member|part|business|company) of (?P<of>.+)"
     r"|\b(?:acquired by|owned by|merged (?:with|into)|div|sub)\.? (?P<by>.+)"
-    r"|[,(-] ?an? (?P<a>.+?) (?:group )?(?:company|subsidiary|affiliate|business)\b",
+    r"|[,(-] ?an? (?!.* of )(?P<a>.+?) (?:group )?(?:company|subsidiary|affiliate|business)\b",
     re.I,
 )
 _BIOLOGICAL = re.compile(r"bio|gen(?:e|ic|x|$)|pharm|thera|onco|cyte|vax|immun|neuro|medi[cx]|mab|rx$")
