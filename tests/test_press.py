@@ -31,7 +31,7 @@ def listing(*days, first=0):
         {"url": f"https://news.example/{number}", "title": f"Story {number}", "seendate": f"202512{day:02}T091500Z"}
         for number, day in enumerate(days, first)
     ]
-    return {"articles": articles}
+    return json.dumps({"articles": articles})
 
 
 def timeline(*values, title="Boltiva", series="Article Count", resolution="day", down=None):
@@ -39,10 +39,8 @@ def timeline(*values, title="Boltiva", series="Article Count", resolution="day",
         {"date": f"202512{day:02}T000000Z", "value": value, "norm": 0 if day == down else 1000}
         for day, value in enumerate(values, 1)
     ]
-    return {
-        "query_details": {"title": title, "date_resolution": resolution},
-        "timeline": [{"series": series, "data": points}],
-    }
+    details = {"title": title, "date_resolution": resolution}
+    return json.dumps({"query_details": details, "timeline": [{"series": series, "data": points}]})
 
 
 def whole_days(data, **metadata):
@@ -73,7 +71,7 @@ def test_a_day_is_whole_only_inside_the_window_of_an_answer_that_is_not_cut(data
         ("The specified phrase is too short.", "rejection of the query.*too short"),
         (timeline(0.2, series="Volume Intensity"), "mode=timelinevolraw"),
         (timeline(1, resolution="week"), "longer than a day"),
-        (json.dumps(listing(1, 2))[:-20], "truncated"),
+        (listing(1, 2)[:-20], "truncated"),
     ],
 )
 def test_what_is_no_count_is_rejected_with_its_cause(data, cause):
@@ -82,7 +80,7 @@ def test_what_is_no_count_is_rejected_with_its_cause(data, cause):
 
 
 def test_stray_characters_a_repeat_and_a_bad_row_spare_the_rest():
-    articles = listing(1, 2, 3)["articles"]
+    articles = json.loads(listing(1, 2, 3))["articles"]
     articles += [articles[0], {"url": "https://news.example/x", "seendate": "soon"}]
     parsed = parse(json.dumps({"articles": articles}).replace("Story 1", "It\\'s\x0b a story"), ticker="ACME")
     assert [row.headline for row in parsed.press_counts] == ["Story 0", "It's a story", "Story 2"]
