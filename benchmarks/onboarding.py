@@ -87,7 +87,9 @@ def run() -> Iterator[Result]:
     sys.path.append(str(Path(__file__).parents[1] / "tests"))
     with import_module("loopback").Loopback(throttle=True, latency=_LATENCY) as server, TemporaryDirectory() as home:
         _populate(server, import_module("fixtures"))
-        Path(home, "assay.toml").write_text(server.settings_toml())
+        # The slow extras keep their real pace, as they must not hold the command up.
+        paced = dict.fromkeys(["requests_per_second.gdelt", "requests_per_second.ctgov"])
+        Path(home, "assay.toml").write_text(server.settings_toml(**paced))
         start = time.perf_counter()
         subprocess.run([*ASSAY, "add", *_TICKERS, "--home", home], check=True, stdout=sys.stderr)
         ours, requests = time.perf_counter() - start, list(server.requests)

@@ -3,6 +3,7 @@
 import json
 import socket
 import time
+from contextlib import nullcontext
 from datetime import UTC, timedelta
 from typing import get_args
 
@@ -16,8 +17,11 @@ from assay.model.services import ExtraName
 from assay.model.time import new_york_date, now
 from assay.research.status import status
 from assay.sources import log
+from assay.sources.books import OrangeBook
 from assay.sources.cms import Cms
 from assay.sources.gdelt import Gdelt
+from assay.sources.http import INTERRUPTED, Refused
+from assay.sources.pace import Pace
 from assay.sources.pubmed import PubMed
 from assay.store import bronze
 from assay.store.home import Home
@@ -111,6 +115,14 @@ def test_hosts_that_are_out_of_reach_cost_one_short_wait_together(world, listeni
     assert time.monotonic() - start < 10
     assert sorted(world.notes) == sorted(EXTRAS)
     assert world.collect("orange_book"), "a corrected address is asked at once"
+
+
+def test_an_interruption_is_no_failure_of_the_service(connect, tmp_path, monkeypatch):
+    book = connect(OrangeBook)
+    monkeypatch.setattr(Pace, "turn", lambda _: nullcontext(book.stop(INTERRUPTED)))
+    with pytest.raises(Refused):
+        book.files()
+    assert log.Standing.read(tmp_path, book.name, book.base).rests_until is None
 
 
 def test_a_source_can_be_switched_off(world, loopback):

@@ -15,8 +15,9 @@ MOST_ARTICLES = 250
 _START = r"(?:\s|<[^<>]{0,300}>){0,40}"
 REFUSAL = re.compile(rf"{_START}Please limit requests to one every 5 seconds", re.I)
 COMPLAINT = re.compile(
-    rf"{_START}((?:The specified phrase is too|One or more of your (?:keywords|parenthetical)|Invalid query (?:start|end)"
-    r"|Your (?:search contained|query was too)|Queries containing OR|Parentheses may only|Timespan is too)[^<\n]{0,200})",
+    rf"{_START}((?:The specified phrase is too|One or more of your (?:keywords|parenthetical)|Timespan is too"
+    r"|Your (?:search contained|query was too)|Queries containing OR|Parentheses may only|Invalid query (?:start|end))"
+    r"[^<\n]{0,200})",
     re.I,
 )
 _ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')

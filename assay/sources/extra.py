@@ -13,7 +13,7 @@ import httpx
 
 from assay.model.services import Services
 from assay.model.time import now
-from assay.sources.http import BadQuery, Client, QueryFailed, Refused, Reply, Silence
+from assay.sources.http import INTERRUPTED, BadQuery, Client, QueryFailed, Refused, Reply, Silence
 from assay.sources.log import Standing
 from assay.sources.pace import DAY
 
@@ -43,6 +43,8 @@ class Extra(Client):
         except BadQuery:
             raise
         except QueryFailed as failure:
+            if self._stopped == INTERRUPTED:
+                raise
             rest = min(self.services.extras_rest_seconds * 2 ** min(self._standing.failures, 20), DAY)
             self._stand(failures=self._standing.failures + 1, rests_until=now() + timedelta(seconds=rest))
             self.stop(str(failure))

@@ -30,7 +30,9 @@ class Gdelt(Extra):
         return bool(press.REFUSAL.match(reply.head))
 
     def rejects(self, reply: Reply) -> bool:
-        return reply.status == 200 and bool(press.COMPLAINT.match(reply.head))
+        """It complains in a sentence, which it calls HTML. A proxy's page has markup."""
+        is_prose = "html" in reply.headers.get("Content-Type", "") and reply.head.lstrip()[:1].isalpha()
+        return reply.status == 200 and (is_prose or bool(press.COMPLAINT.match(reply.head)))
 
     def timeline(self, name: str, start: datetime, end: datetime) -> Answer | None:
         return self._ask(name, start, end, mode="timelinevolraw")

@@ -31,6 +31,7 @@ from assay.sources.pace import DAY, Closed, Limit, Pace
 T = TypeVar("T")
 
 USER_AGENT = "Assay"
+INTERRUPTED = "the pass was interrupted"
 MB = 2**20
 # What reading a body raises when it is cut short, or is not the thing that was asked for.
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, EOFError, zipfile.BadZipFile, zlib.error, etree.LxmlError)

@@ -17,7 +17,7 @@ from assay.model.settings import Settings
 from assay.parsers import registry
 from assay.parsers.content import Content
 from assay.sources.extra import Extra
-from assay.sources.http import MB, Client, Refused
+from assay.sources.http import INTERRUPTED, MB, Client, Refused
 from assay.store import intake
 from assay.store.home import Home, write_file
 from assay.store.intake import Arrival
@@ -135,7 +135,7 @@ class _Work:
                 self.collected.notes.append((feed, f"is slow, so a later pass asks about {left[feed]} more"))
         finally:
             for client in pools:
-                client.stop("the pass was interrupted")
+                client.stop(INTERRUPTED)
             for pool in pools.values():
                 pool.shutdown(cancel_futures=True)
 

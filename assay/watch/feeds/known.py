@@ -50,7 +50,7 @@ class Known:
         if home.snapshot.exists():
             with Snapshot(home) as snapshot:
                 for query in _NAMES:
-                    with suppress(duckdb.CatalogException):  # An earlier release published it.
+                    with suppress(duckdb.CatalogException, duckdb.BinderException):  # An earlier release published it.
                         for row in snapshot.rows(f"SELECT DISTINCT * FROM ({query})"):
                             self._names[row["owner"]].add(row["name"])
                 for row in snapshot.rows(_SUBSIDIARIES):
