@@ -65,9 +65,8 @@ def _rows(inspection: Inspection, table: Table) -> "pd.DataFrame":
     if "company_key" in table.key and inspection.companies is not None:
         rows = f"{table} WHERE recorded_to IS NULL AND company_key IN (SELECT unnest(?::VARCHAR[]))"
         parameters = [inspection.companies]
-    return inspection.con.execute(
-        f"SELECT {', '.join(sorted(columns))} FROM {rows} ORDER BY valid_from", parameters
-    ).df()
+    order = "valid_from" if "valid_from" in columns else "ALL"
+    return inspection.con.execute(f"SELECT {', '.join(sorted(columns))} FROM {rows} ORDER BY {order}", parameters).df()
 
 
 @lru_cache(maxsize=1)
@@ -114,7 +113,7 @@ def _failures(inspection: Inspection, table: Table, rows: "pd.DataFrame", result
         columns=["company_key", "valid_from", rule["column"]]
     )
     for company_key, day, value in failing.drop_duplicates("company_key", keep="last").itertuples(index=False):
-        place = f"{table.name} {rule['column']} on {day:%F}"
+        place = f"{table.name} {rule['column']}" + (f" on {day:%F}" if "valid_from" in rows else "")
         yield inspection.failure(
             check, company_key if isinstance(company_key, str) else None, place, expected, str(value)
         )
