@@ -113,7 +113,7 @@ def _failures(inspection: Inspection, table: Table, rows: "pd.DataFrame", result
         columns=["company_key", "valid_from", rule["column"]]
     )
     for company_key, day, value in failing.drop_duplicates("company_key", keep="last").itertuples(index=False):
-        place = f"{table.name} {rule['column']} on {day:%F}"
+        place = f"{table.name} {rule['column']}" + (f" on {day:%F}" if "valid_from" in rows else "")
         yield inspection.failure(
             check, company_key if isinstance(company_key, str) else None, place, expected, str(value)
         )
