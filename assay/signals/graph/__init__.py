@@ -1,7 +1,44 @@
-"""graph"""
+"""The knowledge graph, regenerated from the tables that state its edges."""
 
+from itertools import chain
+
+import pandas as pd
+
+from assay.model.graph import Triple
+from assay.model.locator import Passage
 from assay.signals.findings import Detector
+from assay.signals.graph import edges
+from assay.signals.graph.nodes import Nodes
+from assay.signals.graph.validation import triples
+from assay.signals.timelines import rows_of
 from assay.store.derivation import Derivation
 
-TABLES: list[Derivation] = []
+_STATING = ["trials", "study_terms", "study_interventions", "programs", "drug_mechanisms", "deal_terms", "evidence"]
+_NAMING = ["companies", "aliases", "organisations", "drugs", "drug_names"]
+_READ = [f"silver.{table}" for table in _STATING + _NAMING]
+
+
+def graph(
+    passages: pd.DataFrame,
+    trials: pd.DataFrame,
+    terms: pd.DataFrame,
+    interventions: pd.DataFrame,
+    programs: pd.DataFrame,
+    mechanisms: pd.DataFrame,
+    deals: pd.DataFrame,
+    evidence: pd.DataFrame,
+    *registry: pd.DataFrame,
+) -> pd.DataFrame:
+    nodes = Nodes(*registry)
+    proposed = chain(
+        edges.of_trials(nodes, trials, terms, interventions),
+        edges.of_programs(nodes, programs),
+        edges.of_mechanisms(nodes, mechanisms),
+        edges.of_deals(nodes, deals),
+        edges.of_evidence(evidence),
+    )
+    return triples(proposed, {row.locator: Passage(row.part, None, row.text) for row in rows_of(passages)})
+
+
+TABLES = [Derivation(Triple.table, ["staging.stg_edge_passages", *_READ], graph, by=None, watched=_READ)]
 DETECTORS: list[Detector] = []

@@ -1,0 +1,91 @@
+"""Questions of the knowledge graph. Every edge in an answer has passed the gate."""
+
+from collections.abc import Iterable, Sequence
+
+from assay.evidence import gate
+from assay.model.errors import AssayError
+from assay.model.graph import KINDS
+from assay.research.graph import walks
+from assay.research.graph.names import NODES, find_node
+from assay.store.snapshot import Row, Snapshot
+
+_OWN_LISTS = {"citation": "Assay's own lists, not a document", "url": None}
+
+
+def neighbours(
+    snapshot: Snapshot, name: str | None = None, depth: int = 1, kinds: Sequence[str] = (), limit: int | None = None
+) -> Row:
+    """The `nodes` and `edges` around a name, nearest first, or with no name the whole graph.
+
+    `kinds` and `limit` choose among the neighbours, and the nodes on the way to those come too.
+    """
+    if unknown := set(kinds) - set(KINDS):
+        raise AssayError(f"there is no kind {min(unknown)!r}. Choose from {', '.join(KINDS)}")
+    if name is None:
+        return _whole(snapshot, kinds)
+    centre, links = find_node(snapshot, name), _links(snapshot)
+    reached, hubs = walks.around(links, centre, depth)
+    nodes = _nodes(snapshot, reached)
+    wanted = [node for node in reached if node != centre and nodes[node]["kind"] in (kinds or KINDS)]
+    wanted.sort(key=lambda node: (reached[node].depth, KINDS.index(nodes[node]["kind"]), nodes[node]["name"], node))
+    kept = dict.fromkeys([centre, *(node for end in wanted[:limit] for node in walks.way_to(end, reached))])
+    edges = cited_edges(snapshot, (link.triple_id for node in kept for link in links[node] if link.node in kept))
+    return {
+        "as_of": snapshot.as_of,
+        "centre": centre,
+        "nodes": [nodes[node] | reached[node]._asdict() | {"is_hub": node in hubs} for node in kept],
+        "edges": list(edges.values()),
+        "hubs": [nodes[hub] for hub in hubs],
+        "left_out": len(set(wanted) - set(kept)),
+    }
+
+
+def paths(snapshot: Snapshot, name: str, other: str, depth: int = 6, limit: int = 3) -> Row:
+    """The shortest `paths` between two names, each a list of edges, and the `nodes` and `edges` on them."""
+    start, end = find_node(snapshot, name), find_node(snapshot, other)
+    found, count = walks.shortest(_links(snapshot), start, end, depth, limit)
+    edges = cited_edges(snapshot, (link.triple_id for path in found for link in path))
+    return {
+        "as_of": snapshot.as_of,
+        "from": start,
+        "to": end,
+        "status": "found" if found else "not_found",
+        "within_hops": depth,
+        "paths": [[edges[link.triple_id] for link in path] for path in found],
+        "nodes": list(_nodes(snapshot, [start, end, *(link.node for path in found for link in path)]).values()),
+        "edges": list(edges.values()),
+        "left_out": count - len(found),
+    }
+
+
+def cited_edges(snapshot: Snapshot, triple_ids: Iterable[str] | None) -> dict[str, Row]:
+    """Those edges, or all, with their citations. Raises Unverified unless they hold."""
+    edges = snapshot.rows(
+        """FROM gold.triples WHERE $1 IS NULL OR triple_id IN (SELECT unnest(string_split($1, ' ')))
+           ORDER BY subject_id, predicate, object_id""",
+        [None if triple_ids is None else " ".join(set(triple_ids))],
+    )
+    places = gate.cite(snapshot, dict.fromkeys((edge["locator"], edge["quote"]) for edge in edges))
+    nodes = _nodes(snapshot, (edge[end] for edge in edges for end in ("subject_id", "object_id")))
+    for edge in edges:
+        # Sources spell one node in several ways.
+        edge |= {f"{end}_name": nodes[edge[f"{end}_id"]]["name"] for end in ("subject", "object")}
+        edge |= places[edge["locator"]] if edge["locator"] else _OWN_LISTS
+    return {edge["triple_id"]: edge for edge in edges}
+
+
+def _whole(snapshot: Snapshot, kinds: Sequence[str]) -> Row:
+    of_kinds = "SELECT triple_id FROM gold.triples WHERE subject_kind IN $1 OR object_kind IN $1"
+    wanted = [row["triple_id"] for row in snapshot.rows(of_kinds, [list(kinds)])] if kinds else None
+    edges = list(cited_edges(snapshot, wanted).values())
+    nodes = _nodes(snapshot, (edge[end] for edge in edges for end in ("subject_id", "object_id")))
+    return {"as_of": snapshot.as_of, "nodes": list(nodes.values()), "edges": edges}
+
+
+def _links(snapshot: Snapshot) -> walks.Links:
+    return walks.links(snapshot.con.execute("SELECT triple_id, subject_id, object_id FROM gold.triples").fetchall())
+
+
+def _nodes(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, Row]:
+    query = f"FROM {NODES} WHERE id IN (SELECT unnest(string_split(?, chr(10)))) ORDER BY id"
+    return {node["id"]: node for node in snapshot.rows(query, ["\n".join(set(ids))])}

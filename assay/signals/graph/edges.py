@@ -1,0 +1,92 @@
+"""The edges that the store's tables state."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from assay.evidence.indications import indication_key, is_indication
+from assay.model.graph import Edge, Node
+from assay.model.identifiers import surrogate
+from assay.signals.graph.nodes import Nodes, target
+from assay.signals.timelines import rows_of
+
+_CONTROL_ARMS = {"ACTIVE_COMPARATOR", "PLACEBO_COMPARATOR", "SHAM_COMPARATOR", "NO_INTERVENTION"}
+_SIDES = {"target": "is_target_in", "acquirer": "is_acquirer_in"}
+_DEALS = {"licence": "licence", "assets": "asset deal"}
+
+
+def of_trials(nodes: Nodes, trials: pd.DataFrame, terms: pd.DataFrame, interventions: pd.DataFrame) -> Iterator[Edge]:
+    """A capture's edges last as long as it is the study's latest."""
+    listed, given = _by_document(terms), _by_document(interventions)
+    for version in rows_of(trials):
+        trial = Node("trial", version.nct_id, version.acronym or version.nct_id)
+        if version.sponsor:
+            yield _edge(nodes.organisation(version.sponsor), "sponsors", trial, version)
+        for term in listed[version.doc_id]:
+            if term.kind == "collaborator":
+                yield _edge(nodes.organisation(term.term), "collaborates_on", trial, version, term)
+            elif term.kind == "condition" and is_indication(term.term):
+                yield _edge(trial, "studies", Node("indication", indication_key(term.term), term.term), version, term)
+        arms = [(drug, arm) for arm in given[version.doc_id] for drug in nodes.ingredients(arm.name)]
+        tested = {drug for drug, arm in arms if arm.arm_type not in _CONTROL_ARMS}
+        for drug, arm in arms:
+            # Many sponsors call every arm of a study a comparator.
+            yield _edge(trial, "tests" if drug in tested or not tested else "has_comparator", drug, version, arm)
+
+
+def of_programs(nodes: Nodes, programs: pd.DataFrame) -> Iterator[Edge]:
+    for row in rows_of(programs):
+        yield _edge(nodes.company(row.company_key), "develops", nodes.drug(row.drug_key), row)
+
+
+def of_mechanisms(nodes: Nodes, mechanisms: pd.DataFrame) -> Iterator[Edge]:
+    for row in rows_of(mechanisms):
+        drug, mechanism = nodes.drug(row.drug_key), Node("mechanism", row.mechanism_key, row.mechanism)
+        yield _edge(drug, "has_mechanism", mechanism, row)
+        for name in row.target.split(" x ") if row.target else ():
+            yield from (_edge(subject, "acts_on", target(name), row) for subject in (drug, mechanism))
+
+
+def of_deals(nodes: Nodes, terms: pd.DataFrame) -> Iterator[Edge]:
+    """The filings and amendments of one deal make one node. A licence between the same two makes another."""
+    for stated in _by_document(terms).values():
+        said = {term.term: term for term in stated}
+        parties = {side: nodes.organisation(said[side].words) for side in _SIDES if side in said}
+        sort = _DEALS.get(said["structure"].words, "deal") if "structure" in said else "deal"
+        key = surrogate("deal", sort, *(party.key for party in parties.values()))
+        deal = Node("deal", key, f"{' / '.join(party.name for party in parties.values())} {sort}")
+        for side, party in parties.items():
+            yield _edge(party, _SIDES[side], deal, said[side])
+
+
+def of_evidence(evidence: pd.DataFrame) -> Iterator[Edge]:
+    """A result stays in the graph once it is superseded or retracted, and its name then says so."""
+    rows = rows_of(evidence)
+    results = {row.evidence_id: row for row in rows}
+    for row in rows:
+        result = _result(row, row.status)
+        yield _edge(result, "reports_on", Node("trial", row.nct_id, row.nct_id), row)
+        if later := results.get(row.superseded_by):
+            yield _edge(_result(later, "standing"), "supersedes", result, row, later)
+
+
+def _result(row: Any, status: str) -> Node:
+    about = ", ".join(filter(None, [row.statistic, row.timepoint, row.arm, row.cohort]))
+    source = f"{row.source_kind} of {row.published_on:%Y-%m-%d}" + ("" if status == "standing" else f", {status}")
+    return Node("evidence", row.evidence_id, f"{row.endpoint} ({about}) in the {source}")
+
+
+def _by_document(frame: pd.DataFrame) -> defaultdict[str, list[Any]]:
+    rows = defaultdict(list)
+    for row in rows_of(frame):
+        rows[row.doc_id].append(row)
+    return rows
+
+
+def _edge(subject: Node, predicate: str, object_: Node, row: Any, place: Any = None) -> Edge:
+    """With the row's class and days, and its citation unless another row has the `place`."""
+    cited = place or row
+    days = row.valid_from.date(), row.valid_to and row.valid_to.date()
+    return Edge(subject, predicate, object_, cited.locator, getattr(cited, "quote", None), row.claim_class, *days)
