@@ -141,9 +141,9 @@ def _print_queue(rows: list[Row]) -> None:
     for row in rows:
         about = f" ({row['about']})" if row["path"] and row["about"] else ""
         head = f"{row['priority']:.3f}  {row['published_at']}  {row['ticker'] or row['company_key']}, on"
-        neighbours, first = row["mechanism_neighbours"], row["next_catalyst"]
+        rivals, first = row["mechanism_neighbours"], row["next_catalyst"]
         factors = (
-            f"freshness {row['freshness']:.2f}; mechanism neighbours {'unknown' if neighbours is None else neighbours}; "
+            f"freshness {row['freshness']:.2f}; mechanism neighbours {'unknown' if rivals is None else rivals}; "
             f"ownership tier {_TIERS[row['ownership_tier']]}; catalysts in 90 days {row['catalysts_in_90_days']}"
         )
         print(fill(harmless(f"{head} {row['connection']}{about}: {row['summary']}"), _WIDTH, subsequent_indent=" " * 7))

@@ -52,7 +52,7 @@ class Edge(NamedTuple):
 
 
 class Triple(Dated, table="triples", key="triple_id"):
-    """Each edge of the knowledge graph, with the best source that it had on each day. One with a rule is quarantined."""
+    """Each edge of the graph, with the best source that it had on each day. One with a rule is quarantined."""
 
     triple_id: str
     """The same for the same edge, in every store and whatever its source."""

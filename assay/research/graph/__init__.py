@@ -65,7 +65,8 @@ def cited_edges(snapshot: Snapshot, triple_ids: Iterable[str] | None) -> dict[st
            ORDER BY subject_id, predicate, object_id""",
         [None if triple_ids is None else " ".join(set(triple_ids))],
     )
-    places = gate.cite(snapshot, dict.fromkeys((edge["locator"], edge["quote"]) for edge in edges))
+    # In the order of their pages, which the matcher of quotes then reads once each.
+    places = gate.cite(snapshot, sorted({(edge["locator"] or "", edge["quote"] or "") for edge in edges}))
     nodes = _nodes(snapshot, (edge[end] for edge in edges for end in ("subject_id", "object_id")))
     for edge in edges:
         # Sources spell one node in several ways.

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from assay.evidence.drugs import spelling
-from assay.evidence.indications import indication_key
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
 from assay.model.graph import KINDS
 from assay.model.identifiers import as_cik, as_ticker, name_alias
+from assay.signals.results.indications import named, plain, split
 from assay.store.snapshot import Row, Snapshot
 
 # Of a node's spellings the commonest is shown, and a trial's acronym rather than its number.
@@ -63,6 +63,8 @@ def _candidates(snapshot: Snapshot, name: str) -> Iterator[list[str]]:
     if len(words := re.findall(r"[^\W\d_]+|\d+", name)) > 1 and words[-1].isdigit():
         titled = "SELECT 'trial:' || nct_id AS id FROM gold.dim_trial WHERE regexp_matches(title, ?, 'i')"
         yield [row["id"] for row in snapshot.rows(titled, [rf"\b{'[- ]?'.join(words)}\b"])]
+    if not split(name)[1].strip() or "," in name:
+        yield list(map(_indication, named(name)))
     with suppress(AssayError):
         yield [f"company:{find_company(snapshot, name)['company_key']}"]
 
@@ -75,13 +77,17 @@ def _exact(snapshot: Snapshot, name: str) -> list[str]:
     found = snapshot.rows(
         f"""SELECT 'company:' || company_key AS id FROM gold.aliases WHERE alias IN $1
             UNION SELECT 'drug:' || drug_key FROM gold.drug_names WHERE spelling = $2
-            UNION SELECT 'company:' || company_key FROM gold.organisations WHERE {_SPELLED} = $2 AND company_key NOT NULL
-            UNION SELECT id FROM {NODES} WHERE kind <> 'indication' AND {_SPELLED} = $2""",
+            UNION SELECT 'company:' || company_key FROM gold.organisations WHERE {_SPELLED} = $2
+            UNION SELECT id FROM {NODES} WHERE {_SPELLED} = $2""",
         [aliases, spelling(name)],
     )
     keyed = [f"{kind}:{name}" for kind in KINDS]
-    keyed += [f"trial:{spelling(name).upper()}", f"indication:{indication_key(name)}"]
-    return [*(row["id"] for row in found), *keyed, aliases[0].replace("name:", "company:unresolved-")]
+    keyed += [f"trial:{spelling(name).upper()}", _indication(name)]
+    return [*(row["id"] for row in found if row["id"]), *keyed, aliases[0].replace("name:", "company:unresolved-")]
+
+
+def _indication(name: str) -> str:
+    return f"indication:{plain(name).replace(' ', '-')}"
 
 
 def _listed(nodes: list[Row]) -> str:

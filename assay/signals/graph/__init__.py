@@ -13,7 +13,16 @@ from assay.signals.graph.validation import triples
 from assay.signals.timelines import rows_of
 from assay.store.derivation import Derivation
 
-_STATING = ["trials", "study_terms", "study_interventions", "programs", "drug_mechanisms", "deal_terms", "evidence"]
+_STATING = [
+    "trials",
+    "studies",
+    "study_terms",
+    "study_interventions",
+    "programs",
+    "drug_mechanisms",
+    "deal_terms",
+    "evidence",
+]
 _NAMING = ["companies", "aliases", "organisations", "drugs", "drug_names"]
 _READ = [f"silver.{table}" for table in _STATING + _NAMING]
 
@@ -21,6 +30,7 @@ _READ = [f"silver.{table}" for table in _STATING + _NAMING]
 def graph(
     passages: pd.DataFrame,
     trials: pd.DataFrame,
+    studies: pd.DataFrame,
     terms: pd.DataFrame,
     interventions: pd.DataFrame,
     programs: pd.DataFrame,
@@ -31,7 +41,7 @@ def graph(
 ) -> pd.DataFrame:
     nodes = Nodes(*registry)
     proposed = chain(
-        edges.of_trials(nodes, trials, terms, interventions),
+        edges.of_trials(nodes, trials, studies, terms, interventions),
         edges.of_programs(nodes, programs),
         edges.of_mechanisms(nodes, mechanisms),
         edges.of_deals(nodes, deals),

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
 
-from assay.evidence.indications import indication_key, is_indication
 from assay.model.graph import Edge, Node
 from assay.model.identifiers import surrogate
-from assay.signals.graph.nodes import Nodes, target
+from assay.signals.graph.nodes import Nodes, indications, target
 from assay.signals.timelines import rows_of
 
 _CONTROL_ARMS = {"ACTIVE_COMPARATOR", "PLACEBO_COMPARATOR", "SHAM_COMPARATOR", "NO_INTERVENTION"}
@@ -17,18 +17,23 @@ _SIDES = {"target": "is_target_in", "acquirer": "is_acquirer_in"}
 _DEALS = {"licence": "licence", "assets": "asset deal"}
 
 
-def of_trials(nodes: Nodes, trials: pd.DataFrame, terms: pd.DataFrame, interventions: pd.DataFrame) -> Iterator[Edge]:
-    """A capture's edges last as long as it is the study's latest."""
-    listed, given = _by_document(terms), _by_document(interventions)
+def of_trials(
+    nodes: Nodes, trials: pd.DataFrame, studies: pd.DataFrame, terms: pd.DataFrame, interventions: pd.DataFrame
+) -> Iterator[Edge]:
+    """A capture's edges last as long as the version of the study that rests on it."""
+    captures, listed, given = _by("nct_id", studies), _by("doc_id", terms), _by("doc_id", interventions)
     for version in rows_of(trials):
         trial = Node("trial", version.nct_id, version.acronym or version.nct_id)
         if version.sponsor:
-            yield _edge(nodes.organisation(version.sponsor), "sponsors", trial, version)
+            # The latest capture may have only some fields.
+            naming = [capture for capture in captures[version.nct_id] if capture.sponsor == version.sponsor]
+            first = min(naming, key=attrgetter("valid_from", "locator"), default=None)
+            yield _edge(nodes.organisation(version.sponsor), "sponsors", trial, version, first)
         for term in listed[version.doc_id]:
             if term.kind == "collaborator":
                 yield _edge(nodes.organisation(term.term), "collaborates_on", trial, version, term)
-            elif term.kind == "condition" and is_indication(term.term):
-                yield _edge(trial, "studies", Node("indication", indication_key(term.term), term.term), version, term)
+            elif term.kind == "condition":
+                yield from (_edge(trial, "studies", disease, version, term) for disease in indications(term.term))
         arms = [(drug, arm) for arm in given[version.doc_id] for drug in nodes.ingredients(arm.name)]
         tested = {drug for drug, arm in arms if arm.arm_type not in _CONTROL_ARMS}
         for drug, arm in arms:
@@ -51,7 +56,7 @@ def of_mechanisms(nodes: Nodes, mechanisms: pd.DataFrame) -> Iterator[Edge]:
 
 def of_deals(nodes: Nodes, terms: pd.DataFrame) -> Iterator[Edge]:
     """The filings and amendments of one deal make one node. A licence between the same two makes another."""
-    for stated in _by_document(terms).values():
+    for stated in _by("doc_id", terms).values():
         said = {term.term: term for term in stated}
         parties = {side: nodes.organisation(said[side].words) for side in _SIDES if side in said}
         sort = _DEALS.get(said["structure"].words, "deal") if "structure" in said else "deal"
@@ -63,7 +68,8 @@ def of_deals(nodes: Nodes, terms: pd.DataFrame) -> Iterator[Edge]:
 
 def of_evidence(evidence: pd.DataFrame) -> Iterator[Edge]:
     """A result stays in the graph once it is superseded or retracted, and its name then says so."""
-    rows = rows_of(evidence)
+    # In the order of their pages, which the matcher of quotes then reads once each.
+    rows = rows_of(evidence.sort_values("locator"))
     results = {row.evidence_id: row for row in rows}
     for row in rows:
         result = _result(row, row.status)
@@ -78,10 +84,10 @@ def _result(row: Any, status: str) -> Node:
     return Node("evidence", row.evidence_id, f"{row.endpoint} ({about}) in the {source}")
 
 
-def _by_document(frame: pd.DataFrame) -> defaultdict[str, list[Any]]:
+def _by(column: str, frame: pd.DataFrame) -> defaultdict[str, list[Any]]:
     rows = defaultdict(list)
     for row in rows_of(frame):
-        rows[row.doc_id].append(row)
+        rows[getattr(row, column)].append(row)
     return rows
 
 

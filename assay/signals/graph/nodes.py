@@ -1,12 +1,14 @@
 """The node that each name in a source stands for."""
 
 from collections import defaultdict
+from functools import cache
 
 import pandas as pd
 
 from assay.evidence.drugs import spelling
 from assay.model.graph import Node
 from assay.model.identifiers import name_alias, short_name
+from assay.signals.results.indications import named, plain
 from assay.signals.timelines import rows_of
 
 
@@ -51,6 +53,13 @@ class Nodes:
 
     def ingredients(self, name: str) -> list[Node]:
         return self._ingredients[name]
+
+
+@cache
+def indications(condition: str) -> list[Node]:
+    """The diseases in a registry's condition, by the names that `assay compare` gives them."""
+    diseases = [name for name in named(condition) if name != "healthy volunteers"]
+    return [Node("indication", plain(name).replace(" ", "-"), name) for name in diseases]
 
 
 def target(name: str) -> Node:

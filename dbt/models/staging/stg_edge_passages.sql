@@ -1,5 +1,5 @@
 {%- set quotes = {
-    'trials': false, 'study_terms': false, 'study_interventions': false, 'programs': false,
+    'studies': false, 'study_terms': false, 'study_interventions': false, 'programs': false,
     'drug_mechanisms': true, 'deal_terms': true, 'evidence': true,
 } -%}
 
