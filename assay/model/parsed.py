@@ -15,7 +15,19 @@ DateBasis = Literal["stated", "rows", "signature", "effective", "imported"]
 SourceKind = Literal["filing", "companyfacts", "table"]
 Rule = Literal["malformed", "contradiction", "future", "rejected"]
 Role = Literal["executive", "host", "analyst", "operator", "unknown"]
-Sieved = Literal["figures", "quotes", "holdings", "filing_index", "identities", "label_documents", "studies"]
+Sieved = Literal[
+    "figures",
+    "quotes",
+    "holdings",
+    "filing_index",
+    "identities",
+    "label_documents",
+    "studies",
+    "fda_products",
+    "fda_protections",
+    "medicare_spending",
+    "overrides",
+]
 
 
 class Dated(Record):
