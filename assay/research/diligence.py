@@ -16,7 +16,7 @@ def diligence(snapshot: Snapshot, since: date, companies: Sequence[str] = (), li
     held = {row["company_key"] for row in snapshot.rows("SELECT company_key FROM gold.holdings")}
     if not held:
         raise AssayError(
-            f"the store has no holdings as of {snapshot.as_of}. Import a table with the columns ticker and shares: "
+            f"the store has no holdings as of {snapshot.as_of}. Import a table with a ticker column: "
             "`assay import holdings.csv`"
         )
     wanted = {find_company(snapshot, name)["company_key"]: name for name in companies}

@@ -28,7 +28,10 @@
                     evidence_id, 'result', 'Results of ' || nct_id || ' are reported (' || source_kind || ').',
                     published_on, 0.7::double, locator, quote, claim_class, null, doc_id, nct_id, null, nct_id
                 from {{ visible('evidence') }}
-                where status = 'standing'
+                where status = 'standing' and (
+                    source_kind <> 'registry'
+                    or doc_id not in (select doc_id from {{ ref('findings') }} where kind = 'trial_results')
+                )
                 qualify row_number() over (partition by doc_id, nct_id order by len(locator), locator, evidence_id) = 1
             )
         ),

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from assay.evidence.drugs import spelling
+from assay.evidence.indications import named, plain, split
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
 from assay.model.graph import KINDS
 from assay.model.identifiers import as_cik, as_ticker, name_alias
-from assay.signals.results.indications import named, plain, split
 from assay.store.snapshot import Row, Snapshot
 
 # Of a node's spellings the commonest is shown, and a trial's acronym rather than its number.

@@ -6,9 +6,9 @@ from functools import cache
 import pandas as pd
 
 from assay.evidence.drugs import spelling
+from assay.evidence.indications import named, plain
 from assay.model.graph import Node
 from assay.model.identifiers import name_alias, short_name
-from assay.signals.results.indications import named, plain
 from assay.signals.timelines import rows_of
 
 

@@ -25,7 +25,10 @@ _CLAIMS: list[tuple[Topic, str]] = [
     ("own", rf"\b{_OUR} {_ADJECTIVES}{_DRUG}(?:,| is)? @(?!['’-])"),
     ("own", rf"@{_ALIAS}(?:,| is) {_OUR} {_ADJECTIVES}{_DRUG}\b(?!['’]s)"),
     ("own", r"\bwe are (?:currently |also )?(?:developing|advancing|commercializing) @(?!['’-])"),
-    ("own", r"\bcompany (?:that is )?(?:focused on|developing) (?:the (?:[\w-]+ ){0,3}?development (?:and \w+ )?of )?@"),
+    (
+        "own",
+        r"\bcompany (?:that is )?(?:focused on|developing) (?:the (?:[\w-]+ ){0,3}?development (?:and \w+ )?of )?@",
+    ),
     ("own", rf"\b{_OUR} {_TRIAL}(?!.{{0,12}}?(?:in combin|plus|\+|and |with ))"),
     (
         "phase",

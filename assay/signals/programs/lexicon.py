@@ -1,9 +1,9 @@
 """A sentence as a string of letters, one for each word or phrase, so that its grammar can be a regular expression.
 
-    N a drug's name     T a target       U a symbol that may be one   H what a drug is or does   a anti
-    f harmless filler   o of, targeting  t that, designed to          d a, an, the               p our
-    i is                & and            / between targets            g a salt or dosage form    s ends a phrase
-    m changes what the words before it mean                           w any other word           , ( ) themselves
+N a drug's name     T a target       U a symbol that may be one   H what a drug is or does   a anti
+f harmless filler   o of, targeting  t that, designed to          d a, an, the               p our
+i is                & and            / between targets            g a salt or dosage form    s ends a phrase
+m changes what the words before it mean                           w any other word           , ( ) themselves
 """
 
 import re
@@ -32,7 +32,10 @@ _PHRASES = {
     ("H", "radioligand"): "radioligand, radioconjugate, radiopharmaceutical, radiolabeled, radiolabelled",
     ("H", "silencer"): "sirna, rnai, small interfering rna, antisense",
     ("f", "dual"): "dual, triple",
-    ("f", ""): "receptor, receptors, kinase, tyrosine, enzyme, protein, monoclonal, humanized, humanised, human, fully, "
+    (
+        "f",
+        "",
+    ): "receptor, receptors, kinase, tyrosine, enzyme, protein, monoclonal, humanized, humanised, human, fully, "
     "chimeric, recombinant, selective, specific, directed, targeted, small molecule, molecule, allosteric, covalent, "
     "irreversible, reversible, partial, cytolytic, depleting, checkpoint, immune, cell, autologous, allogeneic, oral, "
     "igg, igg1, igg2, igg4, kappa, peptide, oligonucleotide, therapeutic, inflammasome, both, positive allosteric",

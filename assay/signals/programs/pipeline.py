@@ -39,7 +39,9 @@ def programs(
     led = trials[trials.sponsor.isin(companies)]
     given, listed = _by_document(interventions, led, "intervention_no"), _by_document(terms, led, "term")
     for trial in rows_of(led):
-        found += ties.of_trial(trial, given[trial.doc_id], listed[trial.doc_id], companies[trial.sponsor], names, marketed)
+        found += ties.of_trial(
+            trial, given[trial.doc_id], listed[trial.doc_id], companies[trial.sponsor], names, marketed
+        )
 
     by_program = defaultdict(list)
     for tie in found:
@@ -110,7 +112,9 @@ def drug_mechanisms(
     rows = []
     for key, first_day in named_on.items():
         days = sorted({first_day, *(said.valid_from for said in described[key])})
-        steps = ((day, _mechanism(names.shown[key], [s for s in described[key] if s.valid_from <= day])) for day in days)
+        steps = (
+            (day, _mechanism(names.shown[key], [s for s in described[key] if s.valid_from <= day])) for day in days
+        )
         rows += [{"drug_key": key} | row for row in _versions(steps)]
     return pd.DataFrame(rows, columns=list(DrugMechanism.model_fields))
 

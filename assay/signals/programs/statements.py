@@ -44,13 +44,17 @@ def drug_statements(
     sections = sections[sections.loinc.isin(_LABEL_SECTIONS) & sections.text.notna()].sort_values("page_no")
     by_label = {doc_id: rows_of(rows) for doc_id, rows in sections.groupby("doc_id")}
     for label in rows_of(labels):
-        lines = (line for page in by_label.get(label.doc_id, []) for line in _lines(label.doc_id, page.page_no, page.text))
+        lines = (
+            line for page in by_label.get(label.doc_id, []) for line in _lines(label.doc_id, page.page_no, page.text)
+        )
         found.append((label, (said for line in lines for said in _mechanisms(line))))
 
     rows: dict[tuple[str, ...], dict[str, Any]] = {}
     for document, statements in found:
         for name, topic, said, place in statements:
-            row = {column: getattr(document, column) for column in ("doc_id", "company_key", "valid_from", "claim_class")}
+            row = {
+                column: getattr(document, column) for column in ("doc_id", "company_key", "valid_from", "claim_class")
+            }
             row |= {"name": name, "spelling": spelling(name), "topic": topic, "said": said} | place._asdict()
             rows.setdefault((document.doc_id, spelling(name), topic, said), row)
     return pd.DataFrame(rows.values(), columns=list(DrugStatement.model_fields))

@@ -138,7 +138,12 @@ def of_trial(
     tested = set().union(*arms.values())
     if not has_experimental and len(tested) > 1:
         return
-    in_control = {key for one in given if has_experimental and "COMPARATOR" in (one.arm_type or "") for key in names.keys(one.name)}
+    in_control = {
+        key
+        for one in given
+        if has_experimental and "COMPARATOR" in (one.arm_type or "")
+        for key in names.keys(one.name)
+    }
     backbone = {key for key in locators if vocabulary.is_backbone(names.shown[key])}
     first = next((names.keys(one.name) for one in given if names.keys(one.name) - backbone), set())
     has_partner = any(term.kind == "collaborator" for term in terms)
@@ -146,7 +151,18 @@ def of_trial(
     phase = None if trial.status == "WITHDRAWN" else trial.phase
     for key in locators.keys() - backbone:
         place = trial.valid_from, trial.valid_to or NEVER, locators[key], trial.claim_class
-        tie = Tie(company_key, key, "trial", *place, None, False, phase, _IS_ACTIVE.get(trial.status), trial.nct_id, conditions)
+        tie = Tie(
+            company_key,
+            key,
+            "trial",
+            *place,
+            None,
+            False,
+            phase,
+            _IS_ACTIVE.get(trial.status),
+            trial.nct_id,
+            conditions,
+        )
         if tested - backbone == {key} and (key not in in_control or {key} in arms.values()):
             yield replace(tie, owns=True)
             continue

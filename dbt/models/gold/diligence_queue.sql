@@ -90,7 +90,7 @@ crowding as (
 calendar as (
     select company_key, count(*) as catalysts, min(expected_date) as next_catalyst
     from {{ ref('fact_catalyst') }}
-    where expected_date between {{ as_of() }} and {{ as_of() }} + 90
+    where earliest_date <= {{ as_of() }} + 90 and latest_date >= {{ as_of() }}
     group by company_key
 ),
 
