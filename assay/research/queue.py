@@ -46,9 +46,9 @@ class _View:
 
 
 def queue(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Item]:
-    """What stops data comes first. Only quarantined rows and matches need a snapshot."""
+    """What stops data comes first. Only quarantined rows, matches and edges need a snapshot."""
     view = _View(home, snapshot, known_at, Rulings(home, known_at))
-    return sorted((item for kind in _KINDS for item in kind(view)), key=lambda item: bool(item.actions))
+    return sorted((item for kind in _KINDS for item in kind(view)), key=lambda item: item.kind != "failure")
 
 
 def _drifts(view: _View) -> Iterator[Item]:
@@ -110,4 +110,12 @@ def _matches(view: _View) -> Iterator[Item]:
     yield from items.values()
 
 
-_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined, _matches]
+def _edges(view: _View) -> Iterator[Item]:
+    """Nobody edits the graph, so there is nothing to decide: an edge leaves the queue when its source is mended."""
+    with suppress(duckdb.CatalogException):
+        for row in view.snapshot.rows("FROM quarantine.triples ORDER BY ALL") if view.snapshot else ():
+            said = f"{row['subject_name']} {row['predicate']} {row['object_name']}"
+            yield Item(row["triple_id"], "edge", said, row["rule"], row["reason"], (), table="triples")
+
+
+_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined, _matches, _edges]
