@@ -41,6 +41,8 @@ def _item(home: Home, asked: Decision) -> Item:
         item = next((item for item in queue(home, snapshot) if item.id == asked.target), None)
     if not item:
         raise AssayError(f"{asked.target} is not in the queue, nor a locator or a figure id. `assay audit` lists it")
+    if item.kind == "edge":
+        raise AssayError(f"{item.id} is an edge of the graph, which nobody edits. It clears when its source is mended")
     if not item.actions:
         raise AssayError(
             f"{item.id} is a blocking failure, which no decision clears. It clears when a run passes: correct or "
