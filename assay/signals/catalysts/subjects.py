@@ -10,18 +10,21 @@ from assay.evidence import drugs, wording
 from assay.signals.timelines import rows_of
 
 _STUDY = re.compile(
-    r"\b(NCT\d{8}|[A-Z][A-Za-z]*[A-Z][A-Za-z]*(?:-?\w{1,4})?)(?=(?: [Pp]hase \S+| clinical| pivotal)* (?:[Tt]rial|[Ss]tudy))"
+    r"\b(NCT\d{8}|[A-Z][A-Za-z]*[A-Z][A-Za-z]*(?:-?\w{1,4})?)(?=(?: [Pp]hase \S+| clinical"
+    r"| pivotal)* (?:[Tt]rial|[Ss]tudy))"
     r"|\b(NCT\d{8}|(?:KEYNOTE|CheckMate)[- ]+\w+)"
 )
 _PHASE = re.compile(r"(?i)\bphase (\d|I{1,3})[ab]?(?:/(\d|I{1,3}))?")
 _PIECE = re.compile(r"\b(?i:part|stage|cohort) ([A-Z\d])\b")
 _LOOK = re.compile(r"(?i)\b(interim|final)\b")
 _DISEASE = re.compile(
-    r"(?i)\b(?:(?:treatment|prevention) (?:of|for)|to (?:treat|prevent)|(?:associated|patients|adults|people|children) with"
+    r"(?i)\b(?:(?:treatment|prevention) (?:of|for)|to (?:treat|prevent)|(?:associated|patients|adults|people"
+    r"|children) with"
     r"|(in|for))(?= ((?:[\w’'/+-]+ ?){1,7}))"
 )
 _DISEASE_ENDS = re.compile(
-    r"(?i)(?<![\w-])(?:in|for|with|and|or|who|that|which|is|are|was|by|based|on|at|from|as|has|have|will|of|the|a|an|our|its|this"
+    r"(?i)(?<![\w-])(?:in|for|with|and|or|who|that|which|is|are|was|by|based|on|at|from|as|has|have|will|of"
+    r"|the|a|an|our|its|this"
     r"|expected|anticipated|to|using|after|following|early|late|mid\S*|[QH]\d|20\d\d|priority|review|filing|combination"
     r"|addition|january|february|march|april|may|june|july|august|september|october|november|december|phase)(?![\w-]).*"
 )
@@ -32,13 +35,40 @@ _AILMENT = re.compile(
     r"|^(?!FDA|EMA|USA?\b|EU|UK|BMI|s?NDA|s?BLA|IND|PK|PFS|OS\b|ORR)[a-z]{0,2}[A-Z]{2,6}(?: |$)"
 )
 # A name whose stem is not in the list is still known by its place, unless it ends as English words do.
-_TESTED = re.compile(r"\b(?:evaluating|(?:trial|study) of|s?(?:NDA|BLA)\)? for) ([a-z]{6,24}(?:on|ant|an|in|ib|ex|ol|ide))\b")
+_TESTED = re.compile(
+    r"\b(?:evaluating|(?:trial|study) of|s?(?:NDA|BLA)\)? for) ([a-z]{6,24}(?:on|ant|an|in|ib|ex|ol|ide))\b"
+)
 _ENGLISH = re.compile(r"(?:ion|ison|[ct]ant|ician|tain|side|wide)$")
 _SLICE = re.compile(r"(?i)\b(cohort|sub-?study|interim|pharmacokinetic|extension|follow-up|additional|updated)")
 _ANY_DISEASE = frozenset(
-    """patients adults adult people children pediatric adolescents treatment prevention severe moderate moderate-to-severe
-    chronic advanced metastatic relapsed refractory relapsed/refractory disease cancer syndrome disorder certain
-    conditions use approval""".split()
+    [
+        "patients",
+        "adults",
+        "adult",
+        "people",
+        "children",
+        "pediatric",
+        "adolescents",
+        "treatment",
+        "prevention",
+        "severe",
+        "moderate",
+        "moderate-to-severe",
+        "chronic",
+        "advanced",
+        "metastatic",
+        "relapsed",
+        "refractory",
+        "relapsed/refractory",
+        "disease",
+        "cancer",
+        "syndrome",
+        "disorder",
+        "certain",
+        "conditions",
+        "use",
+        "approval",
+    ]
 )
 
 
@@ -75,7 +105,9 @@ class Subject(NamedTuple):
         """This, with what the other adds."""
         named = self if self.drugs else other
         marks = tuple(own or its for own, its in zip(self.marks, other.marks, strict=True))
-        return Subject(named.names, named.drugs, self.studies or other.studies, marks, self.disease | other.disease, self.slices)
+        return Subject(
+            named.names, named.drugs, self.studies or other.studies, marks, self.disease | other.disease, self.slices
+        )
 
 
 class Subjects:
