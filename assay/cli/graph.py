@@ -91,6 +91,8 @@ def diligence(
     if csv:
         rows = [row | {"path": "; ".join(f"{_said(edge)} ({_source(edge)})" for edge in row["path"])} for row in rows]
     print_rows(rows[:_EVENTS] if is_cut else rows, json, csv, _print_queue)
+    if unknown := snapshot.rows("SELECT ticker FROM gold.holdings WHERE company_key IS NULL ORDER BY ticker"):
+        warn(f"not covered, since the store knows no such company: {', '.join(row['ticker'] for row in unknown)}")
     if not rows:
         warn(f"no event in this store touched a holding from {first_day} to {snapshot.as_of}")
     elif is_cut and rows[_EVENTS:]:

@@ -80,8 +80,8 @@ def of_evidence(evidence: pd.DataFrame) -> Iterator[Edge]:
 
 def _result(row: Any, status: str) -> Node:
     about = ", ".join(filter(None, [row.statistic, row.timepoint, row.arm, row.cohort]))
-    source = f"{row.source_kind} of {row.published_on:%Y-%m-%d}" + ("" if status == "standing" else f", {status}")
-    return Node("evidence", row.evidence_id, f"{row.endpoint} ({about}) in the {source}")
+    name = f"{row.endpoint} ({about}; {row.source_kind}, {row.published_on:%Y-%m-%d})"
+    return Node("evidence", row.evidence_id, name if status == "standing" else f"{name}, {status}")
 
 
 def _by(column: str, frame: pd.DataFrame) -> defaultdict[str, list[Any]]:

@@ -23,11 +23,8 @@
 ] -%}
 {%- set longest_route = 4 -%}
 
-with routes (route, connection, closeness) as (
-    values
-    {% for route, connection, closeness in routes -%}
-    ('{{ route }}', '{{ connection }}', {{ closeness }}::double){{ ',' if not loop.last }}
-    {% endfor %}
+with routes as (
+    select unnest({{ routes | map('first') | list }}) as route
 ),
 
 steps as (
@@ -63,13 +60,16 @@ walk_{{ hops }} as (
 {% endfor -%}
 
 reach as (
-    select company_key, nodes[-1] as node_id, nodes[2] as first_id, triple_ids, connection, closeness
+    select
+        company_key, nodes[-1] as node_id, nodes[2] as first_id, triple_ids,
+        case route {% for route, words, _ in routes %} when '{{ route }}' then '{{ words }}' {% endfor %} end as connection,
+        case route {% for route, _, weight in routes %} when '{{ route }}' then {{ weight }}::double {% endfor %} end as closeness
     from (
         {% for hops in range(longest_route + 1) -%}
         select * from walk_{{ hops }} {{ 'union all' if not loop.last }}
         {% endfor %}
     ) as walks
-    inner join routes using (route)
+    where route in (select route from routes)
 ),
 
 events as {{ diligence_events() }},
@@ -88,7 +88,7 @@ crowding as (
 ),
 
 calendar as (
-    select company_key, count(*) as catalysts, min(expected_date) as next_catalyst
+    select company_key, count(catalyst_id) as catalysts, min(expected_date) as next_catalyst
     from {{ ref('fact_catalyst') }}
     where earliest_date <= {{ as_of() }} + 90 and latest_date >= {{ as_of() }}
     group by company_key
@@ -109,7 +109,7 @@ factors as (
     select
         touched.company_key, companies.ticker, event_id, kind, about, summary, published_at, connection, triple_ids,
         materiality, closeness,
-        round(pow(0.5, ({{ as_of() }} - published_at) / 30), 3) as freshness,
+        pow(0.5, ({{ as_of() }} - published_at) / 30) as freshness,
         crowding.companies as mechanism_neighbours,
         ownership_tier,
         coalesce(catalysts, 0) as catalysts_in_90_days,
@@ -124,11 +124,8 @@ factors as (
 )
 
 select
-    round(
-        materiality * closeness * freshness * (
-            1 + least(coalesce(mechanism_neighbours, 0), 5) / 5 + coalesce(ownership_tier, 0) / 2 + least(catalysts_in_90_days, 1)
-        ) / 4,
-        4
-    ) as priority,
+    materiality * closeness * freshness * (
+        1 + least(coalesce(mechanism_neighbours, 0), 5) / 5 + coalesce(ownership_tier, 0) / 2 + least(catalysts_in_90_days, 1)
+    ) / 4 as priority,
     *
 from factors
