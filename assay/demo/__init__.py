@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from assay.demo import datasets, filings, labels
+from assay.demo import datasets, filings, labels, pipeline
 from assay.demo.universe import FUNDS, TODAY, DemoFile, universe
 from assay.model.errors import AssayError
 from assay.model.metadata import Metadata
@@ -22,6 +22,7 @@ def demo_files() -> Iterator[DemoFile]:
     yield from datasets.market_files(companies)
     yield from datasets.holdings_reports(companies)
     yield from labels.labels(companies)
+    yield from pipeline.pipeline_files(companies)
 
 
 def write_demo(home: Home, files: Iterable[DemoFile] | None = None) -> Path:
