@@ -78,9 +78,7 @@ def _gaps(snapshot: Snapshot, chosen: list[Row] | None) -> list[str]:
     )
     read = {row["company_key"] for row in covered}
     keys = {row["company_key"] for row in chosen or []}
-    failed = snapshot.rows(
-        "SELECT title, company_key FROM gold.unread JOIN gold.documents USING (doc_id) WHERE detector = 'catalysts'"
-    )
+    failed = snapshot.rows("SELECT title, company_key FROM gold.unread WHERE detector = 'catalysts'")
     gaps = {
         "this store does not know": [row["ticker"] for row in chosen or [] if not row["company_key"]],
         "this store has no filing or study of": [
