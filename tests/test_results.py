@@ -159,6 +159,8 @@ def test_line_of_therapy(title, eligibility, expected):
         ("Progression-Free Survival (PFS) per RECIST 1.1 by BICR", "PFS"),
         ("Objective Response Rate (CR + PR)", "ORR"),
         ("Duration of Objective Response", "DOR"),
+        ("Percent Change From Baseline in FEV1 at Week 12", "FEV1"),
+        ("Area Under the FEV1 Curve", "Area Under the FEV1 Curve"),
         ("Time to Complete Response", "time to CR"),
         ("Correlation of ctDNA With Overall Survival", "Correlation of ctDNA With Overall Survival"),
     ],

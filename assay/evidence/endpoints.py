@@ -84,6 +84,7 @@ _TIMEPOINT = re.compile(
     r"|(?:at|after) (?P<count2>\d{1,3}|one|two|three|five|six)[- ](?P<unit2>week|month|year|day)s?\b(?! \()"
     r"|(?<![\d.·])(?P<count3>\d{1,3}|one|two|three|five|six)[-‐‑ ](?P<unit3>week|month|year)\b)"
 )
+_PLAIN_CHANGE = re.compile(r"(?i)(?!.*(?:\band\b|,|provoca|concentration|area under|AUC))(?:.*\bchanges?\b.*)?")
 _COUNTS = {"one": 1, "two": 2, "three": 3, "five": 5, "six": 6}
 _ASSESSORS: dict[Assessor, re.Pattern[str]] = {
     "central": re.compile(r"\b(?:BICR|BIRC|IRC|ICR|IRF)\b|(?i:\b(?:independent|central)\w*(?:[ ,]+\w+){0,2} review)"),
@@ -133,13 +134,17 @@ def registered(measure: str) -> tuple[str, Scale]:
     found = {(mention.name, mention.scale) for mention in mentions(measure)}
     if {name for name, _ in found} == {"ORR", "CR"}:
         return "ORR", "rate"
-    is_other = re.search(r"(?i)correlat|associat|relationship|\bpartial (?:response|remission)|adverse event", measure)
+    is_other = re.search(
+        r"(?i)correlat|associat|relationship|\bpartial (?:response|remission)|adverse|hives|itch\b|UAS", measure
+    )
     if len(found) == 1:
         [(name, scale)] = found
         is_share = scale == "change" and re.search(
             r"(?i)(?:participants|patients|subjects) (?:with|who|achiev)", measure
         )
-        if not is_share and (not is_other or name in ("ORR", "DCR", "MACE")):
+        # Such as the dose that causes a fall in FEV1, or the area under its curve.
+        is_derived = scale == "change" and not _PLAIN_CHANGE.fullmatch(measure, 0, mentions(measure)[0].start)
+        if not (is_share or is_derived) and (not is_other or name in ("ORR", "DCR", "MACE", "UAS7", "ISS7")):
             return name, scale
     return " ".join(measure.split()).rstrip("."), "own"
 

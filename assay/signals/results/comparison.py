@@ -93,7 +93,10 @@ def _rows(capture: _Capture, results: list[Any]) -> Iterator[Row]:
         if outcome.is_primary or scale != "own" or any(result.endpoint == name for result in results):
             outcomes[name].append(outcome)
     for (drug_key, drug), role in _roles(capture.given).items():
-        own = [result for result in results if _is_of(result, drug, role)]
+        # A result that names no drug may be that of an arm which lacks this one.
+        side = [row for row in capture.given if (row.arm_type in CONTROL_ARMS) == (role == "comparator")]
+        is_throughout = {row.arm_no for row in side} == {row.arm_no for row in side if row.drug_key == drug_key}
+        own = [result for result in results if _is_of(result, drug, role, is_throughout)]
         for endpoint in [*dict.fromkeys([*outcomes, *(result.endpoint for result in own)])] or [None]:
             for result in _shown([result for result in own if result.endpoint == endpoint]) or [None]:
                 group = (result.arm, result.cohort) if result else (None, None)
@@ -102,6 +105,7 @@ def _rows(capture: _Capture, results: list[Any]) -> Iterator[Row]:
                     "drug_key": drug_key,
                     "role": role,
                     **setting,
+                    "indication": _indication(result) or setting["indication"],
                     "endpoint": endpoint,
                     **_definition(outcomes.get(endpoint, []), result),
                     **{name: result and getattr(result, name) for name in _OF_RESULT},
@@ -137,6 +141,11 @@ def _setting(capture: _Capture) -> Row:
     }
 
 
+def _indication(result: Any) -> str | None:
+    """That of a basket's cohort."""
+    return populations.listed(indications.split(result.cohort or "")[0]) if result else None
+
+
 def _roles(given: list[Any]) -> dict[tuple[str, str], str]:
     """A registry may call every arm a comparator. Then each is tested."""
     is_tested = any(row.arm_type not in CONTROL_ARMS for row in given)
@@ -152,11 +161,11 @@ def _roles(given: list[Any]) -> dict[tuple[str, str], str]:
     }
 
 
-def _is_of(result: Any, drug: str, role: str) -> bool:
+def _is_of(result: Any, drug: str, role: str, is_throughout: bool) -> bool:
     if result.arm is None:
-        return role == "tested"
+        return role == "tested" and is_throughout
     if result.arm == "control":
-        return role == "comparator"
+        return role == "comparator" and is_throughout
     return (
         role != "backbone" and drug.lower() in result.arm and " vs " not in result.arm and "placebo" not in result.arm
     )

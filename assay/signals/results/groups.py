@@ -29,7 +29,7 @@ _HISTORY = re.compile(
 )
 _CONTROL = re.compile(
     r"(?i)\b(?:placebo(?![- ](?:adjusted|corrected|controlled))|control|comparator|standard[- ]of[- ]care|SOC"
-    r"|chemo(?:therapy)?|choice|vehicle|sham)\b"
+    r"|(?<!combination )chemo(?:therapy)?|choice|vehicle|sham)\b"
 )
 _REGIMEN = re.compile(r"(?i)\b(?:monotherapy|combination)\b")
 _ASIDE = re.compile(r"(?i)\b(?:as )?(?:assessed|determined|measured|per|according to|by|as of|data cut)\b.*")
@@ -38,6 +38,7 @@ _EVERYONE = re.compile(
 )
 _SUBGROUP = re.compile(r"(?i)\b(?:sub-?group|subset|sub-?analysis|subpopulation|post[- ]hoc|cohort|extension)")
 _NOISE = """
+    chemotherapy version recist
     a an the this that these of in on at to for with who whom had have has were was and or than plus as from all both
     patients pts participants subjects those adults adult group groups arm cohort subgroup subset population set total
     overall entire whole full analysis analyses study trial phase evaluable efficacy response enrolled treated
@@ -77,6 +78,7 @@ def carried(sentence: str, trial: Profile, before: set[str]) -> set[str]:
 
 
 def cohort(text: str, trial: Profile, trailing: bool = False) -> set[str]:
+    text = re.sub(r"(?i)\b(?:response evaluation )?criteria (?:in|for) solid tumou?rs\b", "", text)
     found = labels(text) | {f"{amount} {unit}".lower() for amount, unit in _DOSE.findall(text)} | _diseases(text, trial)
     text = _DOSE.sub(" ", _LABEL.sub("cohort", text))
     phrases = _WHO.findall(text) + (_TRAILING.findall(text) if trailing else [])

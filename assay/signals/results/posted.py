@@ -77,7 +77,9 @@ def _measured(row: Any, scale: Scale) -> tuple[str, str | None] | None:
         return ("hazard ratio", None) if re.match(r"(?:\w+ )?hazard ratio|cox proportional hazard", statistic) else None
     if statistic == "median" and (span := _SPAN.fullmatch(unit)):
         return "median", f"{span[1].lower()}s"
-    if statistic.startswith("count"):
+    if scale == "time" and _SPAN.fullmatch(unit):
+        return ("mean", unit.lower()) if statistic == "mean" else None
+    if statistic.startswith("count") or unit.lower() in ("participants", "patients", "subjects"):
         return "count", unit.lower() or None
     if scale == "change" and re.search(r"(?i)change", row.outcome):
         return "change", "percent" if _SHARE.search(unit) else unit or None
