@@ -94,7 +94,7 @@ def _rows(capture: _Capture, results: list[Any]) -> Iterator[Row]:
             outcomes[name].append(outcome)
     for (drug_key, drug), role in _roles(capture.given).items():
         # A result that names no drug may be that of an arm which lacks this one.
-        side = [row for row in capture.given if (row.arm_type in CONTROL_ARMS) == (role == "comparator")]
+        side = [row for row in capture.given if row.arm_no and (row.arm_type in CONTROL_ARMS) == (role == "comparator")]
         is_throughout = {row.arm_no for row in side} == {row.arm_no for row in side if row.drug_key == drug_key}
         own = [result for result in results if _is_of(result, drug, role, is_throughout)]
         for endpoint in [*dict.fromkeys([*outcomes, *(result.endpoint for result in own)])] or [None]:
