@@ -13,7 +13,7 @@ from assay.signals.identity.organisations import _bought
 NAMES = {
     "QUOR": "Quorvane Therapeutics, Inc.",
     "ZENT": "ZENTAVIO INC",
-    "BRIX": "Brixmoor Corp",
+    "BRIX": "Brickmoor Corp",
     "UTHR": "United Therapeutics Corp",
     "KELP": "Kelvar Sushi USA, Inc.",
     "OWL": "Owlmere & Finch PLC",
@@ -50,7 +50,7 @@ def registry():
         ("QUORVANE THERAP", "QUOR", "name"),
         ("Quorvane Therapeutics (Suzhou) Co., Ltd.", "QUOR", "name"),
         ("OWLMERE AND FINCH", "OWL", "name"),
-        ("Brixmoor", "BRIX", "name"),
+        ("Brickmoor", "BRIX", "name"),
         ("Oldvane Bioscience, LLC", "QUOR", "former name"),
         ("Quorvane Therapeutics Australia Pty Ltd", "QUOR", "name but for a region"),
         ("Quorvane Belgium S.A.", "QUOR", "name but for a trade word"),
@@ -58,6 +58,8 @@ def registry():
         ("ZENTAVIO PHARMS CORP", "ZENT", "name but for a trade word"),
         ("Smallco, a Zentavio Company", "ZENT", "parent in the name"),
         ("Smallco is now a wholly owned subsidiary of Zentavio", "ZENT", "parent in the name"),
+        ("Smallco, Inc., a wholly owned subsidiary of Zentavio", "ZENT", "parent in the name"),
+        ("Quorvane Therapeutics Bone Diseases A/S", "QUOR", "name and a division"),
         ("SMALLCO SUB QUORVANE THERAP", "QUOR", "parent in the name"),
         ("JANSSEN BIOTECH", "JNJ", "Assay's list"),
         ("Merck Sharp & Dohme LLC", "MRK", "Assay's list"),
@@ -94,9 +96,10 @@ def test_a_namesake_matches_nobody(registry, name):
     ("name", "candidate"),
     [
         ("Quorvane Pharmaceuticals", "QUOR"),
-        ("Brixmoor Therapeutics", "BRIX"),
-        ("BRIXMOOR", "BRIX"),
+        ("Brickmoor Therapeutics", "BRIX"),
+        ("BRICKMOOR", "BRIX"),
         ("Twinlake Bio", "TWIN"),
+        ("Zentavio Androgen Receptor, Inc.", "ZENT"),
         ("RAYOLITE HEALTH INC", "RAYO"),
     ],
 )
@@ -107,26 +110,26 @@ def test_a_doubtful_match_is_proposed_and_not_made(registry, name, candidate):
 
 def test_an_override_outranks_every_rule(registry):
     registry.override("Janssen Biotech, Inc.", "zent")
-    registry.override("Brixmoor", None)
+    registry.override("Brickmoor", None)
     registry.override("Quorvane", "NONE")
     assert registry.resolve("JANSSEN BIOTECH") == ("ZENT", "override", None)
-    assert registry.resolve("Brixmoor Corp") == (None, "override", None)
+    assert registry.resolve("Brickmoor Corp") == (None, "override", None)
     assert registry.resolve("Quorvane").method == "override to NONE, which is not in the store"
 
 
 def test_a_rejection_bars_only_the_company_that_was_proposed(registry):
-    registry.reject("Brixmoor Therapeutics", "BRIX")
+    registry.reject("Brickmoor Therapeutics", "BRIX")
     registry.reject("Quorvane Belgium", "BRIX")
-    assert registry.resolve("Brixmoor Therapeutics") == (None, "rejected by a person", None)
+    assert registry.resolve("Brickmoor Therapeutics") == (None, "rejected by a person", None)
     assert registry.resolve("Quorvane Belgium").company_key == "QUOR"
 
 
 def test_an_exhibit_gives_subsidiaries_but_does_not_take_a_listed_company(registry):
-    exhibit = "Subsidiaries of the Registrant\nName Jurisdiction\nHalcyard Labs, Inc. Delaware\nBrixmoor Corp\tOhio"
+    exhibit = "Subsidiaries of the Registrant\nName Jurisdiction\nHalcyard Labs, Inc. Delaware\nBrickmoor Corp\tOhio"
     for name in subsidiaries(exhibit):
         registry.own(Named(name, "ZENT", "Exhibit 21"))
     assert registry.resolve("HALCYARD LABORATORIES") == ("ZENT", "Exhibit 21", None)
-    assert registry.resolve("Brixmoor Corp").company_key == "BRIX"
+    assert registry.resolve("Brickmoor Corp").company_key == "BRIX"
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def _set(words: str) -> frozenset[str]:
 # KGaA is left out on purpose: it is all that tells the two Mercks apart.
 _LEGAL = _set("""
     inc incorporated incorporation corp corporation co company companies cos ltd limited plc llc lp llp nv bv cv sa
-    sas sarl sl slu sau srl spa ag se ab as asa aps oy oyj kk gmbh kg pty pte pvt private ulc dac uc unlimited sro
+    sas sarl sl slu sau srl spa ag se ab as asa aps oy oyj kk gmbh kg pty pte pvt private public ulc dac uc unlimited sro
     ltda lda the and
 """)
 # Drugs@FDA and the Orange Book cut a name to twenty letters.
@@ -84,13 +84,14 @@ _INSTITUTION = re.compile(
 _PARENT = re.compile(
     r"\b(?:subsidiary|sub|division|div|affiliate|unit|member|part|business|company) of (?P<of>.+)"
     r"|\b(?:acquired by|owned by|merged (?:with|into)|div|sub)\.? (?P<by>.+)"
-    r"|[,(-] ?an? (?P<a>.+?) (?:group )?(?:company|subsidiary|affiliate|business)\b",
+    r"|[,(-] ?an? (?P<a>.+?) (?:group )?(?:company|subsidiary|affiliate|business)\b(?! of)",
     re.I,
 )
 _BIOLOGICAL = re.compile(r"bio|gen(?:e|ic|x|$)|pharm|thera|onco|cyte|vax|immun|neuro|medi[cx]|mab|rx$")
+_COINED = re.compile(r"(?=.{7})(?:.*(?:[iv]a|ena|ics|[iy][sx]|ex)|.*[qxz].*)")
 _WITH_LEGAL_FORM = re.compile(
-    r"[^\t|]{3,90}?,? (?:Inc(?:orporated)?|Corp(?:oration)?|Co(?:mpany)?|Limited|Ltd|L\.?L\.?C|L\.?P|GmbH|AG|AB|A/S|ApS|"
-    r"[BN]\.?V|S\.?A\.?S?|S\.?r\.?l|S\.?p\.?A|K\.?K|plc|ULC)\b\.?",
+    r"[^\t|]{3,90}?,? (?:Inc(?:orporated)?|Corp(?:oration)?|Co(?:mpany)?|Limited|Ltd|L\.?L\.?C|L\.?P|GmbH|AG|AB|"
+    r"A/S|ApS|[BN]\.?V|S\.?A\.?S?|S\.?r\.?l|S\.?p\.?A|K\.?K|plc|ULC)\b\.?",
     re.I,
 )
 
@@ -99,7 +100,7 @@ _WITH_LEGAL_FORM = re.compile(
 def words(name: str) -> Words:
     """A name in one spelling, without its legal form or what stands in brackets."""
     bare = re.sub(r"\([^()]*\)?|\bA[/ ]S$", " ", short_name(re.sub(r"\.(?=Common|Ordinary)", ". ", name)))
-    bare = re.sub(r"(?<=[a-z]{4})TX\b", " tx", bare)
+    bare = re.sub(r"(?<=[a-z]{4})T[Xx]\b", " tx", bare)
     letters = unicodedata.normalize("NFKD", bare.casefold()).encode("ascii", "ignore").decode()
     found = [_SPELT.get(word, word) for word in re.findall(r"[a-z0-9]+", re.sub(r"\.(?=\w\b)|'", "", letters))]
     # A firm can be called AB Science.
@@ -126,6 +127,11 @@ def is_common(name: Words) -> bool:
 def is_distinctive(name: Words) -> bool:
     """Whether two firms are unlikely to have chosen it."""
     return len("".join(name)) >= 5 and not is_common(name)
+
+
+def is_coined(name: Words) -> bool:
+    """Whether it is one word that looks made up, as Inventiva does and Woodward does not."""
+    return len(name) == 1 and not is_common(name) and bool(_COINED.fullmatch(name[0]))
 
 
 def sounds_biological(name: Words) -> bool:

@@ -18,8 +18,8 @@ from assay.model.identifiers import as_cik, as_ticker
 
 _UNKNOWN = "no company of that name"
 _ABSENT = "its group is not in the store"
-# One word of this many letters is seldom shared.
-_COINED = 7
+# The letters of a one-word name.
+_SELDOM_SHARED = 7
 _HEALTH_INDUSTRIES = ("283", "384", "385", "8731")
 
 
@@ -149,11 +149,28 @@ class Organisations:
             if said and (likeness := self._compare(said, known, each, clipped))
         )
         if not ranked:
-            return Match(None, _UNKNOWN)
+            return self._by_start(said)
         rank, key, method = ranked[0]
         if any(other[0] == rank and other[1] != key for other in ranked):
             method = "doubtful: a name that several companies have"
         return Match(None, method, key) if method.startswith("doubtful") else Match(key, method)
+
+    def _by_start(self, said: Words) -> Match:
+        """A drug maker's whole name and then any words, such as a division's or a programme's."""
+        for length in range(len(said) - 1, 0, -1):
+            start = said[:length]
+            keys = {
+                each.company_key
+                for known, each in self._by_core.get("".join(firms.core(start)), ())
+                if known == start
+                and each.method != "ticker"
+                and firms.is_distinctive(firms.core(start))
+                and (firms.is_coined(start) or self._is_in_health(self._companies[each.company_key], known))
+            }
+            if len(keys) == 1:
+                key = keys.pop()
+                return Match(key, "name and a division") if start[1:] else Match(None, "doubtful: its first word", key)
+        return Match(None, _UNKNOWN)
 
     def _compare(self, said: Words, known: Words, named: Named, clipped: bool) -> tuple[int, str] | None:
         """How far apart two names with one core are, and how the match is described."""
@@ -169,11 +186,12 @@ class Organisations:
             return 3, "doubtful: a name that a firm in another industry may share"
         own, theirs = firms.trade(said), firms.trade(known)
         if own == theirs and (
-            (in_health and (own or distinctive)) or (distinctive and (stem[1:] or letters >= _COINED))
+            (in_health and (own or distinctive)) or (distinctive and (stem[1:] or letters >= _SELDOM_SHARED))
         ):
             return 1, "name but for a region"
         shorter, longer = sorted([own, theirs], key=len)
-        specific = (in_health and letters >= (4 if shorter else 5)) or (distinctive and stem[1:] and not theirs)
+        unmistakable = firms.is_coined(stem) or (distinctive and stem[1:])
+        specific = (in_health and letters >= (4 if shorter else 5)) or (unmistakable and not theirs)
         if specific and longer[: len(shorter)] == shorter and not firms.is_common(stem):
             return 2, "name but for a trade word"
         if firms.is_common(stem) or letters < 4 or (theirs and not in_health):

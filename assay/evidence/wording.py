@@ -57,7 +57,8 @@ _MATCHED = re.compile(
     re.I,
 )
 _DOSE = re.compile(
-    r"(?<![\w-])\d[\d.,]{0,9}(?: ?(?:-|to|/) ?\d[\d.,]{0,9})? ?(?:(?:[mμnu]?g|mcg|ml|iu|su|u|units?|mci|mbq|gbq|vg)\b|%)"
+    r"(?<![\w-])\d[\d.,]{0,9}(?: ?(?:-|to|/) ?\d[\d.,]{0,9})? ?"
+    r"(?:(?:[mμnu]?g|mcg|ml|iu|su|u|units?|mci|mbq|gbq|vg)\b|%)"
     r"(?: ?/ ?[\d.]{0,5} ?(?:kg|m2|ml|day|d|iu|dose|h|hr|week)\b){0,3}|\bq\d{1,2}[wdhm]\b",
     re.I,
 )
