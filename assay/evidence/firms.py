@@ -16,8 +16,8 @@ def _set(words: str) -> frozenset[str]:
 # KGaA is left out on purpose: it is all that tells the two Mercks apart.
 _LEGAL = _set("""
     inc incorporated incorporation corp corporation co company companies cos ltd limited plc llc lp llp nv bv cv sa
-    sas sarl sl slu sau srl spa ag se ab as asa aps oy oyj kk gmbh kg pty pte pvt private public ulc dac uc unlimited sro
-    ltda lda the and
+    sas sarl sl slu sau srl spa ag se ab as asa aps oy oyj kk gmbh kg pty pte pvt private public ulc dac uc unlimited
+    sro ltda lda the and
 """)
 # Drugs@FDA and the Orange Book cut a name to twenty letters.
 _SPELLINGS = {
