@@ -14,9 +14,11 @@ def _set(words: str) -> frozenset[str]:
 
 
 # KGaA is left out on purpose: it is all that tells the two Mercks apart.
-_LEGAL = _set("""inc incorporated incorporation corp corporation co company companies cos ltd limited plc llc lp llp nv bv cv sa
-    sas sarl sl slu sau srl spa ag se ab as asa aps oy oyj kk gmbh kg pty pte pvt private ulc dac uc unlimited sro ltda
-    lda the and""")
+_LEGAL = _set("""
+    inc incorporated incorporation corp corporation co company companies cos ltd limited plc llc lp llp nv bv cv sa
+    sas sarl sl slu sau srl spa ag se ab as asa aps oy oyj kk gmbh kg pty pte pvt private public ulc dac uc unlimited
+    sro ltda lda the and
+""")
 # Drugs@FDA and the Orange Book cut a name to twenty letters.
 _SPELLINGS = {
     "pharma": "pharm pharms pharmaceutical pharmaceuticals pharmaceutica",
@@ -41,44 +43,55 @@ _SPELLINGS = {
     "manufacturing": "mfg",
 }
 _SPELT = {short: word for word, shorts in _SPELLINGS.items() for short in shorts.split()}
-_LIFE_SCIENCE = _set("""pharma biopharma therapeutics biotherapeutics immunotherapeutics biosciences bio biotech biologics
-    biologicals biomedical medicines oncology vaccines laboratories sciences lifesciences life medical healthcare health
-    genetics diagnostics generics neuroscience neurosciences therapies""")
-_TRADE = _LIFE_SCIENCE | _set("""research development rd r d clinical products consumer industries technologies
-    manufacturing sales branded specialty innovation discovery services""")
+_LIFE_SCIENCE = _set("""
+    pharma biopharma therapeutics biotherapeutics immunotherapeutics biosciences bio biotech biologics biologicals
+    biomedical medicines oncology vaccines laboratories sciences lifesciences life medical healthcare health genetics
+    diagnostics generics neuroscience neurosciences therapies
+""")
+_TRADE = _LIFE_SCIENCE | _set("""
+    research development rd r d clinical products consumer industries technologies manufacturing sales branded
+    specialty innovation discovery services
+""")
 # What a firm adds to its own name for a branch or a holding company.
-_BRANCH = _set("""holdings group international global worldwide operations operating us usa america americas north europe eu uk
-    gb ireland germany deutschland france belgium netherlands switzerland schweiz suisse austria spain espana iberia
-    italy italia sweden denmark norway finland nordic poland israel canada mexico brasil brazil australia japan korea china
-    hong kong hk taiwan singapore india asia pacific shanghai beijing suzhou hangzhou guangzhou bermuda cayman pr""")
+_BRANCH = _set("""
+    holdings group international global worldwide operations operating us usa america americas north europe eu uk gb
+    ireland germany deutschland france belgium netherlands switzerland schweiz suisse austria spain espana iberia
+    italy italia sweden denmark norway finland nordic poland israel canada mexico brasil brazil australia japan korea
+    china hong kong hk taiwan singapore india asia pacific shanghai beijing suzhou hangzhou guangzhou bermuda cayman
+    pr
+""")
 # Words that unrelated firms choose alike. One of them alone identifies nobody.
-_COMMON = _set("""united american national general standard universal advanced applied allied associated premier prime first new
-    modern central western eastern southern northern atlantic continental coastal liberty freedom heritage legacy pioneer
-    frontier summit pinnacle apex zenith vertex meridian horizon spectrum catalyst genesis synergy fusion nexus matrix
-    vector quantum alpha beta gamma delta sigma omega nova aurora phoenix apollo atlas titan orion mercury neptune
-    jupiter saturn polaris eagle falcon condor tiger crown regal royal empire century millennium alliance union mutual
-    unity harmony concord encore vista cardinal sterling diamond emerald silver golden cedar cypress laurel sequoia magnolia
-    harbor harbour beacon anchor compass keystone cornerstone gateway bridge target domain precision vision insight
-    impact power energy dynamic active vital natural nature organic cellular molecular genetic immune allergy cancer
-    cardiac neuro vascular surgical dental pacific rising sunshine rainbow carlisle marathon paragon vanguard sentinel
-    guardian patriot reliance reliant progressive superior supreme ultra elite select unique quality choice rhythm
-    journey odyssey voyager ascend ascent aspire inspire momentum velocity evolution revolution arbor acacia aspen
-    cambridge oxford boston chelsea madison lincoln hudson newport princeton salem washington columbia""")
+_COMMON = _set("""
+    united american national general standard universal advanced applied allied associated premier prime first new
+    modern central western eastern southern northern atlantic continental coastal liberty freedom heritage legacy
+    pioneer frontier summit pinnacle apex zenith vertex meridian horizon spectrum catalyst genesis synergy fusion
+    nexus matrix vector quantum alpha beta gamma delta sigma omega nova aurora phoenix apollo atlas titan orion
+    mercury neptune jupiter saturn polaris eagle falcon condor tiger crown regal royal empire century millennium
+    alliance union mutual unity harmony concord encore vista cardinal sterling diamond emerald silver golden cedar
+    cypress laurel sequoia magnolia harbor harbour beacon anchor compass keystone cornerstone gateway bridge target
+    domain precision vision insight impact power energy dynamic active vital natural nature organic cellular molecular
+    genetic immune allergy cancer cardiac neuro vascular surgical dental pacific rising sunshine rainbow carlisle
+    marathon paragon vanguard sentinel guardian patriot reliance reliant progressive superior supreme ultra elite
+    select unique quality choice rhythm journey odyssey voyager ascend ascent aspire inspire momentum velocity
+    evolution revolution arbor acacia aspen cambridge oxford boston chelsea madison lincoln hudson newport princeton
+    salem washington columbia
+""")
 _INSTITUTION = re.compile(
-    r"\b(?:univ|h[oô]s?pita|ospedal|klinik|college|school|foundation|fondation|fundaci|stiftung|ministry|academ|society|"
-    r"council|endowment|(?:medical|cancer|health) cent|health system|clinic\b)|, ?(?:m\.?d|ph\.?d)\b|^prof\b",
+    r"\b(?:univ|h[oô]s?pita|ospedal|klinik|college|school|foundation|fondation|fundaci|stiftung|ministry|academ|"
+    r"society|council|endowment|(?:medical|cancer|health) cent|health system|clinic\b)|, ?(?:m\.?d|ph\.?d)\b|^prof\b",
     re.I,
 )
 _PARENT = re.compile(
     r"\b(?:subsidiary|sub|division|div|affiliate|unit|member|part|business|company) of (?P<of>.+)"
     r"|\b(?:acquired by|owned by|merged (?:with|into)|div|sub)\.? (?P<by>.+)"
-    r"|[,(-] ?an? (?P<a>.+?) (?:group )?(?:company|subsidiary|affiliate|business)\b",
+    r"|[,(-] ?an? (?P<a>.+?) (?:group )?(?:company|subsidiary|affiliate|business)\b(?! of)",
     re.I,
 )
 _BIOLOGICAL = re.compile(r"bio|gen(?:e|ic|x|$)|pharm|thera|onco|cyte|vax|immun|neuro|medi[cx]|mab|rx$")
+_COINED = re.compile(r"(?=.{7})(?:.*(?:[iv]a|ena|ics|[iy][sx]|ex)|.*[qxz].*)")
 _WITH_LEGAL_FORM = re.compile(
-    r"[^\t|]{3,90}?,? (?:Inc(?:orporated)?|Corp(?:oration)?|Co(?:mpany)?|Limited|Ltd|L\.?L\.?C|L\.?P|GmbH|AG|AB|A/S|ApS|"
-    r"[BN]\.?V|S\.?A\.?S?|S\.?r\.?l|S\.?p\.?A|K\.?K|plc|ULC)\b\.?",
+    r"[^\t|]{3,90}?,? (?:Inc(?:orporated)?|Corp(?:oration)?|Co(?:mpany)?|Limited|Ltd|L\.?L\.?C|L\.?P|GmbH|AG|AB|"
+    r"A/S|ApS|[BN]\.?V|S\.?A\.?S?|S\.?r\.?l|S\.?p\.?A|K\.?K|plc|ULC)\b\.?",
     re.I,
 )
 
@@ -87,7 +100,7 @@ _WITH_LEGAL_FORM = re.compile(
 def words(name: str) -> Words:
     """A name in one spelling, without its legal form or what stands in brackets."""
     bare = re.sub(r"\([^()]*\)?|\bA[/ ]S$", " ", short_name(re.sub(r"\.(?=Common|Ordinary)", ". ", name)))
-    bare = re.sub(r"(?<=[a-z]{4})TX\b", " tx", bare)
+    bare = re.sub(r"(?<=[a-z]{4})T[Xx]\b", " tx", bare)
     letters = unicodedata.normalize("NFKD", bare.casefold()).encode("ascii", "ignore").decode()
     found = [_SPELT.get(word, word) for word in re.findall(r"[a-z0-9]+", re.sub(r"\.(?=\w\b)|'", "", letters))]
     # A firm can be called AB Science.
@@ -114,6 +127,11 @@ def is_common(name: Words) -> bool:
 def is_distinctive(name: Words) -> bool:
     """Whether two firms are unlikely to have chosen it."""
     return len("".join(name)) >= 5 and not is_common(name)
+
+
+def is_coined(name: Words) -> bool:
+    """Whether it is one word that looks made up, as Inventiva does and Woodward does not."""
+    return len(name) == 1 and not is_common(name) and bool(_COINED.fullmatch(name[0]))
 
 
 def sounds_biological(name: Words) -> bool:
