@@ -161,6 +161,7 @@ def test_line_of_therapy(title, eligibility, expected):
         ("Duration of Objective Response", "DOR"),
         ("Percent Change From Baseline in FEV1 at Week 12", "FEV1"),
         ("Area Under the FEV1 Curve", "Area Under the FEV1 Curve"),
+        ("Correlation of Change in IgE With UAS7", "Correlation of Change in IgE With UAS7"),
         ("Time to Complete Response", "time to CR"),
         ("Correlation of ctDNA With Overall Survival", "Correlation of ctDNA With Overall Survival"),
     ],

@@ -142,9 +142,10 @@ def registered(measure: str) -> tuple[str, Scale]:
         is_share = scale == "change" and re.search(
             r"(?i)(?:participants|patients|subjects) (?:with|who|achiev)", measure
         )
+        is_of_skin = name == "CR" and re.search(r"(?i)hives|itch\b|UAS", measure)
         # Such as the dose that causes a fall in FEV1, or the area under its curve.
         is_derived = scale == "change" and not _PLAIN_CHANGE.fullmatch(measure, 0, mentions(measure)[0].start)
-        if not (is_share or is_derived) and (not is_other or name in ("ORR", "DCR", "MACE", "UAS7", "ISS7")):
+        if not (is_share or is_derived) and not is_of_skin and (not is_other or name in ("ORR", "DCR", "MACE")):
             return name, scale
     return " ".join(measure.split()).rstrip("."), "own"
 
