@@ -134,9 +134,7 @@ def registered(measure: str) -> tuple[str, Scale]:
     found = {(mention.name, mention.scale) for mention in mentions(measure)}
     if {name for name, _ in found} == {"ORR", "CR"}:
         return "ORR", "rate"
-    is_other = re.search(
-        r"(?i)correlat|associat|relationship|\bpartial (?:response|remission)|adverse|hives|itch\b|UAS", measure
-    )
+    is_other = re.search(r"(?i)correlat|associat|relationship|\bpartial (?:response|remission)|adverse event", measure)
     if len(found) == 1:
         [(name, scale)] = found
         is_share = scale == "change" and re.search(
