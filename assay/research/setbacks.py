@@ -14,7 +14,7 @@ _REASONS = {
     "missed_primary_endpoint": r"(?:not (?:meet|achiev|reach)|fail\w+ to (?:meet|achiev|reach)|missed)\w* (?:\w+ ){0,3}primary"
     r"|primary (?:\w+ ){1,3}not (?:met|achieved|reached)",
     "stopped_for_futility": r"futil|(?:lack of|insufficient|inadequate|limited|no) (?:\w+ ){0,2}(?:efficacy|benefit)\b(?! or| and)",
-    "stopped_for_safety": r"safety (?:concern|signal|issue|reason|finding)|(?:due to|because of|for) safety|toxicit|adverse event",
+    "stopped_for_safety": r"safety (?:concern|signal|issue|reason|finding)|(?:due to|because of|for|review of) safety|toxicit|adverse event",
 }
 # "Not related to any safety or efficacy concerns" is how most sponsors put a business decision.
 _DENIED = re.compile(r"\b(?:no|not|nor|neither|without|unrelated|independent of|rather than)\b|n['’]t\b", re.I)

@@ -135,6 +135,9 @@ def of_trial(
             # Where no arm is called experimental, only a study's sole drug is surely under test.
             arms[one.arm_no if has_experimental else 0] |= {one.name} if is_unknown_drug else keys
             locators |= dict.fromkeys(keys, one.locator)
+    # What is given with a placebo is the background to some other drug.
+    with_placebo = {one.arm_no for one in given if _INERT.search(one.name)}
+    alone = [keys for arm_no, keys in arms.items() if arm_no not in with_placebo]
     tested = set().union(*arms.values())
     if not has_experimental and len(tested) > 1:
         return
@@ -173,7 +176,7 @@ def of_trial(
             or vocabulary.is_marketed(names.shown[key])
             or any(vocabulary.is_anothers_code(name, trial.sponsor) for name in spellings)
             # A collaborator may have lent any drug but the one that leads the list or is also given alone.
-            or (has_partner and first != {key} and {key} not in arms.values())
+            or (has_partner and first != {key} and {key} not in alone)
         )
         if not is_borrowed:
             yield replace(tie, owns=True, stop=min(tie.stop, marketed.get(key, NEVER)))
