@@ -110,7 +110,9 @@ def store(new_home):
         study(3, "AAA", "AA-101", posted="2025-09-01", phase="PHASE2", status="TERMINATED", why="Futility"),
         study(4, "AAA", "AA-101", status="TERMINATED", why="Due to toxicity"),
         study(5, "BBB", "BB-201, BMS-999001", title="BB-201 (anti-PD-1) and BMS-999001"),
-        study(6, "BBB", "BB-202, ZZ-900", "Placebo, ZZ-900", partners=["Zed Labs"], status="TERMINATED", condition="Gout"),
+        study(
+            6, "BBB", "BB-202, ZZ-900", "Placebo, ZZ-900", partners=["Zed Labs"], status="TERMINATED", condition="Gout"
+        ),
         study(7, "CCC", "CC-301, zorvagliflozin", title="The PD-1 Inhibitor CC-301", status="COMPLETED"),
         study(8, "DDD", "cemiplimab", "vs docetaxel", phase="PHASE3"),
         filing(

@@ -11,10 +11,12 @@ from assay.store.snapshot import Row, Snapshot
 # One trial's end counts once, for the first of these that fits.
 _REASONS = {
     "clinical_hold": r"clinical hold",
-    "missed_primary_endpoint": r"(?:not (?:meet|achiev|reach)|fail\w+ to (?:meet|achiev|reach)|missed)\w* (?:\w+ ){0,3}primary"
-    r"|primary (?:\w+ ){1,3}not (?:met|achieved|reached)",
-    "stopped_for_futility": r"futil|(?:lack of|insufficient|inadequate|limited|no) (?:\w+ ){0,2}(?:efficacy|benefit)\b(?! or| and)",
-    "stopped_for_safety": r"safety (?:concern|signal|issue|reason|finding)|(?:due to|because of|for|review of) safety|toxicit|adverse event",
+    "missed_primary_endpoint": r"(?:not (?:meet|achiev|reach)|fail\w+ to (?:meet|achiev|reach)|missed)\w* "
+    r"(?:\w+ ){0,3}primary|primary (?:\w+ ){1,3}not (?:met|achieved|reached)",
+    "stopped_for_futility": r"futil|(?:lack of|insufficient|inadequate|limited|no) (?:\w+ ){0,2}"
+    r"(?:efficacy|benefit)\b(?! or| and)",
+    "stopped_for_safety": r"safety (?:concern|signal|issue|reason|finding)|toxicit|adverse event"
+    r"|(?:due to|because of|for|review of) safety",
 }
 # "Not related to any safety or efficacy concerns" is how most sponsors put a business decision.
 _DENIED = re.compile(r"\b(?:no|not|nor|neither|without|unrelated|independent of|rather than)\b|n['’]t\b", re.I)
@@ -40,7 +42,8 @@ def evidence(snapshot: Snapshot, programs: list[Row]) -> dict[str, dict[str, Row
         "FROM gold.dim_trial WHERE company_key IN ? AND status IN ('TERMINATED', 'SUSPENDED') ORDER BY nct_id", [keys]
     )
     said = snapshot.rows(
-        """FROM gold.drug_statements WHERE company_key IN ? AND topic NOT IN ('mechanism', 'own', 'phase', 'discontinued')
+        """FROM gold.drug_statements WHERE company_key IN ?
+           AND topic NOT IN ('mechanism', 'own', 'phase', 'discontinued')
            ORDER BY published_at, topic, locator""",
         [keys],
     )

@@ -36,8 +36,8 @@ _CLAIMS: list[tuple[Topic, str]] = [
     ),
     (
         "discontinued",
-        r"\b(?:discontinued|terminated|ceased|(?:decided|decision) to (?:discontinue|terminate|cease)) (?:all |the |our )?"
-        r"(?:further )?(?:clinical )?development of @(?![^.;]{0,60}?\b(?:in|for|as)\b)",
+        r"\b(?:discontinued|terminated|ceased|(?:decided|decision) to (?:discontinue|terminate|cease)) "
+        r"(?:all |the |our )?(?:further )?(?:clinical )?development of @(?![^.;]{0,60}?\b(?:in|for|as)\b)",
     ),
 ]
 _CLAIM_PATTERNS = [(topic, re.compile(pattern, re.I)) for topic, pattern in _CLAIMS]
