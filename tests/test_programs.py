@@ -89,10 +89,10 @@ def orange_book(published, holder):
 @pytest.fixture(scope="module")
 def store(new_home):
     home = new_home()
-    listed = "\n".join(["ticker,cik,name", *(f"{each},{cik_of(each)},{name_of(each)}" for each in CROWD)])
+    listed = {n: {"cik_str": int(cik_of(t)), "ticker": t, "title": name_of(t)} for n, t in enumerate(CROWD)}
     ingest(
         home,
-        file(listed),
+        file(json.dumps(listed)),
         finances("AAA", 300),
         finances("BBB", 200),
         *(quote(ticker, "2026-01-02", cap) for ticker, cap in (("AAA", 100), ("BBB", 150), ("CCC", 1000))),
