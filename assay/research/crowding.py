@@ -11,9 +11,9 @@ _CROWDED = """
     )
     SELECT mechanism_key, mechanism, count(*) AS companies, sum(market_cap) AS combined_market_cap,
            count(*) - count(market_cap) AS caps_unknown,
-           list({company: company, programs: programs} ORDER BY market_cap DESC NULLS LAST, ticker, company_key)
+           list({company: dim_company, programs: programs} ORDER BY market_cap DESC NULLS LAST, ticker, company_key)
                AS entrants
-    FROM entrants JOIN gold.dim_mechanism USING (mechanism_key) JOIN gold.dim_company AS company USING (company_key)
+    FROM entrants JOIN gold.dim_mechanism USING (mechanism_key) JOIN gold.dim_company USING (company_key)
     GROUP BY ALL HAVING companies >= $1
     ORDER BY companies DESC, combined_market_cap DESC NULLS LAST, mechanism
 """
