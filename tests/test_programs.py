@@ -89,10 +89,10 @@ def orange_book(published, holder):
 @pytest.fixture(scope="module")
 def store(new_home):
     home = new_home()
-    listed = "\n".join(["ticker,cik,name", *(f"{each},{cik_of(each)},{name_of(each)}" for each in CROWD)])
+    listed = {n: {"cik_str": int(cik_of(t)), "ticker": t, "title": name_of(t)} for n, t in enumerate(CROWD)}
     ingest(
         home,
-        file(listed),
+        file(json.dumps(listed)),
         finances("AAA", 300),
         finances("BBB", 200),
         *(quote(ticker, "2026-01-02", cap) for ticker, cap in (("AAA", 100), ("BBB", 150), ("CCC", 1000))),
@@ -110,7 +110,9 @@ def store(new_home):
         study(3, "AAA", "AA-101", posted="2025-09-01", phase="PHASE2", status="TERMINATED", why="Futility"),
         study(4, "AAA", "AA-101", status="TERMINATED", why="Due to toxicity"),
         study(5, "BBB", "BB-201, BMS-999001", title="BB-201 (anti-PD-1) and BMS-999001"),
-        study(6, "BBB", "BB-202, ZZ-900", partners=["Zed Labs"], status="TERMINATED", condition="Gout"),
+        study(
+            6, "BBB", "BB-202, ZZ-900", "Placebo, ZZ-900", partners=["Zed Labs"], status="TERMINATED", condition="Gout"
+        ),
         study(7, "CCC", "CC-301, zorvagliflozin", title="The PD-1 Inhibitor CC-301", status="COMPLETED"),
         study(8, "DDD", "cemiplimab", "vs docetaxel", phase="PHASE3"),
         filing(
