@@ -11,7 +11,7 @@ from assay.sources.http import Client
 from assay.store.home import Home
 
 CORPUS_SPECIALISTS = [1263508, 1346824, 1224962, 1056807]
-CORPUS_CATALOGS = ["screen", "filings", "deals", "calls"]
+CORPUS_CATALOGS = ["screen", "filings", "deals", "calls", "labels", "drugs"]
 
 
 @pytest.hookimpl(tryfirst=True)

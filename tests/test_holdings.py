@@ -33,13 +33,20 @@ Account Total,--,--,--,"$6,210.00",100%
         ("ticker,weight\nAAA,0.25\n", [("AAA", None, 0.25)]),
         ("ticker,weight\nAAA,75\nBBB,0.5\n", [("AAA", None, 0.75), ("BBB", None, 0.005)]),
         ("Ticker,Name\nNASDAQ:AAA,A\nBRK.B,B\nCCC US Equity,C\n", [(t, None, None) for t in ("AAA", "BRK-B", "CCC")]),
-        ("ticker,cusip,shares\nAAA,123456789,5\n", [("AAA", 5, None)]),
-        ("As of,Symbol,Quantity,Price\n2025-01-31,AAA,1,9\n2025-02-28,AAA,2,9\n", [("AAA", 2, None)]),
+        ("As of,Symbol,Quantity\n2025-01-31,AAA,1\n2025-02-28,AAA,2\n", [("AAA", 2, None)]),
         (BROKER, [("AAA", 1200, 0.6)]),
     ],
 )
 def test_holdings_are_read(text, held):
     assert [(row.ticker, row.shares, row.weight) for row in parse(text).own_holdings] == held
+
+
+@pytest.mark.parametrize(
+    "text", ["date,ticker,close,quantity\n2025-01-31,AAA,9,1\n", "ticker,cusip,shares\nAAA,123456789,5\n"]
+)
+def test_a_table_of_prices_or_cusips_stays_one_and_says_how_to_make_it_holdings(text):
+    read = parse(text)
+    assert (read.own_holdings, any("If it is your holdings" in note for note in read.notes)) == ([], True)
 
 
 def test_a_workbook_is_read():

@@ -118,10 +118,10 @@ def test_each_row_has_one_outcome():
 
 def test_each_table_has_a_sibling_and_sound_counts_raise_nothing(home):
     ingest(home, file(MIXED), *(file(data) for data, _, rule, _ in ONE_BAD_ROW if rule == "malformed"))
+    spoiled = {table for _, table, _, _ in ONE_BAD_ROW}
     for table in get_args(Sieved):
-        assert {row["rule"] for row in sql(home, f"SELECT rule, reason, locator FROM quarantine.{table}")} == {
-            "malformed"
-        }
+        rules = {row["rule"] for row in sql(home, f"SELECT rule, reason, locator FROM quarantine.{table}")}
+        assert rules == ({"malformed"} if table in spoiled else set())
     with writer(home) as con:
         assert unaccounted(con, None) == []
 

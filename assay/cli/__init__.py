@@ -46,7 +46,8 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, load.up],
     "Read": [read.screen, read.facts, read.explain, findings.changes, findings.findings, read.page, read.sql],
     "Drugs": [
-        command for module in (catalysts, exposure, programs, compare, graph, identity) for command in module.COMMANDS
+        *(catalysts.catalysts, exposure.exposure, programs.crowding, programs.success, compare.compare),
+        *(graph.graph, graph.diligence, identity.identify, identity.override),
     ],
     "Cite": [search.search],
     "Govern": [watch.status, redteam.redteam, guard.guard, evals.eval_],

@@ -1,6 +1,5 @@
 """The command that lists what lies ahead."""
 
-from collections.abc import Callable
 from pathlib import Path
 from textwrap import fill
 from typing import Annotated
@@ -83,6 +82,3 @@ def _print_catalysts(rows: list[Row]) -> None:
             print(fill(harmless(f"“{row['quote']}”"), _WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT))
         trust = f"{row['claim_class']}, {row['basis']}, confidence {row['confidence']}"
         print(harmless(f"{_INDENT}{row['citation']}  {row['locator']} [{trust}]\n"))
-
-
-COMMANDS: list[Callable[..., None]] = [catalysts]

@@ -1,6 +1,5 @@
 """`assay compare`."""
 
-from collections.abc import Callable
 from textwrap import fill, shorten
 from typing import Annotated, Any
 
@@ -119,6 +118,3 @@ def _verdict(answer: Row | None) -> list[str]:
         *lines,
         f"  Searched {answer['trials_searched']:,} trials in the store as of {answer['as_of']}. Queries: {counts}",
     ]
-
-
-COMMANDS: list[Callable[..., None]] = [compare]

@@ -1,6 +1,6 @@
 """The command that shows what each brand stands to lose."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from textwrap import fill
 from typing import Annotated
 
@@ -103,6 +103,3 @@ def _revenue(row: Row) -> str:
     ]
     shared = f". The line “{row['revenue_line']}” can hold other brands too" * row["shared_line"]
     return f"{', '.join(filter(None, parts))}, from {row['period_start']} to {row['period_end']}{shared}"
-
-
-COMMANDS: list[Callable[..., None]] = [exposure]

@@ -1,7 +1,6 @@
 """Commands that show and correct what a name stands for."""
 
 import getpass
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -57,6 +56,3 @@ def override(
 def _print(rows: list[Row]) -> None:
     if rows:
         print_table([column.replace("_", " ") for column in _SHOWN], ([row[key] for key in _SHOWN] for row in rows))
-
-
-COMMANDS: list[Callable[..., None]] = [identify, override]

@@ -1,6 +1,5 @@
 """Commands on drug programs: who crowds a mechanism, and how likely a program is to succeed."""
 
-from collections.abc import Callable
 from textwrap import fill
 from typing import Annotated
 
@@ -164,6 +163,3 @@ def _bar(step: Row) -> str:
     left, right = sorted(round(_BAR * min(1, max(0, end))) for end in ends)
     mark = "#" if step["name"] == "base" else "+" if step["change"] > 0 else "-"
     return f"|{' ' * left + mark * (right - left):<{_BAR}}|"
-
-
-COMMANDS: list[Callable[..., None]] = [crowding, success]

@@ -121,4 +121,4 @@ def _worded(record: Any) -> str:
     return one_line(" | ".join(map(str, cells))).encode(errors="replace").decode()
 
 
-PARSERS = [Parser("gdelt", "1", _recognises, _parse)]
+PARSER = Parser("gdelt", "1", _recognises, _parse)

@@ -1,7 +1,7 @@
 """A person's table of what names stand for: a company, a drug, or nobody."""
 
 from assay.model.identity import NOBODY, Override
-from assay.parsers.draft import Draft, Parser
+from assay.parsers.draft import Draft
 from assay.parsers.sheet import Layout, Row, Sheet, read_rows
 
 LAYOUT = Layout(
@@ -32,4 +32,4 @@ def _read(draft: Draft, sheets: list[Sheet]) -> None:
     read_rows(draft, sheets, Override, read)
 
 
-PARSERS: list[Parser] = [LAYOUT.parser("1", _read)]
+PARSER = LAYOUT.parser("1", _read)

@@ -147,4 +147,4 @@ def _in_percent(rows: list[Row]) -> bool:
     return any("%" in weight or re.match(r"[-(]?(?:[2-9]|[1-9]\d|1[.,]\d*[1-9])", weight) for weight in weights)
 
 
-PARSERS = [replace(LAYOUT.parser("1", _read), recognises=_recognises)]
+PARSER = replace(LAYOUT.parser("1", _read), recognises=_recognises)

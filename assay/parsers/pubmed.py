@@ -149,4 +149,4 @@ def _text(element: etree._Element) -> str:
     return one_line("".join(element.itertext()))
 
 
-PARSERS = [Parser("pubmed", "1", lambda content: content.first_tag in _ROOTS, _parse)]
+PARSER = Parser("pubmed", "1", lambda content: content.first_tag in _ROOTS, _parse)

@@ -37,12 +37,12 @@ PARSERS = {
     parser.name: parser
     for parser in [
         pdf.PARSER,
-        *gdelt.PARSERS,  # Before any that takes its stray characters for damaged JSON.
+        gdelt.PARSER,  # Before any that takes its stray characters for damaged JSON.
         decision.PARSER,
         negative.PARSER,
-        *ctgov.PARSERS,
+        ctgov.PARSER,
         *fda.PARSERS,
-        *pubmed.PARSERS,
+        pubmed.PARSER,
         spl.PARSER,
         submission.PARSER,
         form13f.PARSER,
@@ -55,15 +55,17 @@ PARSERS = {
         quotes.YAHOO,
         quotes.TIINGO,
         facts_table.PARSER,
-        *overrides.PARSERS,
-        *portfolio.PARSERS,
         quotes.PARSER,
         securities.PARSER,
+        overrides.PARSER,
+        portfolio.PARSER,
         prose.PARSER,
     ]
 }
 
-_FORMATS = "not a filing, a 13F, EDGAR JSON, a label, a PDF, prose, or a table of facts or prices"
+_FORMATS = (
+    "not a filing, a 13F, EDGAR JSON, a label, a study, an FDA or CMS file, a PDF, prose, or a table of facts or prices"
+)
 _KNOWN_BUT_UNREAD = {
     b"\x1f\x8b": "gzip; unpack it first",
     b"\xd0\xcf\x11\xe0": "an old Office file; save it as xlsx or CSV",
@@ -103,6 +105,11 @@ def parse(parser: Parser, source: Source) -> list[Draft]:
             drafts = list(parser.parse(source))
     finally:
         gc.enable()
+    if parser in (quotes.PARSER, securities.PARSER) and portfolio.PARSER.recognises(source.content):
+        for draft in drafts:
+            draft.notes.append(
+                f"is read as {parser.name}. If it is your holdings, keep only tickers, shares and weights"
+            )
     # A person who has ruled on rows of a file has taken it row by row, and may reject most of them.
     if not source.ruling.rows:
         _refuse_if_systemic(drafts)

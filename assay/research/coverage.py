@@ -85,6 +85,12 @@ SEARCHES = {
         "gold.semper_maior_metrics WHERE ownership_tier NOT NULL",
         "the specialists' 13F reports",
     ),
+    "trials": Search(
+        "slips, stops and changes of enrolment or status",
+        "studies",
+        "gold.dim_trial",
+        "two captures of a study that it sponsors",
+    ),
     "labels": Search(
         "clinical changes to drug labels", "versions of labels", "gold.labels", "a label of one of its drugs"
     ),
@@ -96,7 +102,7 @@ def absences(snapshot: Snapshot, company: Row | None, detectors: Sequence[str], 
     """Rows like findings, which say why each `silent` detector found nothing, and what any of them failed to read."""
     named = {name: company[name] for name in ("company_key", "ticker", "company")} if company else {}
     key = named.get("company_key")
-    if snapshot.rows("FROM duckdb_views() WHERE schema_name = 'gold' AND view_name = 'unread'"):
+    if snapshot.rows("FROM duckdb_views() WHERE schema_name = 'gold' AND view_name = 'dim_trial'"):
         said = [*(_silence(snapshot, key, detector) for detector in silent), *_failures(snapshot, key, detectors)]
     else:
         earlier = "An earlier Assay published this store. `assay refresh` runs the detector"

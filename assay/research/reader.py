@@ -12,7 +12,9 @@ from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
 from assay.model.locator import Locator
 from assay.model.time import as_first_day
-from assay.research import labels
+from assay.research import graph, labels
+from assay.research.assets import compare
+from assay.research.catalysts import catalysts
 from assay.research.changes import changes
 from assay.research.explain import explain
 from assay.research.exposure import exposure
@@ -71,6 +73,32 @@ class Reader:
         Takes `kinds`, `min_materiality` and `limit`.
         """
         return findings(self._snapshot, company, _listed(detectors), **filters)
+
+    def catalysts(self, companies: Sequence[str] | str = (), **filters: Any) -> list[Row]:
+        """Readouts, FDA dates and losses of exclusivity ahead: by default the next 90 days', across your holdings.
+
+        Takes `days`, `holdings` and `types`.
+        """
+        rows, notes = catalysts(self._snapshot, _listed(companies), **filters)
+        for note in notes:
+            logging.getLogger("assay").warning(note)
+        return rows
+
+    def compare(self, drugs: Sequence[str] | str = (), **filters: Any) -> Row:
+        """Assets side by side, with `warnings` and, for two drugs, `head_to_head`.
+
+        Takes `indication`, `line`, `mechanism` and `endpoint`.
+        """
+        return compare(self._snapshot, _listed(drugs), **filters)
+
+    def graph(self, name: str | None = None, to: str | None = None, **limits: Any) -> Row:
+        """The `nodes` and `edges` around a name, on the shortest paths `to` another, or of the whole graph.
+
+        Takes `depth` and `limit`.
+        """
+        if name is not None and to is not None:
+            return graph.paths(self._snapshot, name, to, **limits)
+        return graph.neighbours(self._snapshot, name or to, **limits)
 
     def labels(self, name: str | None = None, *, versions: bool = False) -> list[Row]:
         """The latest version of each drug label, or of those that a name fits. `versions` lists the earlier too."""

@@ -7,7 +7,7 @@ import pandas as pd
 
 from assay.model.derived import Fact, Finding, LabelChange, LabelVersion, Metrics, Portfolio, Quarter, Score
 from assay.model.settings import Settings
-from assay.signals import calls, catalysts, exposure, graph, identity, press, programs, results, trials
+from assay.signals import calls, catalysts, exposure, graph, identity, programs, results, trials
 from assay.signals.findings.registry import DETECTORS
 from assay.signals.inputs import known_inputs
 from assay.signals.labels.history import label_changes
@@ -15,6 +15,8 @@ from assay.signals.metrics import semper_maior
 from assay.signals.ownership import portfolios
 from assay.signals.timelines import as_intervals
 from assay.store.derivation import Derivation
+
+OF_DRUGS = [step for part in (trials, identity, exposure, programs, catalysts, results, graph) for step in part.TABLES]
 
 
 def derivations(settings: Settings, code_hash: str, models: Path | None = None) -> dict[str, Derivation]:
@@ -77,11 +79,7 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
             for detector in DETECTORS
             for step in detector.tables
         ),
-        *(
-            replace(step, recipe=recipe)
-            for part in (trials, identity, exposure, programs, catalysts, results, press, graph)
-            for step in part.TABLES
-        ),
+        *(replace(step, recipe=recipe) for step in OF_DRUGS),
         *(Derivation(Finding.table, d.inputs, d, recipe, d.by, d.watched, d.name) for d in DETECTORS),
     ]
     # A label goes to its company by the map of organisations, which reads the deals.

@@ -7,7 +7,7 @@ import dagster as dg
 from assay.model.derived import Finding, Unread
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
-from assay.signals.derivations import derivations
+from assay.signals.derivations import OF_DRUGS, derivations
 from assay.signals.findings.registry import DETECTORS
 from assay.store.derivation import Derivation, standing
 
@@ -19,6 +19,7 @@ from .describe import describe, table_result, table_spec
 _GROUPS = {"facts": "facts", "quarters": "facts", "portfolios": "metrics", "metrics": "metrics", "scores": "scores"}
 _GROUPS |= {"label_versions": "labels", "label_changes": "labels"}
 _GROUPS |= {step.name: "findings" for detector in DETECTORS for step in detector.tables}
+_GROUPS |= {"call_sources": "findings"} | {step.name: "drugs" for step in OF_DRUGS}
 _DETECTOR_DOCS = {detector.name: detector.find.__doc__ for detector in DETECTORS}
 
 

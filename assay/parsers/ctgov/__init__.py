@@ -90,4 +90,4 @@ def _content_hash(study: Json) -> str:
 
 
 _CONTRACT = Contract("ClinicalTrials.gov", lambda content: [(Fields, list(map(fields_of, _studies(content))))])
-PARSERS = [Parser("ctgov", "1", _recognises, _parse, _CONTRACT)]
+PARSER = Parser("ctgov", "1", _recognises, _parse, _CONTRACT)

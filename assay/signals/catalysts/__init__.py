@@ -20,4 +20,3 @@ TABLES = [
     ),
     Derivation(Catalyst.table, [f"silver.{name}" for name in _SOURCES], catalysts, by=None),
 ]
-DETECTORS: list[Detector] = []

@@ -23,4 +23,3 @@ TABLES = [
         by=None,
     ),
 ]
-DETECTORS: list[Detector] = []

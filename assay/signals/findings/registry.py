@@ -1,6 +1,6 @@
 """Every detector. Each becomes an asset, and all of them fill the one table of findings."""
 
-from assay.signals import catalysts, exposure, graph, identity, press, programs, results, trials
+from assay.signals import trials
 from assay.signals.findings import (
     Detector,
     calls,
@@ -31,9 +31,5 @@ DETECTORS: list[Detector] = [
     policy.DETECTOR,
     calls.DETECTOR,
     deals.DETECTOR,
-    *(
-        detector
-        for part in (trials, identity, exposure, programs, catalysts, results, press, graph)
-        for detector in part.DETECTORS
-    ),
+    trials.DETECTOR,
 ]

@@ -51,4 +51,3 @@ def graph(
 
 
 TABLES = [Derivation(Triple.table, ["staging.stg_edge_passages", *_READ], graph, by=None, watched=_READ)]
-DETECTORS: list[Detector] = []

@@ -27,4 +27,3 @@ TABLES: list[Derivation] = [
     Derivation(DrugName.table, _OF_DRUGS, drug_names, by=None),
     Derivation(Drug.table, ["silver.drug_names"], drugs, by=None),
 ]
-DETECTORS: list[Detector] = []

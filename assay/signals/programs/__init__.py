@@ -28,4 +28,3 @@ TABLES = [
     Derivation(DrugMechanism.table, _OF_DRUGS, drug_mechanisms, by=None),
     Derivation(Program.table, [*_OF_DRUGS, "silver.study_terms", "silver.organisations"], programs, by=None),
 ]
-DETECTORS: list[Detector] = []

@@ -25,4 +25,3 @@ TABLES = [
     ),
     Derivation(Comparison.table, [*_COMPARED, "staging.stg_eligibility"], comparison, by="nct_id", watched=_COMPARED),
 ]
-DETECTORS: list[Detector] = []

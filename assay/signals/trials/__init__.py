@@ -10,4 +10,4 @@ TABLES = [
     Derivation(Trial.table, ["silver.studies"], trials, by="nct_id"),
     Derivation(TrialChange.table, ["silver.studies"], trial_changes, by="nct_id"),
 ]
-DETECTORS = [Detector("trials", ["silver.trial_changes", "silver.trials", "silver.organisations"], trial_news, by=None)]
+DETECTOR = Detector("trials", ["silver.trial_changes", "silver.trials", "silver.organisations"], trial_news, by=None)
