@@ -63,9 +63,7 @@ PARSERS = {
     ]
 }
 
-_FORMATS = (
-    "not a filing, a 13F, EDGAR JSON, a label, a study, an FDA or CMS file, a PDF, prose, or a table of facts or prices"
-)
+_FORMATS = "not a filing, a 13F, EDGAR JSON, a label, a study, FDA data, a PDF, prose, or a table of facts or prices"
 _KNOWN_BUT_UNREAD = {
     b"\x1f\x8b": "gzip; unpack it first",
     b"\xd0\xcf\x11\xe0": "an old Office file; save it as xlsx or CSV",
@@ -107,9 +105,7 @@ def parse(parser: Parser, source: Source) -> list[Draft]:
         gc.enable()
     if parser in (quotes.PARSER, securities.PARSER) and portfolio.PARSER.recognises(source.content):
         for draft in drafts:
-            draft.notes.append(
-                f"is read as {parser.name}. If it is your holdings, keep only tickers, shares and weights"
-            )
+            draft.notes.append(f"is read as {parser.name}. If it is your holdings, keep only tickers and amounts")
     # A person who has ruled on rows of a file has taken it row by row, and may reject most of them.
     if not source.ruling.rows:
         _refuse_if_systemic(drafts)

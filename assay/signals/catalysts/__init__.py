@@ -3,7 +3,6 @@
 from assay.model.catalysts import Catalyst, CatalystStatement
 from assay.signals.catalysts.statements import catalyst_statements
 from assay.signals.catalysts.timeline import catalysts
-from assay.signals.findings import Detector
 from assay.store.derivation import Derivation
 
 _TEXTS, _DOCUMENTS = "staging.stg_policy_texts", "silver.documents"

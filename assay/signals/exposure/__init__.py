@@ -4,7 +4,6 @@ from assay.model.exposure import Exclusivity, MedicareExposure, ProductRevenue
 from assay.signals.exposure.exclusivity import exclusivity
 from assay.signals.exposure.medicare import medicare_exposure
 from assay.signals.exposure.revenue import product_revenue
-from assay.signals.findings import Detector
 from assay.store.derivation import Derivation
 
 TABLES = [

@@ -6,7 +6,6 @@ import pandas as pd
 
 from assay.model.graph import Triple
 from assay.model.locator import Passage
-from assay.signals.findings import Detector
 from assay.signals.graph import edges
 from assay.signals.graph.nodes import Nodes
 from assay.signals.graph.validation import triples

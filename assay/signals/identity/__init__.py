@@ -1,7 +1,6 @@
 """The registry's maps of names: organisations to companies, and brands, generics and codes to drugs."""
 
 from assay.model.identity import Drug, DrugName, Organisation
-from assay.signals.findings import Detector
 from assay.signals.identity.drugs import drug_names, drugs
 from assay.signals.identity.organisations import organisations
 from assay.store.derivation import Derivation

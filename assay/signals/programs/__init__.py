@@ -1,7 +1,6 @@
 """Who develops which drug, and how each drug works."""
 
 from assay.model.programs import DrugMechanism, DrugStatement, Program
-from assay.signals.findings import Detector
 from assay.signals.programs.pipeline import drug_mechanisms, programs
 from assay.signals.programs.statements import drug_statements
 from assay.store.derivation import Derivation

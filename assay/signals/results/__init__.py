@@ -1,7 +1,6 @@
 """What trials have reported, which report stands, and how assets compare."""
 
 from assay.model.results import Comparison, Evidence, Result
-from assay.signals.findings import Detector
 from assay.signals.results.comparison import comparison
 from assay.signals.results.order import evidence
 from assay.signals.results.reports import results
