@@ -49,9 +49,17 @@ def drug_statements(
         )
         found.append((label, (said for line in lines for said in _mechanisms(line))))
 
+    printed = {
+        f"{doc_id}#p{page_no}": text
+        for frame in (pages, sections)
+        for doc_id, page_no, text in zip(frame.doc_id, frame.page_no, frame.text, strict=True)
+    }
     rows: dict[tuple[str, ...], dict[str, Any]] = {}
     for document, statements in found:
         for name, topic, said, place in statements:
+            # A long sentence is cut to a quote, which the gate must still find.
+            if not quotes.stands_in(place.quote, printed[place.locator]):
+                continue
             row = {
                 column: getattr(document, column) for column in ("doc_id", "company_key", "valid_from", "claim_class")
             }
@@ -82,7 +90,7 @@ def _of_study(doc_id: str, pages: Pages, interventions: list[Any]) -> Iterator[S
             if one.locator == f"{doc_id}#p{page_no}" and one.description and not _COMBINATION.search(one.name):
                 opening = next(_lines(doc_id, page_no, one.description))
                 mechanism = mechanisms.description(opening.text[:_LONGEST_SENTENCE])
-                if mechanism and quotes.stands_in(opening.text, page.text):
+                if mechanism:
                     yield Said(one.name, "mechanism", str(mechanism), opening.place(0, 1))
 
 
