@@ -1,10 +1,12 @@
 """What a sentence says of a drug: how it works, whose it is, and what went wrong."""
 
+import pandas as pd
 import pytest
 
 from assay.signals.programs import vocabulary
 from assay.signals.programs.claims import claims
 from assay.signals.programs.mechanisms import CUE, described, description
+from assay.signals.programs.statements import drug_statements
 
 
 def read(sentence):
@@ -135,3 +137,13 @@ def test_only_a_specific_stem_gives_a_mechanism(drug, mechanism):
 )
 def test_what_a_company_says_of_its_drug(sentence, expected):
     assert {f"{claim.topic} {claim.phase}".strip() for claim in claims(sentence)} == expected
+
+
+def test_each_label_is_cited_for_its_own_words():
+    labels = pd.DataFrame({"doc_id": ["a", "b"], "company_key": None, "valid_from": None, "claim_class": "verified"})
+    sections = labels.assign(
+        page_no=2, loinc="34067-9", text=["ZORVIA is a BTK inhibitor.", "QUENLO is a JAK inhibitor."]
+    )
+    nothing = pd.DataFrame(columns=["doc_id", "page_no", "intervention_no"])
+    found = drug_statements(nothing, nothing, nothing, labels, sections)
+    assert dict(zip(found.name, found.locator, strict=True)) == {"ZORVIA": "a#p2", "QUENLO": "b#p2"}

@@ -43,23 +43,11 @@ def drug_statements(
             found.append((document, _of_filing(document, text)))
     sections = sections[sections.loinc.isin(_LABEL_SECTIONS) & sections.text.notna()].sort_values("page_no")
     by_label = {doc_id: rows_of(rows) for doc_id, rows in sections.groupby("doc_id")}
-    for label in rows_of(labels):
-        lines = (
-            line for page in by_label.get(label.doc_id, []) for line in _lines(label.doc_id, page.page_no, page.text)
-        )
-        found.append((label, (said for line in lines for said in _mechanisms(line))))
+    found += [(label, _of_label(by_label.get(label.doc_id, []))) for label in rows_of(labels)]
 
-    printed = {
-        f"{doc_id}#p{page_no}": text
-        for frame in (pages, sections)
-        for doc_id, page_no, text in zip(frame.doc_id, frame.page_no, frame.text, strict=True)
-    }
     rows: dict[tuple[str, ...], dict[str, Any]] = {}
     for document, statements in found:
         for name, topic, said, place in statements:
-            # A long sentence is cut to a quote, which the gate must still find.
-            if not quotes.stands_in(place.quote, printed[place.locator]):
-                continue
             row = {
                 column: getattr(document, column) for column in ("doc_id", "company_key", "valid_from", "claim_class")
             }
@@ -80,6 +68,12 @@ def _mechanisms(sentence: Prose) -> Iterator[Said]:
             yield Said(name, "mechanism", str(mechanism), sentence.place(start, stop))
 
 
+def _of_label(sections: list[Any]) -> Iterator[Said]:
+    for section in sections:
+        for line in _lines(section.doc_id, section.page_no, section.text):
+            yield from _mechanisms(line)
+
+
 def _of_study(doc_id: str, pages: Pages, interventions: list[Any]) -> Iterator[Said]:
     for page_no, page in pages.items():
         if page.printed_page not in _STUDY_SECTIONS:
@@ -90,7 +84,7 @@ def _of_study(doc_id: str, pages: Pages, interventions: list[Any]) -> Iterator[S
             if one.locator == f"{doc_id}#p{page_no}" and one.description and not _COMBINATION.search(one.name):
                 opening = next(_lines(doc_id, page_no, one.description))
                 mechanism = mechanisms.description(opening.text[:_LONGEST_SENTENCE])
-                if mechanism:
+                if mechanism and quotes.stands_in(opening.text, page.text):
                     yield Said(one.name, "mechanism", str(mechanism), opening.place(0, 1))
 
 
