@@ -43,11 +43,7 @@ def drug_statements(
             found.append((document, _of_filing(document, text)))
     sections = sections[sections.loinc.isin(_LABEL_SECTIONS) & sections.text.notna()].sort_values("page_no")
     by_label = {doc_id: rows_of(rows) for doc_id, rows in sections.groupby("doc_id")}
-    for label in rows_of(labels):
-        lines = (
-            line for page in by_label.get(label.doc_id, []) for line in _lines(label.doc_id, page.page_no, page.text)
-        )
-        found.append((label, (said for line in lines for said in _mechanisms(line))))
+    found += [(label, _of_label(by_label.get(label.doc_id, []))) for label in rows_of(labels)]
 
     rows: dict[tuple[str, ...], dict[str, Any]] = {}
     for document, statements in found:
@@ -70,6 +66,12 @@ def _mechanisms(sentence: Prose) -> Iterator[Said]:
     if len(sentence.text) < _LONGEST_SENTENCE and mechanisms.CUE.search(sentence.text):
         for name, mechanism, start, stop in mechanisms.described(sentence.text):
             yield Said(name, "mechanism", str(mechanism), sentence.place(start, stop))
+
+
+def _of_label(sections: list[Any]) -> Iterator[Said]:
+    for section in sections:
+        for line in _lines(section.doc_id, section.page_no, section.text):
+            yield from _mechanisms(line)
 
 
 def _of_study(doc_id: str, pages: Pages, interventions: list[Any]) -> Iterator[Said]:
