@@ -76,7 +76,26 @@ def writer(home):
         yield con
 
 
-def ingest(home, *files, scores=False, publish=True):
+# Most tests need only these, and the rest would double their time.
+_SCREEN = [
+    "facts",
+    "quarters",
+    "portfolios",
+    "metrics",
+    "deal_terms",
+    "organisations",
+    "label_versions",
+    "label_changes",
+]
+_ITS_DETECTORS = ["documents", "danger_zone", "ownership", "restatements", "labels"]
+
+
+def ingest_all(home, *files, **options):
+    """With every table and detector."""
+    return ingest(home, *files, whole=True, **options)
+
+
+def ingest(home, *files, scores=False, whole=False, publish=True):
     """The pipeline's steps without Dagster, on a copy of `empty_home`. Raises if any file is rejected."""
     from assay.platform.dbt_project import code_hash
 
@@ -88,7 +107,7 @@ def ingest(home, *files, scores=False, publish=True):
         identities.update(con)
         index.update(con, home, Reporter())
         for name, step in derivations(settings, code_hash()).items():
-            if scores or name != "scores":
+            if scores if name == "scores" else whole or name in _SCREEN or step.detector in _ITS_DETECTORS:
                 step.update(con)
         return publish and warehouse.publish(con, home, settings, "test", code_hash())
 

@@ -5,7 +5,7 @@ from datetime import date
 import call_fixtures as calls
 import pandas as pd
 import pytest
-from fixtures import file, ingest, sql
+from fixtures import file, ingest_all, sql
 
 from assay.model.answers import CallPhrase
 from assay.signals.findings import as_frame
@@ -140,7 +140,7 @@ def test_a_second_transcript_of_a_call_adds_no_finding():
 
 
 def test_the_view_shows_question_and_answer_from_the_day_of_the_call(home):
-    ingest(home, file(calls.seeking_alpha(), ticker="ACME", published=date(2025, 11, 5)))
+    ingest_all(home, file(calls.seeking_alpha(), ticker="ACME", published=date(2025, 11, 5)))
     query = "SELECT analyst, question, text, kind FROM gold.call_answers WHERE deflected"
     (row,) = sql(home, query)
     assert list(row.values()) == [calls.PAUL, calls.QUESTIONS[5][1], calls.QUESTIONS[6][1], "refusal"]

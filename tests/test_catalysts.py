@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 import pytest
-from fixtures import cik_of, file, html, ingest, name_of, sql, submission
+from fixtures import cik_of, file, html, ingest_all, name_of, sql, submission
 from icalendar import Calendar
 from study_files import NCT, page, study
 
@@ -27,7 +27,7 @@ def release(ticker, filed, text):
 @pytest.fixture(scope="module")
 def store(new_home):
     home = new_home()
-    ingest(
+    ingest_all(
         home,
         file(
             page(

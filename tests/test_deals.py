@@ -22,7 +22,7 @@ from deal_documents import (
     report,
     terms,
 )
-from fixtures import file, html, ingest, sql, submission
+from fixtures import file, html, ingest_all, sql, submission
 
 from assay.signals.findings.deals import DETECTOR
 
@@ -144,7 +144,7 @@ def test_a_submission_is_one_deal_from_the_day_of_its_filing(home):
     exhibit = agreement(f"{PLUS} to receive up to $4.00.", f"{PAYS} a termination fee of $20 million.")
     parts = ("8-K", pages(report(SIGNED))), ("EX-2.1", pages(exhibit))
     bare = agreement(CASH, parties=PARTIES.replace(TARGET, "Other Labs, Inc."))
-    ingest(home, file(submission("8-K", 77, "2025-05-04", "2025-05-05", *parts, company=TARGET)), file(pages(bare)))
+    ingest_all(home, file(submission("8-K", 77, "2025-05-04", "2025-05-05", *parts, company=TARGET)), file(pages(bare)))
     deals = "SELECT form, target, cash_per_share, termination_fee FROM gold.deals JOIN gold.documents USING (doc_id)"
     assert [tuple(row.values()) for row in sql(home, f"{deals} ORDER BY target")] == [
         (None, "Other Labs, Inc.", 12.5, None),

@@ -2,7 +2,7 @@ import json
 
 import pandas as pd
 import pytest
-from fixtures import file, html, ingest, sql
+from fixtures import file, html, ingest_all, sql
 
 from assay.evidence.gate import quote_fault
 from assay.model.locator import Passage
@@ -284,8 +284,8 @@ def test_gold_shows_drift_from_the_day_of_the_newer_report(home):
         days = {"period": f"{year}-12-31", "published": f"{year + 1}-02-20"}
         return file(html("<h1>FORM 10-K</h1>", *pages), ticker="ACME", form="10-K", **days)
 
-    ingest(home, filed(2024, *RISK))
-    ingest(home, filed(2023))
+    ingest_all(home, filed(2024, *RISK))
+    ingest_all(home, filed(2023))
     changed = "SELECT DISTINCT ticker, item, kind FROM gold.drift"
     assert sql(home, changed) == [{"ticker": "ACME", "item": "1A", "kind": "added"}]
     assert sql(home, changed, as_of="2025-02-19") == []

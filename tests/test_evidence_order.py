@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from fixtures import file, html, ingest, sql
+from fixtures import file, html, ingest_all, sql
 from reports import article, pubmed, study
 
 from assay.model.results import Result
@@ -116,7 +116,7 @@ def store(new_home):
         "<p>As of the March 1, 2025 data cutoff, ORR was 48%. Among patients with brain metastases, ORR was 30%.</p>"
     )
     poster = "Poster #12.\n\nZorvatinib in the ZENITH trial.\n\nAt the data cutoff of 1 September 2024, ORR was 40%."
-    ingest(
+    ingest_all(
         home,
         file(release, published="2025-04-01"),
         file(poster, published="2024-12-01"),

@@ -6,7 +6,7 @@ from datetime import date
 import pandas as pd
 import pytest
 from fda_files import exclusivities, licence, lines, part_b, part_d, patent, patents, product, products, purple
-from fixtures import REVENUE, InlineXbrl, M, file, ingest, parse, sql, table
+from fixtures import REVENUE, InlineXbrl, M, file, ingest_all, parse, sql, table
 
 import assay
 from assay.model.exposure import ProductRevenue
@@ -201,7 +201,7 @@ def store(new_home):
     ]
     said = "Under the Inflation Reduction Act, CMS selected Zorvexa for Medicare price negotiation."
     reports = [annual_report(2022, 300), annual_report(2023, 400, said)]
-    ingest(home := new_home(), *reports, *(file(text, published="2025-06-01") for text in dated))
+    ingest_all(home := new_home(), *reports, *(file(text, published="2025-06-01") for text in dated))
     return home
 
 

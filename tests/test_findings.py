@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from fixtures import file, html, ingest, sql, writer
+from fixtures import file, html, ingest_all, sql, writer
 
 import assay
 from assay.evidence.gate import quote_fault
@@ -29,7 +29,7 @@ def annual(year, risk, ticker="ACME"):
 
 @pytest.fixture(scope="module")
 def store(new_home):
-    ingest(home := new_home(), annual(2023, OLD), annual(2024, NEW))
+    ingest_all(home := new_home(), annual(2023, OLD), annual(2024, NEW))
     return home
 
 
@@ -91,7 +91,7 @@ def test_a_document_that_a_detector_fails_on_stops_no_other(new_home, store, mon
     paragraphs = prose.paragraphs
     monkeypatch.setattr(prose, "paragraphs", failing)
     reports = [annual(year, risk, ticker) for ticker in ("ODD", "FINE") for year, risk in ((2023, OLD), (2024, NEW))]
-    ingest(home := new_home(store), *reports)
+    ingest_all(home := new_home(store), *reports)
     assert kinds(home, "FINE", "drift") == {"drift": "reworded"}
     with assay.open(home.root) as reader:
         failed = [row for row in reader.findings("ODD") if row["kind"] == "query_failed"]

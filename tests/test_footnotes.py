@@ -4,7 +4,7 @@ from datetime import date
 
 import pandas as pd
 import pytest
-from fixtures import ASSETS, CASH, OCF, InlineXbrl, file, ingest, sql, table
+from fixtures import ASSETS, CASH, OCF, InlineXbrl, file, ingest_all, sql, table
 
 from assay.model.locator import Passage
 from assay.signals.findings.footnotes import DETECTOR, note_amounts, note_spans, subsequent_events
@@ -139,7 +139,7 @@ def quarterly(day, filed, debt, outlook):
 def test_the_views_and_findings_follow_the_reports(home):
     lasts = "We expect our cash to fund our operations into {}."
     doubt = " These conditions raise substantial doubt about our ability to continue as a going concern."
-    ingest(
+    ingest_all(
         home,
         quarterly("2025-03-31", "2025-05-05", 10, lasts.format("2027")),
         quarterly("2025-06-30", "2025-08-05", 40, lasts.format("the second quarter of 2026") + doubt),
@@ -160,5 +160,5 @@ def test_the_views_and_findings_follow_the_reports(home):
 
 
 def test_a_store_without_reports_has_no_findings(home):
-    ingest(home)
+    ingest_all(home)
     assert frame(home, f"FROM gold.findings WHERE detector = '{DETECTOR.name}'").empty

@@ -7,7 +7,7 @@ import call_fixtures as calls
 import pandas as pd
 import pytest
 from call_fixtures import INES, REMARKS
-from fixtures import file, ingest, sql, writer
+from fixtures import file, ingest_all, sql, writer
 
 import assay
 from assay.evidence import gate
@@ -71,7 +71,7 @@ def test_each_part_of_a_call_is_read_from_one_source():
 
 
 def test_a_second_source_raises_the_grade_from_its_own_day_and_every_quote_carries_it(home):
-    ingest(home, file(calls.motley_fool(), published=LATER), file(calls.seeking_alpha()))
+    ingest_all(home, file(calls.motley_fool(), published=LATER), file(calls.seeking_alpha()))
     assert sql(home, "SELECT grade, agreement FROM gold.calls", DAY) == [{"grade": "C", "agreement": None}]
     assert sql(home, "SELECT DISTINCT grade, agreement, coverage FROM gold.calls") == [
         {"grade": "B", "agreement": 1, "coverage": 1}
@@ -90,7 +90,7 @@ def test_two_halves_are_one_call_and_share_their_roles(home, order):
     for half in [file(calls.seeking_alpha(questions=None)), file(calls.second_half(), ticker="ACME", published=DAY)][
         ::order
     ]:
-        ingest(home, half)
+        ingest_all(home, half)
     assert sql(home, "SELECT DISTINCT call_id[-7:] AS call, grade FROM gold.calls") == [
         {"call": "Q3-2025", "grade": "C"}
     ]
@@ -101,7 +101,7 @@ def test_two_halves_are_one_call_and_share_their_roles(home, order):
 def test_a_half_that_says_nothing_of_itself_is_known_by_its_analysts(home):
     first = calls.seeking_alpha(questions=None).replace("\nOperator", "\nTom Ashby - Elm Street\nOperator")
     last = [calls.QUESTIONS[8], ("Tom Ashby", "And is there any news on the plant?"), calls.QUESTIONS[6]]
-    ingest(home, file(first), file(calls.second_half(calls.QUESTIONS[:11] + last)))
+    ingest_all(home, file(first), file(calls.second_half(calls.QUESTIONS[:11] + last)))
     assert sql(home, "SELECT DISTINCT ticker, fiscal_period FROM gold.documents") == [
         {"ticker": "ACME", "fiscal_period": "Q3 2025"}
     ]
@@ -111,10 +111,10 @@ def test_a_transcript_stored_as_a_document_becomes_a_call_and_the_past_stands(ho
     with monkeypatch.context() as before:
         before.setattr(transcript, "read", lambda *_: None)
         before.setitem(registry.PARSERS, "text", replace(registry.PARSERS["text"], version="earlier"))
-        ingest(home, file(calls.seeking_alpha(REMARKS), ticker="ACME", published=DAY))
+        ingest_all(home, file(calls.seeking_alpha(REMARKS), ticker="ACME", published=DAY))
     everything = "SELECT kind, title, grade, text FROM gold.documents JOIN gold.pages USING (doc_id) ORDER BY page_no"
     then, moment = sql(home, everything), datetime.now(UTC)
-    ingest(home)
+    ingest_all(home)
     assert (then[0]["kind"], sql(home, everything)[0]["kind"]) == ("document", "call")
     assert sql(home, everything, known_at=moment) == then
 

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from fixtures import file, ingest, sql, writer
+from fixtures import file, ingest_all, sql, writer
 
 from assay.evidence import registry
 from assay.evidence.lookup import find_drug
@@ -35,12 +35,12 @@ def matches(home):
 @pytest.fixture(scope="module")
 def history(new_home):
     home = new_home()
-    ingest(home, *(file(text, published="2024-01-02") for text in (json.dumps(TICKERS), BOOK, OVERRIDES)))
+    ingest_all(home, *(file(text, published="2024-01-02") for text in (json.dumps(TICKERS), BOOK, OVERRIDES)))
     before, doubtful = now(), matches(home)
     for name, action in (("QUORVANE PHARMS INC", "accept"), ("QUORVANE LABS", "reject")):
         decide(home, Decision(action=action, target=doubtful[name].id, who="ann", decided_at=now(), reason="checked"))
     override(home, "Smallco", "quorvane", None, "ann", "bought in May")
-    ingest(home)
+    ingest_all(home)
     return home, before, doubtful
 
 
@@ -65,7 +65,7 @@ def test_decisions_and_the_latest_override_are_applied(history):
 
 def test_bronze_alone_rebuilds_them(history, home):
     shutil.copytree(history[0].bronze, home.bronze, dirs_exist_ok=True)
-    ingest(home)
+    ingest_all(home)
     for query in (ORGANISATIONS, "FROM gold.drug_names ORDER BY ALL"):
         assert sql(home, query) == sql(history[0], query)
 

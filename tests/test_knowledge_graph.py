@@ -7,7 +7,7 @@ import deal_documents
 import duckdb
 import fixtures
 import pytest
-from fixtures import cik_of, file, ingest, name_of, sql
+from fixtures import cik_of, file, ingest_all, name_of, sql
 from reports import article, pubmed
 
 from assay.model.settings import Settings
@@ -50,7 +50,7 @@ def store(new_home):
     )
     page = fixtures.html("".join(f"<p>{line}</p>" for line in merger.splitlines()))
     rivals = RIVALS, "BETA", "Betaparib", "Breast Neoplasms", "SUMMIT"
-    ingest(
+    ingest_all(
         home := new_home(),
         file(json.dumps(dict(enumerate(listed)))),
         study(OURS, "ACME", "Acmeparib", "Carcinoma, Non-Small-Cell Lung", "PEAK", partners=["Far University"]),
@@ -201,6 +201,6 @@ def test_a_price_does_not_regenerate_the_graph(store, new_home):
     home, computed = new_home(store), "SELECT fingerprint FROM store.computed WHERE name = 'triples'"
     with fixtures.writer(home) as con:
         [before] = con.execute(computed).fetchall()
-    ingest(home, fixtures.quote("ACME", "2025-06-30", cap=100), publish=False)
+    ingest_all(home, fixtures.quote("ACME", "2025-06-30", cap=100), publish=False)
     with fixtures.writer(home) as con:
         assert con.execute(computed).fetchall() == [before]

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from fixtures import file, html, ingest, sql
+from fixtures import file, html, ingest_all, sql
 
 from assay.model.exposure import ProductRevenue
 from assay.signals.findings import as_frame
@@ -188,7 +188,7 @@ def test_an_amount_ranks_by_the_revenue_known_on_its_day():
 
 def test_the_gold_view_has_a_passage_from_its_publication_and_none_from_a_contract(new_home):
     page = html("<p>We expect an impact of $40 million from tariffs.</p>")
-    ingest(
+    ingest_all(
         home := new_home(),
         file(page, ticker="ACME", form="EX-99.1", published="2025-11-05"),
         file(page.replace("40", "50"), ticker="ACME", form="EX-10.1", published="2025-11-05"),

@@ -18,7 +18,7 @@ from fixtures import (
     form_13f,
     holding,
     html,
-    ingest,
+    ingest_all,
     name_of,
     quote,
     sql,
@@ -90,7 +90,7 @@ def orange_book(published, holder):
 def store(new_home):
     home = new_home()
     listed = {n: {"cik_str": int(cik_of(t)), "ticker": t, "title": name_of(t)} for n, t in enumerate(CROWD)}
-    ingest(
+    ingest_all(
         home,
         file(json.dumps(listed)),
         finances("AAA", 300),

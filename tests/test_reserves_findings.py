@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from fixtures import InlineXbrl, file, ingest, sql, table
+from fixtures import InlineXbrl, file, ingest_all, sql, table
 from test_reserves import RECONCILIATION, accrued, extracted
 
 import assay
@@ -76,7 +76,7 @@ def test_tagged_reserves_reach_gold_and_the_findings_on_the_day_of_their_report(
         table(("", "2024", "2023"), ("Revenue", *sales)),
         table(("", "2024", "2023"), ("Owed to payers", *owed)),
     )
-    ingest(home := new_home(), file(report, published="2025-02-20"))
+    ingest_all(home := new_home(), file(report, published="2025-02-20"))
     query = "SELECT ticker, label, value, tagged, days_of_sales FROM gold.reserves WHERE period_end = '2024-12-31'"
     assert [tuple(row.values()) for row in sql(home, query)] == [
         ("ACME", "Accrued rebates current, Owed to payers", 40e6, True, pytest.approx(40))

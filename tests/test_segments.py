@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 import pytest
-from fixtures import InlineXbrl, companyfacts, fact, file, ingest, sql, table
+from fixtures import InlineXbrl, companyfacts, fact, file, ingest_all, sql, table
 
 import assay
 from assay.signals.findings.segments import DETECTOR, segment_lines
@@ -176,7 +176,7 @@ def filing(period, published, **segments):
 
 def test_both_reports_are_kept_and_the_findings_pass_the_gate(new_home):
     old = filing("2024-06-30", "2024-08-01", Drugs=900, Foods=70)
-    ingest(home := new_home(), filing("2025-06-30", "2025-08-01", Cures=900), old)
+    ingest_all(home := new_home(), filing("2025-06-30", "2025-08-01", Cures=900), old)
     latest = "SELECT label FROM gold.segments WHERE latest AND level = 'segment' ORDER BY 1"
     assert [row["label"] for row in sql(home, latest)] == ["Cures"]
     assert [row["label"] for row in sql(home, latest, as_of="2025-07-31")] == ["Drugs", "Foods"]
@@ -199,7 +199,7 @@ def test_of_one_event_only_the_largest_restatement_ranks_high(new_home):
     ]
     signs = {"2024-05-01": -9, "2024-08-01": 9, "2024-11-01": -9}
     mistagged = [fact("us-gaap:NetIncomeLoss", first, value, filed) for filed, value in signs.items()]
-    ingest(home := new_home(), companyfacts("ACME", *facts), companyfacts("FLIP", *mistagged))
+    ingest_all(home := new_home(), companyfacts("ACME", *facts), companyfacts("FLIP", *mistagged))
     ranked = sql(home, "SELECT value, materiality FROM gold.findings WHERE kind = 'restatement' ORDER BY value")
     expected = [(-9, 0.2), (9, 0.2), (45, 0.25), (80, 0.65), (88, 0.25)]
     assert [(row["value"] / M, row["materiality"]) for row in ranked] == expected

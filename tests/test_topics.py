@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import call_fixtures as calls
 import pandas as pd
 import pytest
-from fixtures import file, ingest, sql
+from fixtures import file, ingest_all, sql
 
 from assay.evidence.drugs import Drugs, stated_aliases
 from assay.signals.findings.calls.topics import call_phrases
@@ -116,7 +116,9 @@ def test_a_store_counts_a_drug_under_the_names_that_its_calls_give(home):
     said = ["We filed AB-123 and we sell Quilora. " * 6] * 2 + ["Zorvex, formerly AB-123, is ours. " + ZORVEX * 4]
     titles = [f"Q{n} 2025 Earnings Call {month} 5, 2025" for n, month in enumerate(["May", "August", "November"], 1)]
     scripts = ([*calls.REMARKS, (calls.ROBERT, words)] for words in said)
-    ingest(home, *(file(calls.seeking_alpha(s, title=t), ticker="ACME") for s, t in zip(scripts, titles, strict=True)))
+    ingest_all(
+        home, *(file(calls.seeking_alpha(s, title=t), ticker="ACME") for s, t in zip(scripts, titles, strict=True))
+    )
     query = "SELECT phrase, trend, earlier_mentions FROM gold.call_phrases WHERE trend IS NOT NULL"
     assert sql(home, query) == [{"phrase": "Quilora", "trend": "dropped", "earlier_mentions": 12}]
     assert sql(home, query, as_of="2025-11-04") == []

@@ -1,5 +1,5 @@
 import pytest
-from fixtures import REVENUE, M, companyfacts, fact, ingest, sql
+from fixtures import REVENUE, M, companyfacts, fact, ingest_all, sql
 
 import assay
 
@@ -34,7 +34,7 @@ def store(new_home):
         "NONE": report("2024Q2", 0, 20) + report("2025Q2", 0, 40),
         "SLOW": report("2024Q2", 91, 40, noncurrent=10) + report("2025Q2", 91, 40, noncurrent=60),
     }
-    ingest(home := new_home(), *(companyfacts(ticker, *rows) for ticker, rows in companies.items()))
+    ingest_all(home := new_home(), *(companyfacts(ticker, *rows) for ticker, rows in companies.items()))
     return home
 
 
