@@ -77,17 +77,8 @@ def writer(home):
 
 
 # Most tests need only these, and the rest would double their time.
-_SCREEN = [
-    "facts",
-    "quarters",
-    "portfolios",
-    "metrics",
-    "deal_terms",
-    "organisations",
-    "label_versions",
-    "label_changes",
-]
-_ITS_DETECTORS = ["documents", "danger_zone", "ownership", "restatements", "labels"]
+_SCREEN = {"facts", "quarters", "portfolios", "metrics", "organisations", "label_versions", "label_changes"}
+_ITS_DETECTORS = {"documents", "danger_zone", "ownership", "restatements", "labels"}
 
 
 def ingest_all(home, *files, **options):
