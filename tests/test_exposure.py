@@ -220,7 +220,7 @@ def test_the_view_joins_all_four_and_shows_nothing_early(store):
 
 def test_revenue_at_risk_rests_on_what_was_known(store):
     with assay.open(store.root) as reader:
-        found = reader.changes("2020-01-01", kinds=["revenue_at_risk"])
+        found = sorted(reader.changes("2020-01-01", kinds=["revenue_at_risk"]), key=lambda row: row["drug"])
     assert [(row["drug"], str(row["published_at"]), row["value"]) for row in found] == [
         ("Eliquis", "2023-08-29", 300 * M),
         ("Zorvexa", "2024-02-15", 100 * M),
@@ -233,7 +233,7 @@ def test_the_command_cites_rows_that_can_be_opened(store, cli):
         return cli(*arguments, "--home", store.root).out
 
     [row] = json.loads(run("exposure", "--drug", "zorvatinib", "--json"))
-    assert "Jan 9, 2030" in run("cite", row["locator"])
+    assert "Jan 9, 2030" in run("page", row["locator"])
     shown = run("exposure", "ACME")
     assert "2030-01-09: substance patent 1" in shown
     assert "$1.5M in 2023, +50.0% on 2022" in shown
