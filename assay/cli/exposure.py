@@ -102,4 +102,4 @@ def _revenue(row: Row) -> str:
         row["us_revenue"] is not None and f"{sign}{millions(row['us_revenue'])}M in the US",
     ]
     shared = f". The line “{row['revenue_line']}” can hold other brands too" * row["shared_line"]
-    return f"{', '.join(filter(None, parts))}, from {row['period_start']} to {row['period_end']}{shared}"
+    return f"{', '.join(part for part in parts if part)}, from {row['period_start']} to {row['period_end']}{shared}"

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from assay.evidence import wording
 from assay.evidence.drugs import listed, spelling
@@ -72,7 +72,7 @@ class Candidates:
         aliases = list(aliases)
         for name in sorted({name for each in drugs for name in self._generics(each)}):
             self._formulary.learn(name, [name], "generic", "a generic name's stem")
-        in_arm = defaultdict(list)
+        in_arm: dict[str, list[Any]] = defaultdict(list)
         for each in drugs:
             parts = self.parts(each.name)
             self._keep_apart(parts)

@@ -57,7 +57,7 @@ class Formulary:
         for other, known in self._meanings.items():
             if drugs and (gone := {drug for drug in known.drugs if spelling(drug) == key}):
                 self._meanings[other] = Meaning(known.drugs - gone | drugs, known.kind, "override")
-        kind = known.kind if (known := self._meanings.get(key)) else "code" if wording.is_code(name) else "other"
+        kind = held.kind if (held := self._meanings.get(key)) else "code" if wording.is_code(name) else "other"
         self._meanings[key] = Meaning(drugs, kind, "override")
         self._overridden.add(key)
 

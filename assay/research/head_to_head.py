@@ -98,7 +98,7 @@ def judged(trial: Row, arms: list[Arm], first: frozenset[str], second: frozenset
         if is_randomised and sequences[1:] and _COMPARES.search(titles) and re.search(r"(?i)cross-?over", titles):
             return tuple(sequences[:2]), "a randomised crossover"
         return (), "they are given in combination" if together else "no arm is said to receive one of them"
-    pairs = [pair for pair in product(*sides) if _are_of_one_part(*pair, is_randomised)]
+    pairs = [pair for pair in product(*sides) if _are_of_one_part(pair[0], pair[1], is_randomised)]
     # The plainest contrast is that of the arms that differ least.
     pairs.sort(key=lambda pair: len(pair[0].keys ^ pair[1].keys))
     controlled = [pair for pair in pairs if {arm.type for arm in pair} == {"EXPERIMENTAL", "ACTIVE_COMPARATOR"}]

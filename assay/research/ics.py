@@ -18,7 +18,7 @@ def as_ics(catalysts: list[Row]) -> bytes:
     if not catalysts:
         # A calendar must have a component.
         calendar.add_component(Timezone.from_tzid("UTC"))
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())
 
 
 def _event(row: Row) -> Event:

@@ -86,7 +86,8 @@ class Searcher:
             rankings.append([(candidate, by_words) for candidate in self._clinical.demoted(ranked)])
         # Each company's, or drug's, best page comes before any one's second.
         merged = {hit[0].page.key: hit for hit in chain(*zip_longest(*rankings)) if hit}
-        found.hits = [_hit(*hit, self._clinical.marks.get(hit[0].locator)) for hit in list(merged.values())[:limit]]
+        marks = self._clinical.marks
+        found.hits = [_hit(hit, score, marks.get(hit.locator)) for hit, score in list(merged.values())[:limit]]
         found.notes = list(dict.fromkeys(found.notes))
         return found
 

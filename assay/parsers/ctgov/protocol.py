@@ -114,7 +114,7 @@ def _receives(arm: Json, intervention: Json) -> bool:
     """Each names the other, but a request for some fields may bring only one side. An arm writes "Drug: name"."""
     if labels := _names(listed(intervention, "armGroupLabels")):
         return words(arm, "label") in labels
-    return words(intervention, "name") in (name.partition(": ")[2] for name in _names(listed(arm, "interventionNames")))
+    return words(intervention, "name") in [name.partition(": ")[2] for name in _names(listed(arm, "interventionNames"))]
 
 
 def _add_endpoints(draft: Draft, module: Json | None, nct_id: str) -> None:

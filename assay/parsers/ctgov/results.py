@@ -40,7 +40,7 @@ def _add_outcome(draft: Draft, outcome: Json, groups: Json, nct_id: str, number:
     locator = add_page(draft, f"Results, outcome {number}", lines)
     for result_no, result in enumerate(found, 1):
         place = {"nct_id": nct_id, "locator": locator, "outcome_no": number, "result_no": result_no}
-        draft.add(PostedResult, **place, **about, **result, value=_number(result["printed"]))
+        draft.add(PostedResult, None, **place, **about, **result, value=_number(result["printed"]))
 
 
 def _measurements(outcome: Json, groups: Json) -> Iterator[Json]:

@@ -8,7 +8,7 @@ from assay.parsers.fda.tables import add_once, each_row, optional_date, padded, 
 from assay.parsers.sheet import Layout, Row
 from assay.parsers.sieve import Skip
 
-_APPLICATION = {"Appl_Type": [], "Appl_No": [], "Product_No": []}
+_APPLICATION: dict[str, list[str]] = {"Appl_Type": [], "Appl_No": [], "Product_No": []}
 _TYPES = {"N": "NDA", "A": "ANDA"}
 _BEFORE_THE_RECORDS = date(1981, 12, 31)
 

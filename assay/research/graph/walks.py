@@ -35,7 +35,7 @@ def around(links: Links, centre: str, depth: int) -> tuple[dict[str, Reached], l
     """Each node within some hops of the centre, and the hubs that were not followed."""
     reached, hubs, layer = {centre: Reached(0, None)}, [], [centre]
     while layer and (hops := reached[layer[0]].depth + 1) <= depth:
-        following = []
+        following: list[str] = []
         for node in sorted(layer, key=lambda node: (len(links[node]), node)):
             if node != centre and len(links[node]) > HUB:
                 hubs.append(node)

@@ -67,8 +67,8 @@ def threads(statements: Iterable[Version]) -> list[Thread]:
         if said.says == "over":
             for thread in _ended(rivals, said, subject):
                 thread.ended_on = said.valid_from
-        elif thread := _same(rivals, said, subject) or _moved(rivals, said, subject):
-            thread.hear(said, subject)
+        elif known := _same(rivals, said, subject) or _moved(rivals, said, subject):
+            known.hear(said, subject)
         elif not any(_is_history(thread, said, subject) for thread in recent):
             found.append(Thread([Version(said, subject)], said.valid_from, former_dates={said.former_date}))
     return found

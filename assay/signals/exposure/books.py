@@ -66,7 +66,8 @@ class Books:
     def _from_drugsfda(self, day: date, known: set[str]) -> list[Any]:
         """Its three files are joined. A reply of openFDA has only some applications, so each has its own last word."""
         products: dict[str, list[Any]] = {}
-        holders, approvals = {}, {}
+        holders: dict[str, Any] = {}
+        approvals: dict[str, Any] = {}
         for edition in self.drugsfda.until(day):
             rows = [row for row in edition if row.application_no not in known]
             products |= grouped((row for row in rows if row.ingredient), _application)

@@ -29,7 +29,7 @@ def brand_key(name: str) -> str:
 
 def dated_rows(frame: pd.DataFrame) -> list[Any]:
     """Rows whose days are dates, which compare many times faster than timestamps."""
-    return rows_of(frame.assign(**{name: frame[name].dt.date for name in frame.select_dtypes("datetime")}))
+    return rows_of(frame.assign(**{str(name): frame[name].dt.date for name in frame.select_dtypes("datetime")}))
 
 
 def grouped(rows: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:

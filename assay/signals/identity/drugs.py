@@ -83,7 +83,7 @@ def _key(drug: str) -> str:
 
 
 def _given(interventions: pd.DataFrame) -> list[Given]:
-    arms = defaultdict(set)
+    arms: dict[tuple[str, tuple[str, ...], str], set[str]] = defaultdict(set)
     for row in rows(interventions):
         others = tuple((row.other_names or "").splitlines())
         arms[row.name, others, row.type or ""] |= {f"{row.doc_id} {row.arm_no}"} if row.arm_no else set()

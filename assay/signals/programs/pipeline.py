@@ -105,7 +105,7 @@ def drug_mechanisms(
     ]
     # Assay's list has no date, so it applies from the day on which a source first names the drug.
     named_on = _first_days(names, pd.concat([part for part in mentions if len(part)] or mentions), "name")
-    described = defaultdict(list)
+    described: dict[str, list[Any]] = defaultdict(list)
     for key, said in names.stated(statements):
         named_on[key] = min(said.valid_from, named_on.get(key, NEVER))
         described[key] += [said] if said.topic == "mechanism" else []

@@ -60,7 +60,8 @@ class Names:
             keys = self.keys(said.name) or self._spelled.get(said.spelling, set())
             if not keys and is_name(said.name):
                 keys = {surrogate("drug", spelling(said.name))}
-                self.shown.setdefault(*keys, said.name.lower() if said.name.replace(" ", "").isalpha() else said.name)
+                is_word = said.name.replace(" ", "").isalpha()
+                self.shown.setdefault(min(keys), said.name.lower() if is_word else said.name)
             if len(keys) == 1:
                 yield min(keys), said
 
@@ -126,7 +127,7 @@ def of_trial(
     if trial.study_type not in (None, "INTERVENTIONAL") or trial.phase in (None, "NA"):
         return
     arms: dict[int, set[str]] = defaultdict(set)
-    locators = {}
+    locators: dict[str, str] = {}
     has_experimental = any(one.arm_type == "EXPERIMENTAL" for one in given)
     for one in given:
         keys = names.keys(one.name)

@@ -42,7 +42,7 @@ def _plain(name: str) -> str:
 
 @cache
 def _targets() -> dict[str, Target]:
-    targets = {}
+    targets: dict[str, Target] = {}
     # Listed names come last, so that they prevail over the receptors that are made up here.
     for name, others in _data("targets.toml")["ligands"].items():
         receptors = (_plain(each) + ending for each in (name, *others) for ending in ("r", "receptor"))

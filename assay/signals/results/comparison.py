@@ -122,6 +122,7 @@ def _setting(capture: _Capture) -> Row:
     # Elsewhere "maintenance" and "refractory" are no lines of therapy.
     is_cancer = indications.is_cancer(diseases)
     arms = {row.arm_no: row.arm_type for row in capture.given if row.arm_no}
+    design: str | None
     if trial.study_type == "OBSERVATIONAL":
         design = "observational"
     elif len(arms) > 1:

@@ -105,7 +105,7 @@ def _timeline(reports: list[Result], retracted: dict[str, date]) -> list[dict[st
 
 def _copies_and_retractions(articles: list[Any]) -> tuple[set[str], dict[str, date]]:
     """An article that was imported twice counts once, as last revised. Either copy, or a notice, can retract it."""
-    days = defaultdict(list)
+    days: dict[str, list[Any]] = defaultdict(list)
     for article in articles:
         days[article.pmid] += [article.retracted_on] if article.retracted_on else []
         for pmid in article.retracts.split():

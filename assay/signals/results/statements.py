@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from assay.evidence import endpoints
 from assay.evidence.endpoints import Mention
@@ -86,7 +87,8 @@ class _Reading:
         if "respectively" in self._text:
             yield from self._in_turn()
             return
-        taken, last = 0, []
+        taken = 0
+        last: list[Any] = []
         for mention, following in zip(self._named, [*self._named[1:], None], strict=False):
             before = [v for v in self._values if taken <= v.start() < mention.start]
             lead = self._text[taken : mention.start] if taken else ""

@@ -37,8 +37,8 @@ def completion(words: str) -> tuple[date, date]:
 
 
 def named(study: Any) -> str:
-    phase = study.phase not in (None, "NA") and study.phase.replace("/PHASE", "/").replace("PHASE", "phase ")
-    remarks = ", ".join(filter(None, [study.acronym, phase and phase.replace("_", " ").lower()]))
+    phase = "" if study.phase in (None, "NA") else study.phase.replace("/PHASE", "/").replace("PHASE", "phase ")
+    remarks = ", ".join(filter(None, [study.acronym, phase.replace("_", " ").lower()]))
     return f"{study.nct_id} ({remarks})" if remarks else str(study.nct_id)
 
 

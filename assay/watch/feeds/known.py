@@ -77,7 +77,7 @@ def names_the_firm(sponsor: str, name: str) -> bool:
     known, said = firms.words(name), firms.words(sponsor)
     if known and said[: len(known)] == known and (name.endswith("*") or firms.is_generic(said[len(known) :])):
         return True
-    parent = firms.stated_parent(sponsor)
+    _, parent = firms.stated_parent(sponsor) or (None, None)
     return bool(parent and names_the_firm(parent, name))
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from assay.signals.findings.segments.pairing import DISTINCTIVE, Pair, Period
 
@@ -27,7 +27,7 @@ def events(pairs: Sequence[Pair], total: Pair | None) -> Iterator[Event]:
         if pair.renamed:
             yield Event("renamed", [pair], _latest(pair.periods))
     unexplained = []
-    amounts: set[float] = set()
+    amounts: set[tuple[str, Any, float]] = set()
     for level in _LEVELS:
         lines = [pair for pair in pairs if pair.row.level == level]
         periods = sorted({p for pair in lines for p in pair.old} & {p for pair in lines for p in pair.new})
