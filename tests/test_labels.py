@@ -155,7 +155,7 @@ def test_a_new_version_recomputes_only_its_own_label(store, new_home, monkeypatc
         ingest(home, file(spl("copied-set", 2, "2024-05-01", "Zorvex", WARNED, repackaged=True)), publish=False)
     steps = derivations(Settings(), code_hash())
     with writer(home) as con:
-        assert [steps[name].update(con) for name in ("label_versions", "label_changes", "labels")] == [1, 1, 1]
+        assert [steps[name].update(con) for name in ("label_versions", "label_changes", "labels findings")] == [1, 1, 1]
 
 
 def test_a_label_finds_its_company_and_makes_none(store):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -56,10 +57,13 @@ def _changes(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[_Change]:
     facts = facts[~facts.measure.isin(_NOT_STATED) & facts.duplicated(_PERIOD, keep=False)].sort_values("valid_from")
     facts = facts.assign(figure_id=[terms.split()[0][1:] for terms in facts.terms])
     read = facts.merge(figures[["figure_id", "doc_id", "source", "form", "accession", "preference"]], on="figure_id")
-    for _, versions in read.groupby(_PERIOD, dropna=False):
-        for n, (before, after) in enumerate(pairwise(rows_of(versions))):
+    periods: dict[tuple[Any, ...], list[Any]] = defaultdict(list)
+    for version in rows_of(read):
+        periods[attrgetter(*_PERIOD)(version)].append(version)
+    for versions in periods.values():
+        for n, (before, after) in enumerate(pairwise(versions)):
             if _is_restated(before, after):
-                yield _Change(before, after, list(versions.value[:n]))
+                yield _Change(before, after, [version.value for version in versions[:n]])
 
 
 def _precedence(change: _Change) -> tuple[Any, ...]:
