@@ -307,7 +307,7 @@ def test_a_step_that_breaks_on_a_bad_input_is_a_failure_and_the_next_run_mends_t
     sound = derivations.semper_maior
     with (
         monkeypatch.context() as patch,
-        pytest.raises(Blocked, match="danger_zone: expected rows, but found the error"),
+        pytest.raises(Blocked, match="danger_zone findings: expected rows, but found the error"),
     ):
         patch.setattr(derivations, "semper_maior", lambda *given: sound(*given).assign(cash_runway_years=None))
         ingest(copy, quote("BOLT", "2026-01-02", cap=95))

@@ -129,12 +129,12 @@ def test_nothing_happened(old, new):
         (
             "Drugs 900, Foods 70, Tools 330", "Drugs 900, Tools 330",
             "segment_left",
-            "Foods left the accounts: $70.0M of revenue is gone, and the total falls from $1,300.0M to $1,230.0M.",
+            "Foods left the accounts: $70.0M of revenue is gone, and the total falls from $1,300M to $1,230M.",
         ),
         (
             "Drugs 900, Tools 400", "Drugs 820, Tools 400",
             "segment_restated",
-            "Restated, revenue: Drugs from $900.0M to $820.0M, and the total from $1,300.0M to $1,220.0M.",
+            "Restated, revenue: Drugs from $900.0M to $820.0M, and the total from $1,300M to $1,220M.",
         ),
     ],
 )  # fmt: skip
