@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 
 def test_crowding_names_the_makers_of_pd_1_inhibitors(corpus_home):
     with assay.open(corpus_home.root) as reader:
-        crowds = {row["mechanism"]: row["tickers"] for row in crowding(reader.snapshot)}
+        crowds = {row["mechanism"]: row["tickers"] for row in crowding(reader._snapshot)}
     assert {"MRK", "BMY", "REGN", "GSK", "INCY"} <= set(crowds["PD-1 inhibitor"])
 
 

@@ -39,6 +39,7 @@ def graph(
     *registry: pd.DataFrame,
 ) -> pd.DataFrame:
     nodes = Nodes(*registry)
+    nodes.name_drugs(programs)
     proposed = chain(
         edges.of_trials(nodes, trials, studies, terms, interventions),
         edges.of_programs(nodes, programs),

@@ -36,6 +36,10 @@ class Nodes:
         for row in rows_of(drug_names):
             self._ingredients[row.name].append(self.drug(row.drug_key))
 
+    def name_drugs(self, programs: pd.DataFrame) -> None:
+        """A candidate that only filings name is in no list of drugs."""
+        self._drugs = {row.drug_key: row.drug for row in rows_of(programs) if row.drug} | self._drugs
+
     def company(self, company_key: str) -> Node:
         return Node("company", company_key, self._companies.get(company_key) or company_key)
 
