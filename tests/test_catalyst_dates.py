@@ -70,6 +70,7 @@ def test_these_are_no_dates(text):
         ("The FDA set a PDUFA date of June 5, 2026.", "pdufa 2026-06-05"),
         ("The FDA set June 5, 2026 as the PDUFA goal date.", "pdufa 2026-06-05"),
         ("The FDA is expected to make a decision on approval by June 5, 2026.", "pdufa 2026-06-05"),
+        ("We expect topline data in the Phase 3 trial in the first quarter of 2026.", "readout 2026-03-31"),
         ("We near our June 2026 PDUFA date.", "pdufa 2026-06-30"),
         ("The target action date for the FDA decision is June 5, 2026.", "pdufa 2026-06-05"),
         (

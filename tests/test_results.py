@@ -10,6 +10,7 @@ from assay.evidence import endpoints, indications
 from assay.model.errors import Unreadable
 from assay.signals.results import cuts, populations
 from assay.signals.results.groups import group
+from assay.signals.results.populations import biomarkers
 from assay.signals.results.profiles import Profile
 from assay.signals.results.statements import statements
 
@@ -168,3 +169,7 @@ def test_line_of_therapy(title, eligibility, expected):
 )
 def test_a_registered_measure_is_named(measure, expected):
     assert endpoints.registered(measure)[0] == expected
+
+
+def test_a_drugs_code_is_no_biomarker():
+    assert (biomarkers("A study of HRO761"), len(biomarkers("KRASG12C lung cancer"))) == ([], 1)

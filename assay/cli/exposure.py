@@ -26,6 +26,7 @@ _NEGOTIATION = {
     "too new": "not selected. Old enough from {negotiable_from}, for a price no sooner than {earliest_price_year}",
 }
 _CAVEAT = (
+    "a brand is listed only once an FDA or CMS file in the store that names it was public; "
     "listed dates ignore settlements, lawsuits and a biologic's patents. Eligibility is by age alone: the orphan, "
     "small-biotech, plasma and low-spending exclusions are not modelled. Spending is before rebates"
 )

@@ -87,7 +87,7 @@ def print_findings(rows: list[Row]) -> None:
     for row in rows:
         head = f"{row['materiality']:.2f}  {row['published_at']}  {subject(row)}: {row['summary']}"
         print(fill(harmless(head), _WIDTH, subsequent_indent=" " * 6))
-        for name, text in _details(row):
+        for name, text in _of_figures(row) if row["locators"] else _of_words(row):
             if isinstance(text, str):
                 text = Text(harmless(text))
             for n, line in enumerate([text] if name in ("from", "source") else text.wrap(console, _WIDTH - _INDENT)):
@@ -96,7 +96,19 @@ def print_findings(rows: list[Row]) -> None:
         print()
 
 
-def _details(row: Row) -> Iterator[tuple[str, str | Text]]:
+def _of_figures(row: Row) -> Iterator[tuple[str, str]]:
+    if row["before"]:
+        yield "before", row["before"] + (f" ({row['before_citation']})" if row["before_citation"] else "")
+    if row["after"]:
+        yield "after", row["after"]
+    if row["citation"]:
+        yield "source", f"{row['citation']}  {row['locator'] or row['doc_id']} [{row['claim_class']}]"
+    # A dataset's row is no reading matter.
+    if row["quote"] and "#p" in row["locator"] and row["quote"] not in row["summary"]:
+        yield "quote", f"“{row['quote']}”"
+
+
+def _of_words(row: Row) -> Iterator[tuple[str, str | Text]]:
     reworded, asked = row["kind"] == "reworded", row["kind"] == "deflection"
     if reworded:
         yield "redline", redline.marked(spans.trimmed(spans.redline(row["before"], row["after"]), _CONTEXT))
@@ -111,8 +123,7 @@ def _details(row: Row) -> Iterator[tuple[str, str | Text]]:
             if words and not (quote and words in quote):
                 yield name, words
             is_shown = quote and (quote in row["summary"] or (words and quote in words and words != quote))
-            # A dataset's row is no reading matter.
-            if quote and not is_shown and "#p" in place:
+            if quote and not is_shown:
                 yield "quote", f"“{quote}”"
         if citation := row[f"{side}citation"]:
             yield origin, f"{citation}  {place}" + ("" if side else f" [{row['claim_class']}]")

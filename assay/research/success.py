@@ -112,14 +112,17 @@ def success(
     empty = dict.fromkeys(waterfall(priors, "filing", base=base, adjust=adjust)) | {"steps": [], "later_rates": {}}
     programs = _programs(snapshot, subject)
     filed = _under_review(snapshot)
+    # A partner's program in a marketed drug is no bet on its approval.
+    marketed = snapshot.rows("SELECT DISTINCT drug_key FROM gold.dim_program WHERE phase IN ('PHASE4', 'APPROVED')")
+    approved = {row["drug_key"] for row in marketed}
     found = evidence(snapshot, programs)
     places = [(row["locator"], row["quote"]) for rows in found.values() for row in rows.values()]
     cited = gate.cite(snapshot, [*places, *((program["locator"], program["quote"]) for program in programs)])
     rows = []
     for program in programs:
-        is_approved = program["phase"] in ("PHASE4", "APPROVED")
+        is_approved = program["drug_key"] in approved
         is_filed = program["program_key"] in filed and not is_approved
-        at: Stage | None = stage or ("filing" if is_filed else _STAGES.get(program["phase"]))
+        at: Stage | None = stage or ("filing" if is_filed else None if is_approved else _STAGES.get(program["phase"]))
         row = {name: program[name] for name in _OF_PROGRAM} | {"citation": cited[program["locator"]]["citation"]}
         if not at and base is None:
             rows.append(row | empty | {"reason": "it is approved" if is_approved else "its phase is unknown"})
@@ -140,8 +143,9 @@ def _is_oncology(indications: str | None) -> bool:
 
 
 def _under_review(snapshot: Snapshot) -> set[str]:
-    query = "SELECT program_key FROM gold.fact_catalyst WHERE event_type = 'pdufa' AND expected_date >= ?"
-    return {row["program_key"] for row in snapshot.rows(query, [snapshot.as_of])}
+    """Until the store learns the outcome, a goal date that has passed leaves the program where it was."""
+    query = "SELECT program_key FROM gold.fact_catalyst WHERE event_type = 'pdufa'"
+    return {row["program_key"] for row in snapshot.rows(query)}
 
 
 def _programs(snapshot: Snapshot, subject: str) -> list[Row]:

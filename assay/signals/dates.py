@@ -55,7 +55,7 @@ _PERIOD = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _TRAILING = re.compile(r"(?: ?,| of| in)?[ -]?$")
-_OR = re.compile(r" (?:or|and/or) (?:in )?(?:the )?| ?[/–-] ?")
+_OR = re.compile(r" (?:or|and/or|and into) (?:in )?(?:the )?| ?[/–-] ?")
 _PRECISIONS: dict[int, Precision] = {1: "month", 3: "quarter", 6: "half", 12: "year"}
 # Without its year, a day that is further off than this is more likely one that has just passed.
 _FURTHEST_YEARLESS = relativedelta(months=9)

@@ -65,7 +65,8 @@ EVENTS = (
             r"(?i)\b(?:top[- ]?line(?: \w+){0,2}? (?:data|results|read-?outs?)|read(?:ing|s)?[- ]?outs?|data|results"
             r"|(?:interim|final|primary|futility) analys[ie]s)\b"
             r"(?![- ](?:cut|monitor|safety monitor|exclusiv|protect|privacy|secur|package|lock|collect|cent|of oper))"
-            r"(?! (?:in (?:a|an|the|higher|lower)\b(?! (?:first|second|third|fourth|middle|latter))))"
+            # "Results in a delay" is a verb.
+            r"(?!(?<=results) in (?:a|an|the|higher|lower)\b(?! (?:first|second|third|fourth|middle|latter|phase)))"
         ),
         re.compile(
             r"(?i)(?:\b(?:in|by|on|for|to|at|during|around|before|expected|anticipated|later|as early as"

@@ -133,19 +133,24 @@ def _losses(exclusivity: pd.DataFrame) -> Iterator[Catalyst]:
     """A combination has a row for each of its drugs, and loses its protection once."""
     brands = defaultdict(list)
     for row in rows_of(exclusivity[exclusivity.loe_date.notna()].sort_values("drug_key")):
+        if row.discontinued:
+            continue
         brands[spelling(row.brand)].append(row)
     for brand, rows in brands.items():
         days = sorted({day for row in rows for day in (row.valid_from, row.valid_to) if day})
         for day, following in zip(days, [*days[1:], None], strict=True):
             if valid := [row for row in rows if row.valid_from <= day and not (row.valid_to and row.valid_to <= day)]:
                 last = max(valid, key=lambda row: (row.loe_date, row.brand))
+                outlast = last.patent_expiry and last.patent_expiry > last.loe_date
+                later = f". Other patents run to {last.patent_expiry:%F}" if outlast else ""
+                copied = f". A copy was approved on {last.first_copy_on:%F}" if last.first_copy_on else ""
                 yield _catalyst(
                     ("loe", brand),
                     "books",
                     event_type="loe",
                     company_key=last.company_key,
                     drug_keys=" ".join(dict.fromkeys(row.drug_key for row in valid)),
-                    description=f"{last.brand} loses exclusivity: {last.loe_basis}",
+                    description=f"{last.brand} loses exclusivity: {last.loe_basis}{later}{copied}",
                     earliest_date=last.loe_date,
                     latest_date=last.loe_date,
                     date_precision="day",

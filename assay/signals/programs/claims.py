@@ -20,7 +20,7 @@ _DRUG = (
 )
 _ALIAS = r"[®™]?(?: \([^()]{1,60}\))?"
 _PHASE = r"phase (?P<phase>[123]|I{1,3})[ab]?(?:/(?P<next>[23]|I{2,3})[ab]?)?\b"
-_TRIAL = rf"(?:[\w-]+,? ){{0,3}}?{_PHASE} (?:[\w-]+ ){{0,3}}?(?:trial|study) (?:of|evaluating|for) @"
+_TRIAL = rf"(?:[\w-]+,? ){{0,3}}?{_PHASE} (?:[\w-]+ ){{0,3}}?(?:trials?|stud(?:y|ies)) (?:of|evaluating|for) @"
 _CLAIMS: list[tuple[Topic, str]] = [
     ("own", rf"\b{_OUR} {_ADJECTIVES}{_DRUG}(?:,| is)? @(?!['’-])"),
     ("own", rf"@{_ALIAS}(?:,| is) {_OUR} {_ADJECTIVES}{_DRUG}\b(?!['’]s)"),

@@ -27,7 +27,7 @@ _ADULT, _OLDER = 18, 60
 _GENES = "EGFR|ALK|ROS1|KRAS|NRAS|BRAF|HER2|MET|RET|NTRK|FGFR[1-4]?|BRCA[12]?|PIK3CA|ESR1|IDH[12]|FLT3|NPM1|KMT2A|TP53"
 _MARKERS = rf"{_GENES}|PD-?L1|HR|ER|CLDN ?18\.2|B7-H3|DLL3|HPV|MTAP"
 _BIOMARKER = re.compile(
-    rf"\b(?P<marker>{_MARKERS})(?:\))?(?:[- ]?(?P<variant>[A-Z]\d{{2,3}}[A-Z]?\b|(?i:exon ?\d+))"
+    rf"\b(?P<marker>{_MARKERS})(?:\))?(?:(?:[- ]|(?<!\b[HEA]R))(?P<variant>[A-Z]\d{{2,3}}[A-Z]?\b|(?i:exon ?\d+))"
     r"|(?P<negative>(?i:[- ](?:negative|wild[- ]?type))|[-−](?=[ /,)]|$))|(?P<level>(?i:[- ](?:low|high)))"
     r"|[^,;.]{0,32}?(?P<cutoff>(?:≥|>=|<|>) ?\d+)"
     r"|\+|m\b|(?i:[- ](?:gene )?(?:positive|mutat|mutant|express|overexpress|amplif|fusion|rearrang|alter|delet)))"
