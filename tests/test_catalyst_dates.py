@@ -197,10 +197,15 @@ def test_a_combination_loses_its_exclusivity_once():
         "loe_date": date(2030, 1, 1),
         "loe_basis": "a patent",
         "locator": "b#r1",
+        "discontinued": False,
+        "patent_expiry": date(2037, 1, 1),
+        "first_copy_on": None,
     }
-    rows = pd.DataFrame([book | {"drug_key": key} for key in "ab"]).assign(
+    off_the_market = book | {"drug_key": "c", "brand": "Gone", "discontinued": True}
+    rows = pd.DataFrame([*(book | {"drug_key": key} for key in "ab"), off_the_market]).assign(
         claim_class="background", valid_from=SAID_ON, valid_to=None
     )
     empty = [as_frame(kind, []) for kind in (Trial, Intervention, Organisation, DrugName)]
     [loss] = catalysts(pd.DataFrame({"doc_id": []}), *empty[:2], rows, *empty[2:]).itertuples()
     assert (loss.event_type, loss.drug_keys, loss.latest_date) == ("loe", "a b", date(2030, 1, 1))
+    assert loss.description.endswith("Other patents run to 2037-01-01")
