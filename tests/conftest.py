@@ -11,14 +11,17 @@ from assay.sources.http import Client
 from assay.store.home import Home
 
 CORPUS_SPECIALISTS = [1263508, 1346824, 1224962, 1056807]
+# Fixtures that take a run of Dagster or more to build.
+SLOW_STORES = {"test_bad_input": "imported", "test_negatives": "store", "test_press": "store", "test_trace": "store"}
 CORPUS_CATALOGS = ["screen", "filings", "deals", "calls", "labels", "drugs"]
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The corpus takes minutes to import, so its tests are slow, and one worker has them all. Others go by file."""
+    """A test is slow if its store is. One worker has all of those on the corpus, and the others go by file."""
     for item in items:
-        if on_corpus := "corpus_home" in item.fixturenames:
+        on_corpus = "corpus_home" in item.fixturenames
+        if on_corpus or SLOW_STORES.get(item.path.stem) in item.fixturenames:
             item.add_marker("slow")
         item.add_marker(pytest.mark.xdist_group("corpus" if on_corpus else item.path.stem))
 

@@ -118,6 +118,7 @@ def figure_id(home, value):
     return sql(home, f"SELECT figure_id FROM gold.figures WHERE value = {value} ORDER BY 1")[0]["figure_id"]
 
 
+@pytest.mark.slow
 def test_a_correction_is_a_new_row_that_cites_its_decision(home):
     # The notes repeat the wrong cash flow, and must not win.
     report = quarterly_report("ACME", notes=[(OCF, -23.5, "2025-07-01/2025-09-30")])
@@ -134,6 +135,7 @@ def test_a_correction_is_a_new_row_that_cites_its_decision(home):
     assert (facts["operating_cash_flow"]["value"], facts["cash"]["claim_class"]) == (-30e6, "verified")
 
 
+@pytest.mark.slow
 def test_a_figure_is_named_by_its_locator_unless_its_page_has_others(home):
     ingest(home, file(quarterly_report("ACME"), published="2025-11-05"))
     doc_id = figure_id(home, 51e6).partition(":")[0]
@@ -144,6 +146,7 @@ def test_a_figure_is_named_by_its_locator_unless_its_page_has_others(home):
     assert sql(home, "SELECT rule FROM quarantine.figures") == [{"rule": "rejected"}]
 
 
+@pytest.mark.slow
 def test_a_correction_can_be_corrected_and_withdrawn(home):
     ingest(home, file("ticker;date;close;market cap\nACME;2025-12-01;10,5;300000000\n"))
     first = rule(home, "correct", figure_id(home, 10.5), value="1.25")
@@ -295,6 +298,7 @@ def test_a_held_import_exits_1_and_an_accepted_enum_value_is_read(cli, home, tmp
     assert len(sql(home, "FROM silver.holdings WHERE security = 'option'")) == 2
 
 
+@pytest.mark.slow
 def test_only_one_side_of_a_contradiction_can_be_released(home):
     ingest(home, file(PRICES + "CARD,2025-12-01,1\nCARD,2025-12-02,2\nACME,2025-12-01,11\n"))
     first, second = items(home)

@@ -167,6 +167,7 @@ def test_a_spoiled_warehouse_fails(copy, check, statement, said):
     ],
     ids=lambda value: value if isinstance(value, str) and " " not in value else "",
 )
+@pytest.mark.slow
 def test_a_filers_own_inconsistency_is_a_warning_on_that_company(copy, check, facts, said):
     ingest(copy, companyfacts("ACME", *facts), scores=True)
     [warning] = failing(copy)
@@ -315,6 +316,7 @@ def test_a_step_that_breaks_on_a_bad_input_is_a_failure_and_the_next_run_mends_t
     assert failing(copy) == []
 
 
+@pytest.mark.slow
 def test_a_fault_blocks_publication_leaves_its_record_and_no_trace_in_history(cli, copy, tmp_path, monkeypatch):
     before, sound = gold(copy, DAY), derivations.semper_maior
     (prices := tmp_path / "caps.csv").write_text("ticker,date,market_cap\nACME,2026-01-06,200000000")

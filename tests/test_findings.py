@@ -10,7 +10,7 @@ from assay.evidence.gate import quote_fault
 from assay.model.locator import Passage
 from assay.research.coverage import SEARCHES
 from assay.research.findings import _in_reading_order
-from assay.signals import prose
+from assay.signals.findings.drift import reading
 from assay.signals.findings.registry import DETECTORS
 
 STEADY = "Rivals may launch cheaper drugs before we do, and payers may refuse to cover ours. " * 3
@@ -88,8 +88,8 @@ def test_a_document_that_a_detector_fails_on_stops_no_other(new_home, store, mon
             raise IndexError("an odd page")
         return paragraphs(doc_id, pages)
 
-    paragraphs = prose.paragraphs
-    monkeypatch.setattr(prose, "paragraphs", failing)
+    paragraphs = reading.paragraphs
+    monkeypatch.setattr(reading, "paragraphs", failing)
     reports = [annual(year, risk, ticker) for ticker in ("ODD", "FINE") for year, risk in ((2023, OLD), (2024, NEW))]
     ingest_all(home := new_home(store), *reports)
     assert kinds(home, "FINE", "drift") == {"drift": "reworded"}

@@ -127,6 +127,7 @@ def test_edgars_limit_cannot_be_raised():
         Services(requests_per_second={"edgar": 11})
 
 
+@pytest.mark.slow
 def test_processes_and_threads_of_different_stores_share_edgars_limit(tmp_path):
     script = """if True:
         import sys, pathlib, concurrent.futures

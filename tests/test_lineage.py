@@ -7,6 +7,10 @@ from assay.platform import lineage
 from assay.platform.dbt_project import DbtProject
 from assay.platform.instance import open_instance
 
+# Each says which branch of a union gave the row.
+CONSTANTS = {("press_attention", "counted_from"), ("stg_drug_mentions", "source")}
+LABELS = "figures.concept holdings.issuer quotes.measure reserves.label medicare_spending.brand medicare_spending.part"
+
 
 @pytest.fixture(scope="module")
 def said(empty_home):
@@ -28,7 +32,9 @@ def test_every_column_of_every_model_comes_from_columns_that_exist(empty_home, s
         origins = said[key]["dagster/column_lineage"].value.deps_by_column
         assert origins.keys() == columns(said[key]), key
         for column, deps in origins.items():
-            assert deps, (key, column)
+            assert deps or (key.path[1], column) in CONSTANTS, (key, column)
+            # The settings of a snapshot are no asset.
+            deps = [dep for dep in deps if dep.asset_key.path[0] != "store"]
             assert all(dep.column_name in columns(said[dep.asset_key]) for dep in deps), (key, column)
 
 
@@ -39,7 +45,7 @@ def test_every_column_of_every_model_comes_from_columns_that_exist(empty_home, s
         pytest.param("gold/financials", "ticker", "gold/companies.ticker", id="joined"),
         pytest.param("gold/semper_maior_metrics", "ownership", "metrics.ownership_tier", id="computed"),
         pytest.param("gold/semper_maior_metrics", "liquidity", "metrics.liquidity", id="through a star"),
-        pytest.param("gold/figures", "label", "figures.concept holdings.issuer quotes.measure", id="union"),
+        pytest.param("gold/figures", "label", LABELS, id="union"),
         pytest.param("gold/pages", "text", "documents.text_id", id="stored text"),
         pytest.param("staging/stg_quarters", "terms", "facts.terms", id="union by name"),
         pytest.param("staging/stg_reported", "measure", "staging/stg_items.item", id="union by name, of a star"),

@@ -68,6 +68,7 @@ def test_broken_data_is_not_prose(data, cause):
         parse(data)
 
 
+@pytest.mark.slow
 def test_every_real_transcript_imports(shared):
     calls = [parse(path.read_bytes(), form="call") for path in (shared / "corpus/calls").glob("*/*.txt")]
     assert {call.document.kind for call in calls} == {"call"}

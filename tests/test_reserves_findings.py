@@ -42,7 +42,7 @@ def test_a_balance_is_set_against_sales(balances, sales, kinds):
 def test_without_sales_a_finding_says_so():
     [summary] = findings(accrued("Accrued rebates")).summary
     assert summary.endswith(
-        "rose 50% in the year to 2024-12-31, from $10.0M to $15.0M; the store has no sales to set it against."
+        "rose 50% in the year to 2024-12-31, from $10.0M to $15.0M; the store lacks sales for one of the two periods."
     )
 
 

@@ -155,6 +155,7 @@ def test_every_decision_is_logged_and_only_allow_runs(cli, limited):
     ]
 
 
+@pytest.mark.slow
 def test_processes_that_log_at_once_lose_and_mix_nothing(tmp_path):
     queries = [f"SELECT {n} -- {'x' * 20_000}" for n in range(200)]
     with ProcessPoolExecutor(3, get_context("spawn")) as pool:

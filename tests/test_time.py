@@ -154,6 +154,7 @@ def piecemeal(request, new_home):
     return home, answered
 
 
+@pytest.mark.slow
 def test_import_order_never_changes_an_as_of_answer(piecemeal, expected):
     assert answers(piecemeal[0]) == expected
 

@@ -11,7 +11,7 @@ from study_files import NCT, page, some_fields, study
 
 from assay.model.errors import Unreadable
 from assay.model.locator import SYNTHETIC_MARK
-from assay.signals.trials import DETECTORS
+from assay.signals.trials import DETECTOR
 from assay.signals.trials.versions import trial_changes, trials
 
 
@@ -22,7 +22,7 @@ def captures(*studies):
 def news(*studies):
     frame = captures(*studies)
     sponsors = pd.DataFrame({"name": [name_of("AAA")], "company_key": ["aaa"]})
-    return DETECTORS[0](trial_changes(frame), trials(frame), sponsors)
+    return DETECTOR(trial_changes(frame), trials(frame), sponsors)
 
 
 @pytest.mark.parametrize("body", [study(), [study()], {"studies": [study()]}, [{"studies": [study()]}]])

@@ -35,9 +35,12 @@ def test_it_is_read_as_it_is(released, cli):
     for command in (["screen"], ["explain", "ACME"], ["changes", "--since", "2025-01-01"], ["search", "net price"]):
         done = cli(*command, "--home", released.root, "--as-of", DAY)
         assert (done.code, "acme" in done.out.lower()) == (0, True), done
+    assert cli("audit", "--home", released.root).code == 0
+    assert "Run `assay refresh`" in cli("catalysts", "--home", released.root).err
     assert "`assay refresh` runs the detector" in " ".join(cli("findings", "ACME", "--home", released.root).out.split())
 
 
+@pytest.mark.slow
 def test_a_refresh_brings_what_is_new_and_changes_no_past_answer(released, cli):
     assert run(released).rejected == []
     assert_answers_stand(released)

@@ -11,3 +11,7 @@ class Unreadable(AssayError):
 
 class Unverified(AssayError):
     """A value is not what its source says."""
+
+
+class Outdated(AssayError):
+    """An earlier release published the snapshot, which lacks a table or a view."""

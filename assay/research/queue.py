@@ -6,10 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-import duckdb
-
 from assay.evidence.firms import words
 from assay.model.decisions import Action, short_id
+from assay.model.errors import Outdated
 from assay.store import check_log
 from assay.store.home import Home
 from assay.store.rulings import Rulings
@@ -94,7 +93,7 @@ def _matches(view: _View) -> Iterator[Item]:
                   FROM gold.organisations JOIN gold.companies ON companies.company_key = candidate_key ORDER BY name"""
     items: dict[str, Item] = {}
     # The snapshot of an earlier release has no such view, and its queue may hold what blocks the next run.
-    with suppress(duckdb.CatalogException):
+    with suppress(Outdated):
         for row in view.snapshot.rows(doubtful) if view.snapshot else ():
             item = Item(
                 id=short_id(*words(row["name"]), row["candidate_key"]),
@@ -112,7 +111,7 @@ def _matches(view: _View) -> Iterator[Item]:
 
 def _edges(view: _View) -> Iterator[Item]:
     """Nobody edits the graph, so there is nothing to decide: an edge leaves the queue when its source is mended."""
-    with suppress(duckdb.CatalogException):
+    with suppress(Outdated):
         for row in view.snapshot.rows("FROM quarantine.triples ORDER BY ALL") if view.snapshot else ():
             said = f"{row['subject_name']} {row['predicate']} {row['object_name']}"
             yield Item(row["triple_id"], "edge", said, row["rule"], row["reason"], (), table="triples")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-import duckdb
 from tantivy import Query
 
 from assay.evidence.drugs import spelling
+from assay.model.errors import Outdated
 from assay.search import index
 from assay.search.lexical import Candidate
 from assay.search.shelf import Shelf
@@ -92,7 +92,7 @@ class Clinical:
 
     def _rows(self, sql: str, *parameters: Any) -> list[Row]:
         # A snapshot that an earlier release published has none of these views.
-        with suppress(duckdb.CatalogException):
+        with suppress(Outdated):
             return self._snapshot.rows(sql, parameters)
         return []
 

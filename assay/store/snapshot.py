@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import duckdb
 
-from assay.model.errors import AssayError
+from assay.model.errors import AssayError, Outdated
 from assay.model.settings import Settings
 from assay.model.time import new_york_date, now
 from assay.store.guard import log
@@ -82,7 +82,7 @@ class Snapshot:
         try:
             result = self.con.execute(sql, list(parameters))
         except duckdb.CatalogException as error:
-            raise AssayError("an earlier Assay published this store, and lacked this. Run `assay refresh`") from error
+            raise Outdated("an earlier Assay published this store, and lacked this. Run `assay refresh`") from error
         names = column_names(result)
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 

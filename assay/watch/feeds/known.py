@@ -10,7 +10,7 @@ import duckdb
 
 from assay.evidence import firms
 from assay.evidence.drugs import is_code, listed, spelling
-from assay.model.errors import AssayError
+from assay.model.errors import AssayError, Outdated
 from assay.model.identifiers import short_name
 from assay.sources.extra import words
 from assay.store import texts
@@ -50,7 +50,7 @@ class Known:
         if home.snapshot.exists():
             with Snapshot(home) as snapshot:
                 for query in _NAMES:
-                    with suppress(duckdb.CatalogException, duckdb.BinderException):  # An earlier release published it.
+                    with suppress(Outdated, duckdb.BinderException):  # An earlier release published it.
                         for row in snapshot.rows(f"SELECT DISTINCT * FROM ({query})"):
                             self._names[row["owner"]].add(row["name"])
                 for row in snapshot.rows(_SUBSIDIARIES):
