@@ -12,7 +12,8 @@ from assay.store.home import Home
 
 CORPUS_SPECIALISTS = [1263508, 1346824, 1224962, 1056807]
 # Fixtures that take a run of Dagster or more to build.
-SLOW_STORES = {"test_bad_input": "imported", "test_negatives": "store", "test_press": "store", "test_trace": "store"}
+SLOW_STORES = dict.fromkeys(["test_negatives", "test_press", "test_trace", "test_verify"], "store")
+SLOW_STORES |= {"test_audit": "home", "test_bad_input": "imported", "test_current": "onboarded", "test_grades": "home"}
 CORPUS_CATALOGS = ["screen", "filings", "deals", "calls", "labels", "drugs"]
 
 

@@ -86,7 +86,7 @@ def print_findings(rows: list[Row]) -> None:
     console = Console(width=_WIDTH, highlight=False)
     for row in rows:
         head = f"{row['materiality']:.2f}  {row['published_at']}  {subject(row)}: {row['summary']}"
-        print(fill(harmless(head), _WIDTH, subsequent_indent=" " * 6))
+        print(harmless(head) if row["locators"] else fill(harmless(head), _WIDTH, subsequent_indent=" " * 6))
         for name, text in _of_figures(row) if row["locators"] else _of_words(row):
             if isinstance(text, str):
                 text = Text(harmless(text))

@@ -43,6 +43,7 @@ def named(study: Any) -> str:
 
 
 def trial_news(changes: pd.DataFrame, trials: pd.DataFrame, organisations: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Studies that slipped, stopped or changed their enrolment or status."""
     companies = dict(zip(organisations.name, organisations.company_key, strict=True))
     versions = {(row.nct_id, row.valid_from): row for row in rows_of(trials[trials.nct_id.isin(changes.nct_id)])}
     for change in rows_of(changes):

@@ -27,6 +27,7 @@ _TABLES = [
 
 
 def _findings(passages: pd.DataFrame, quarters: pd.DataFrame, revenue: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """What is new on the IRA, most-favoured-nation pricing and tariffs, and the revenue that it puts at risk."""
     yield from policy_news(passages, quarters)
     yield from revenue_at_risk(passages, revenue)
 
