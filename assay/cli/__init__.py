@@ -7,22 +7,29 @@ from collections.abc import Callable
 import typer
 
 from assay.cli import (
+    ask,
     audit,
     catalysts,
     cite,
     compare,
+    decide,
     evals,
     exposure,
+    extract,
     findings,
     graph,
     guard,
     identity,
     labels,
     load,
+    models,
     programs,
     read,
     redteam,
+    report,
+    review,
     search,
+    thesis,
     trace,
     watch,
 )
@@ -43,14 +50,15 @@ def _assay(home: HomeOption = None) -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, load.up],
+    "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, extract.extract, load.up],
     "Read": [read.screen, read.facts, read.explain, findings.changes, findings.findings, read.page, read.sql],
     "Drugs": [
         *(catalysts.catalysts, exposure.exposure, programs.crowding, programs.success, compare.compare),
         *(graph.graph, graph.diligence, identity.identify, identity.override),
     ],
-    "Cite": [search.search],
-    "Govern": [watch.status, redteam.redteam, guard.guard, evals.eval_],
+    "Cite": [search.search, ask.ask],
+    "Decide": [review.review, decide.decide],
+    "Govern": [watch.status, models.models, redteam.redteam, guard.guard, evals.eval_],
 }
 for panel, commands in _PANELS.items():
     for command in commands:
@@ -58,6 +66,8 @@ for panel, commands in _PANELS.items():
 # A quote or a number may begin with a dash.
 app.command(rich_help_panel="Cite", context_settings={"ignore_unknown_options": True})(cite.verify)
 app.add_typer(labels.app, name="labels", rich_help_panel="Read")
+for name, group in (("thesis", thesis.app), ("report", report.app)):
+    app.add_typer(group, name=name, rich_help_panel="Decide")
 app.add_typer(audit.app, name="audit", rich_help_panel="Govern")
 for command in (trace.trace, trace.verify, redteam.docs):
     audit.app.command()(command)

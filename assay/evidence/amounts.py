@@ -97,6 +97,15 @@ def bears_out(printed: Amount, claim: Amount) -> str | None:
     return "rounded" if claim.value and claimed > shown and near else None
 
 
+def rounds_to(value: float, is_fraction: bool, is_money: bool, claim: Amount) -> bool:
+    """Whether a claim is a computed value, to the digits that it gives. Words such as "fell" may carry the sign."""
+    if claim.is_percent != is_fraction or bool(claim.currency) != is_money or claim.value < 0 < value:
+        return False
+    exact = abs(Decimal(str(value)))
+    step, error = Decimal(10) ** _last_place(claim), abs(abs(claim.value) - exact)
+    return 2 * error <= step * Decimal("1.000001") and (step < 1 or error <= _LOOSEST * exact)
+
+
 def _last_place(amount: Amount) -> int:
     return int(amount.digits.as_tuple().exponent) + amount.scale
 
@@ -120,7 +129,12 @@ def on_page(text: str, tags: Mapping[int, tuple[int, float]]) -> Iterator[Amount
         start += len(line) + 1
 
 
-def _on_line(line: str) -> Iterator[Amount]:
+def in_sentence(text: str) -> Iterator[Amount]:
+    """Every number that a sentence claims. Its parentheses are asides, and never a minus or a footnote."""
+    return _on_line(" ".join(re.sub("[()|]", " ", text).split()), everything=True)
+
+
+def _on_line(line: str, everything: bool = False) -> Iterator[Amount]:
     matches = list(_AMOUNT.finditer(line))
     for match, following in zip(matches, [*matches[1:], None], strict=False):
         before, digits, unit = line[: match.start()], match["digits"], match["unit"]
@@ -133,7 +147,7 @@ def _on_line(line: str) -> Iterator[Amount]:
         wrapped = "(" in match["lead"] and bool(match["closed"] or match["closed_late"])
         # Outside a column, "(22%)" and "($5 million)" are asides, and "(1)" is a footnote.
         aside = wrapped and not _starts_cell(before) and not (priced and match["lead"][0] != "(")
-        if not priced and not unit:
+        if not priced and not unit and not everything:
             is_year = re.fullmatch(r"(?:19|20)\d\d", digits) and not _COUNTED.match(line, match.end())
             if is_year or (digits.isdigit() and len(digits) < 3 and (aside or _MONTH.search(before))):
                 continue

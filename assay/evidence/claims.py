@@ -49,12 +49,7 @@ def verify_number(snapshot: Snapshot, number: float | Decimal | str, locator: Lo
     claim = amounts.read_claim(number)
 
     def judge(document: Row, passage: Passage) -> Row:
-        tagged = snapshot.rows("SELECT position, scale, value FROM gold.figures WHERE locator = ?", [str(locator)])
-        tags = {figure["position"]: (figure["scale"], figure["value"]) for figure in tagged}
-        text = passage.text
-        if locator.page_no:
-            text = margins.blanked(_around(snapshot, document, locator, margins.NEARBY), locator.page_no)
-        printed = list(amounts.on_page(text, tags))
+        printed = amounts_at(snapshot, document, passage)
         if matches := [(how, amount) for amount in printed if (how := amounts.bears_out(amount, claim))]:
             how, amount = min(matches, key=lambda match: _BEST_FIRST.index(match[0]))
             said = {"printed": amount.printed, "value": float(amount.value), "scale": amount.scale}
@@ -67,6 +62,16 @@ def verify_number(snapshot: Snapshot, number: float | Decimal | str, locator: Lo
         return {"reason": reason, "nearest": gate.line(passage, miss.position)}
 
     return _verdict(snapshot, locator, judge, match=None)
+
+
+def amounts_at(snapshot: Snapshot, document: Row, passage: Passage) -> list[Amount]:
+    """The numbers of a page or a row, with their scales, and without those in its margins."""
+    locator = Locator(document["doc_id"], passage.part)
+    tagged = snapshot.rows("SELECT position, scale, value FROM gold.figures WHERE locator = ?", [str(locator)])
+    text = passage.text
+    if locator.page_no:
+        text = margins.blanked(_around(snapshot, document, locator, margins.NEARBY), locator.page_no)
+    return list(amounts.on_page(text, {figure["position"]: (figure["scale"], figure["value"]) for figure in tagged}))
 
 
 def _near_miss(printed: list[Amount], claim: Amount) -> Amount | None:

@@ -1,4 +1,4 @@
-"""Printed text to a number. Parsers and the citation gate both read numbers here."""
+"""Printed text to a number, and back. Parsers and the citation gate both read numbers here."""
 
 import re
 from decimal import Decimal
@@ -67,3 +67,11 @@ def _from_words(printed: str) -> int:
         else:
             raise ValueError(f"{printed!r} is not a number in words")
     return total + group
+
+
+def dollars(value: float, unit: str = "USD", *, cents: bool = False) -> str:
+    size = abs(value)
+    # A report that is kept in millions gives no tenths.
+    decimals = 0 if size >= 1e9 and not size % 1e6 else 1
+    amount = f"{size / 1e6:,.{decimals}f}M" if size >= 1e6 else f"{size:,.{2 * cents}f}"
+    return f"{'-' * (value < 0)}{'$' if unit == 'USD' else unit + ' '}{amount}"

@@ -26,6 +26,7 @@ from assay.parsers import (
     securities,
     submission,
     transcript,
+    work,
 )
 from assay.parsers.content import Content
 from assay.parsers.draft import Draft, Parser, Source
@@ -40,6 +41,7 @@ PARSERS = {
         gdelt.PARSER,  # Before any that takes its stray characters for damaged JSON.
         decision.PARSER,
         negative.PARSER,
+        work.PARSER,
         ctgov.PARSER,
         *fda.PARSERS,
         pubmed.PARSER,

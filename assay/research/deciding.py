@@ -8,7 +8,7 @@ from dataclasses import replace
 from assay.model.decisions import Decision
 from assay.model.errors import AssayError
 from assay.model.locator import FILE_ID_LENGTH, Locator
-from assay.model.metadata import Entry, Metadata
+from assay.model.metadata import Entry
 from assay.model.parsed import File, Quarantined
 from assay.model.tables import CITED
 from assay.research.queue import Item, queue
@@ -126,16 +126,10 @@ def _row_of(figure: Row, cited: dict[str, str]) -> str:
     return cited.get(figure["locator"], str(figure["locator"]))
 
 
-def _document(decision: Decision) -> bytes:
-    return decision.model_dump_json(indent=2).encode()
-
-
 def _with_id(decision: Decision) -> Decision:
-    return decision.model_copy(update={"doc_id": hashlib.sha256(_document(decision)).hexdigest()[:FILE_ID_LENGTH]})
+    doc_id = hashlib.sha256(intake.as_document(decision)).hexdigest()[:FILE_ID_LENGTH]
+    return decision.model_copy(update={"doc_id": doc_id})
 
 
 def _record(home: Home, decision: Decision) -> Decision:
-    name = f"{decision.action} by {decision.who}".replace("/", " ")
-    for _, cause in intake.admit(home, [intake.Arrival(name, lambda: _document(decision), Metadata())]).rejected:
-        raise AssayError(f"the decision was not recorded: {cause}")
-    return _with_id(decision)
+    return decision.model_copy(update={"doc_id": intake.keep(home, f"{decision.action} by {decision.who}", decision)})

@@ -1,12 +1,10 @@
 """From an empty search to an explicit negative in bronze."""
 
-import hashlib
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from assay.model.errors import AssayError
-from assay.model.locator import FILE_ID_LENGTH, Locator
-from assay.model.metadata import Metadata
+from assay.model.locator import Locator
 from assay.model.negatives import ROW, Negative
 from assay.model.time import now
 from assay.store import intake
@@ -43,10 +41,7 @@ def record(snapshot: Snapshot, query: str, filters: "Filters", found: "Found") -
 
 
 def keep(snapshot: Snapshot, negative: Negative) -> Locator:
-    data = negative.model_dump_json(indent=2).encode()
-    for _, cause in intake.admit(snapshot.home, [intake.Arrival("Empty search", lambda: data, Metadata())]).rejected:
-        raise AssayError(f"the negative was not recorded: {cause}")
-    return Locator(hashlib.sha256(data).hexdigest()[:FILE_ID_LENGTH], ROW)
+    return Locator(intake.keep(snapshot.home, "Empty search", negative), ROW)
 
 
 def encodable(typed: str) -> str:

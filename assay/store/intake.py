@@ -9,6 +9,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
+from pydantic import BaseModel
+
 from assay.model.errors import AssayError, Unreadable
 from assay.model.locator import FILE_ID_LENGTH
 from assay.model.metadata import Entry, Metadata
@@ -146,6 +148,19 @@ def admit(home: Home, offered: Iterable[Arrival], *, demo: bool = False, feed: s
     """Keep every recognised file in bronze. Known bytes, with nothing new said of them, change nothing."""
     with bronze.locked(home):
         return _admit(home, offered, demo, feed)
+
+
+def keep(home: Home, name: str, made: BaseModel) -> str:
+    """Admit a document of Assay's own making, and return its `doc_id`. The next run publishes it."""
+    data = as_document(made)
+    offered = Arrival(name.replace("/", " "), lambda: data, Metadata())
+    for _, cause in admit(home, [offered], demo=True).rejected:
+        raise AssayError(f"{name} was not recorded: {cause}")
+    return hashlib.sha256(data).hexdigest()[:FILE_ID_LENGTH]
+
+
+def as_document(made: BaseModel) -> bytes:
+    return made.model_dump_json(indent=2).encode()
 
 
 def withdraw(home: Home, target: str, reason: str) -> Entry:

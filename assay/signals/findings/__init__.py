@@ -12,14 +12,6 @@ from assay.model.table import Record
 from assay.store.derivation import Derivation
 
 
-def dollars(value: float, unit: str = "USD") -> str:
-    size = abs(value)
-    # A report that is kept in millions gives no tenths.
-    decimals = 0 if size >= 1e9 and not size % 1e6 else 1
-    amount = f"{size / 1e6:,.{decimals}f}M" if size >= 1e6 else f"{size:,.0f}"
-    return f"{'-' * (value < 0)}{'$' if unit == 'USD' else unit + ' '}{amount}"
-
-
 def as_frame(kind: type[Record], found: Iterable[Record]) -> pd.DataFrame:
     return pd.DataFrame([record.as_row() for record in found], columns=list(kind.model_fields))
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from assay.model.measures import STAND_IN
-from assay.signals.findings import Detector, dollars
+from assay.model.numbers import dollars
+from assay.signals.findings import Detector
 from assay.signals.timelines import rows_of
 
 # Liquidity is Assay's own sum, and a share count is news on each cover page.

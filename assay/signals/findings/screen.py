@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from assay.signals.findings import Detector, dollars
+from assay.model.numbers import dollars
+from assay.signals.findings import Detector
 from assay.signals.timelines import rows_of
 
 _TIERS = ("Peripheral", "Core", "Core+")

@@ -7,7 +7,8 @@ import pandas as pd
 
 from assay.model.derived import WorkingCapital
 from assay.model.locator import derived_class
-from assay.signals.findings import Detector, as_frame, dollars
+from assay.model.numbers import dollars
+from assay.signals.findings import Detector, as_frame
 from assay.signals.timelines import rows_of
 from assay.signals.working_capital import working_capital
 from assay.store.derivation import Derivation

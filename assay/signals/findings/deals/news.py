@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from assay.model.identifiers import name_alias, short_name
-from assay.signals.findings import dollars
+from assay.model.numbers import dollars
 from assay.signals.timelines import rows_of
 
 Deal = dict[str, Any]

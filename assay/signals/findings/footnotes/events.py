@@ -11,8 +11,9 @@ import pandas as pd
 from assay.evidence import amounts
 from assay.evidence.amounts import Amount
 from assay.model.footnotes import SubsequentEvent
+from assay.model.numbers import dollars
 from assay.signals.dates import DATE, days_of
-from assay.signals.findings import as_frame, dollars
+from assay.signals.findings import as_frame
 from assay.signals.findings.footnotes.notes import Notes, name_of
 from assay.signals.findings.footnotes.stated import is_money, place_of
 from assay.signals.prose import Place, Prose, with_pages

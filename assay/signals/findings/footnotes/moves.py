@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
-from assay.signals.findings import dollars
+from assay.model.numbers import dollars
 from assay.signals.findings.footnotes.measures import BY_NAME
 
 _MOST_FOR_A_REPORT = 5

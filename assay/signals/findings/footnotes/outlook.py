@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from assay.signals.findings import dollars
+from assay.model.numbers import dollars
 
 _DAYS_A_MONTH = 30.4375
 _STALE_DAYS = 400

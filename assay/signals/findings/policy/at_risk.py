@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from assay.model.numbers import dollars
 from assay.signals.exposure.common import brand_key, dated_rows, grouped
 from assay.signals.exposure.selections import selections
-from assay.signals.findings import dollars
 
 
 class Occasion(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from assay.model.locator import CLAIM_CLASSES
-from assay.signals.findings import dollars
+from assay.model.numbers import dollars
 from assay.signals.findings.reserves import wording
 from assay.signals.findings.reserves.comparisons import Comparison, Known
 from assay.signals.findings.reserves.vocabulary import is_deduction

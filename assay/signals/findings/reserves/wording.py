@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from assay.signals.findings import dollars
+from assay.model.numbers import dollars
 from assay.signals.findings.reserves.comparisons import Comparison, Sales, days_of
 
 _MONTHS = {3: "three months", 6: "six months", 9: "nine months", 12: "year"}

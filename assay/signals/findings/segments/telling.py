@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from assay.signals.findings import dollars
+from assay.model.numbers import dollars
 from assay.signals.findings.segments.events import Event, events, gain
 from assay.signals.findings.segments.pairing import Pair, Period, any_row, name_of, paired
 from assay.signals.timelines import rows_of

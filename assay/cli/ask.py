@@ -1,0 +1,5 @@
+"""`assay ask`."""
+
+
+def ask() -> None:
+    """Placeholder."""

@@ -1,0 +1,5 @@
+"""`assay decide`."""
+
+
+def decide() -> None:
+    """Placeholder."""

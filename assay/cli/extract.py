@@ -1,0 +1,5 @@
+"""`assay extract`."""
+
+
+def extract() -> None:
+    """Placeholder."""

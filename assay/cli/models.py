@@ -1,0 +1,5 @@
+"""`assay models`."""
+
+
+def models() -> None:
+    """Placeholder."""

@@ -1,0 +1,5 @@
+"""`assay report`."""
+
+import typer
+
+app = typer.Typer(help="Placeholder.")

@@ -1,0 +1,5 @@
+"""`assay review`."""
+
+
+def review() -> None:
+    """Placeholder."""

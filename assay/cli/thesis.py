@@ -1,0 +1,5 @@
+"""`assay thesis`."""
+
+import typer
+
+app = typer.Typer(help="Placeholder.")
