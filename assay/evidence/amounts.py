@@ -103,7 +103,7 @@ def rounds_to(value: float, is_fraction: bool, is_money: bool, claim: Amount) ->
         return False
     exact = abs(Decimal(str(value)))
     step, error = Decimal(10) ** _last_place(claim), abs(abs(claim.value) - exact)
-    return 2 * error <= step * Decimal("1.000001") and (step < 1 or error <= _LOOSEST * exact)
+    return 2 * error <= step * Decimal("1.000001") and (step <= 1 or error <= _LOOSEST * exact)
 
 
 def _last_place(amount: Amount) -> int:

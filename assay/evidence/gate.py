@@ -2,21 +2,22 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from assay.evidence import amounts, quotes
 from assay.model.errors import AssayError, Unverified
-from assay.model.locator import Locator, Passage, line_at, split_terms
+from assay.model.locator import ClaimClass, Locator, Passage, line_at, split_terms
 from assay.model.numbers import Notation, read_number
-from assay.store import texts
+from assay.model.sentences import Withheld
+from assay.store import logs, texts
 from assay.store.snapshot import Row, Snapshot
 
 _CONTEXT = 130
 _VIEWS_OF_ROWS = ("figures", "filing_index", "quarantine", "decisions")
-_DATED_AS_A_WHOLE = ("negative", "orange_", "purple_", "drugsfda")
+_DATED_AS_A_WHOLE = ("negative", "orange_", "purple_", "drugsfda", "work")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Evidence:
     unit: str
     period_start: date | None
     period_end: date
-    claim_class: str
+    claim_class: ClaimClass
     locator: str
     citation: str
     line: str
@@ -83,20 +84,27 @@ def quote_fault(passage: Passage | None, quote: str | None, value: float | None 
 def verify(snapshot: Snapshot, terms: Iterable[str | None]) -> dict[str, Evidence]:
     """Re-read every figure that the terms name. Raises Unverified unless all of them hold."""
     ids = {figure_id for listed in terms for _, figure_id in split_terms(listed)}
+    evidence = reread(snapshot, ids)
+    if missing := ids - evidence.keys():
+        raise _refusal(snapshot, min(missing), f"the figure {min(missing)} is cited but not in the store")
+    return evidence
+
+
+def reread(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, Evidence]:
+    """As `verify`, but it leaves out a figure that the snapshot lacks."""
     figures = snapshot.rows(
         """SELECT figure.*, title, text_id, source_url FROM gold.figures AS figure JOIN gold.documents USING (doc_id)
            WHERE figure_id IN (SELECT unnest(string_split(?, ' ')))""",
         [" ".join(ids)],
     )
-    if missing := ids - {figure["figure_id"] for figure in figures}:
-        raise Unverified(f"withheld: the figure {min(missing)} is cited but not in the store")
     passages = texts.get(snapshot.con, snapshot.home, (f["text_id"] for f in figures), [f["locator"] for f in figures])
     evidence = {}
     for figure in figures:
         passage = passages.get(figure["locator"])
         problem = fault(passage, *(figure[name] for name in ("position", "printed", "notation", "scale", "value")))
         if problem or not passage:
-            raise Unverified(f"withheld: at {figure['locator']}, {problem}")
+            says = passage and line(passage, figure["position"])
+            raise _refusal(snapshot, f"{figure['label']} is {figure['value']:,}", problem, figure["locator"], says)
         evidence[figure["figure_id"]] = Evidence(
             **{
                 name: figure[name]
@@ -123,9 +131,22 @@ def total(terms: str | None, evidence: dict[str, Evidence]) -> float:
     return sum(sign * evidence[figure_id].value for sign, figure_id in split_terms(terms))
 
 
-def check(name: str, stored: float | None, sourced: float) -> None:
+def check(snapshot: Snapshot, name: str, stored: float | None, sourced: float) -> None:
     if stored is not None and not math.isclose(sourced, stored, rel_tol=1e-9, abs_tol=1e-3):
-        raise Unverified(f"withheld: {name} is stored as {stored:,}, but its sources add up to {sourced:,}")
+        reason = f"{name} is stored as {stored:,}, but its sources add up to {sourced:,}"
+        raise _refusal(snapshot, f"{name} is {stored:,}", reason, page_says=f"{sourced:,}")
+
+
+def log(snapshot: Snapshot, output: str, withheld: Withheld) -> None:
+    logs.append(snapshot.home, "withheld", output=output, **withheld.model_dump())
+
+
+def _refusal(
+    snapshot: Snapshot, claim: str, reason: str | None, source: str | None = None, page_says: str | None = None
+) -> Unverified:
+    """A stored value that fails shows a damaged store, so all of the output is withheld."""
+    log(snapshot, "stored value", Withheld(claim=claim, reason=reason or "", source=source, page_says=page_says))
+    return Unverified(f"withheld: at {source}, {reason}" if source else f"withheld: {reason}")
 
 
 def cite(snapshot: Snapshot, places: Iterable[tuple[Any, ...]]) -> dict[str, Row]:
@@ -134,37 +155,58 @@ def cite(snapshot: Snapshot, places: Iterable[tuple[Any, ...]]) -> dict[str, Row
     Raises Unverified unless all of them hold.
     """
     claims = [place for place in places if place[0]]
-    wanted = " ".join({Locator.parse(locator).doc_id for locator, *_ in claims})
-    found = snapshot.rows("FROM gold.documents WHERE doc_id IN (SELECT unnest(string_split(?, ' ')))", [wanted])
-    documents = {document["doc_id"]: document for document in found}
-    passages = texts.get(snapshot.con, snapshot.home, (d["text_id"] for d in found), [claim[0] for claim in claims])
+    documents, passages = _texts(snapshot, [claim[0] for claim in claims])
     cited = {}
     for locator, *claim in claims:
         passage = passages.get(locator)
         if (problem := quote_fault(passage, *claim)) or not passage:
-            raise Unverified(f"withheld: at {locator}, {problem}")
+            says = quotes.nearest(claim[0], passage.text) if passage and claim[0] else None
+            raise _refusal(snapshot, claim[0] or locator, problem, locator, says)
         document = documents[Locator.parse(locator).doc_id]
         cited[locator] = {"citation": citation(document, passage), "url": document["source_url"]}
     return cited
 
 
 def read(snapshot: Snapshot, locator: Locator) -> tuple[Row, Passage]:
-    documents = snapshot.rows("FROM gold.documents WHERE doc_id = ?", [locator.doc_id])
-    if not documents:
-        raise AssayError(f"no document {locator.doc_id} had been published and imported by {snapshot.as_of}")
-    [document] = documents
-    passage = texts.get(snapshot.con, snapshot.home, [document["text_id"]], [str(locator)]).get(str(locator))
-    if not passage:
-        extent = f", which has {document['page_count']} pages" if document["page_count"] else ""
-        raise AssayError(f"there is no {locator.part} in {document['title']}{extent}")
+    if isinstance(found := read_all(snapshot, [locator])[locator], AssayError):
+        raise found
+    return found
+
+
+def read_all(snapshot: Snapshot, wanted: Collection[Locator]) -> dict[Locator, tuple[Row, Passage] | AssayError]:
+    """Each locator's document and text, or why the snapshot has none."""
+    documents, passages = _texts(snapshot, list(map(str, wanted)))
     # A dataset is visible from its first row on, but each row only from its own date.
-    is_dated_apart = not locator.page_no and not document["kind"].startswith(_DATED_AS_A_WHOLE)
-    if is_dated_apart and not snapshot.rows(
-        " UNION ".join(f"SELECT 1 FROM gold.{view} WHERE locator = $1" for view in _VIEWS_OF_ROWS),
-        [str(locator)],
-    ):
-        raise AssayError(f"{locator} had not been published by {snapshot.as_of}")
-    return document, passage
+    dated_apart = {
+        str(locator)
+        for locator in wanted
+        if not locator.page_no
+        and str(locator) in passages
+        and not documents[locator.doc_id]["kind"].startswith(_DATED_AS_A_WHOLE)
+    }
+    for view in _VIEWS_OF_ROWS:
+        if dated_apart:
+            query = f"SELECT locator FROM gold.{view} WHERE locator IN (SELECT unnest(string_split(?, ' ')))"
+            dated_apart -= {row["locator"] for row in snapshot.rows(query, [" ".join(dated_apart)])}
+
+    def at(locator: Locator) -> tuple[Row, Passage] | AssayError:
+        if not (document := documents.get(locator.doc_id)):
+            return AssayError(f"no document {locator.doc_id} had been published and imported by {snapshot.as_of}")
+        if not (passage := passages.get(str(locator))):
+            extent = f", which has {document['page_count']} pages" if document["page_count"] else ""
+            return AssayError(f"there is no {locator.part} in {document['title']}{extent}")
+        if str(locator) in dated_apart:
+            return AssayError(f"{locator} had not been published by {snapshot.as_of}")
+        return document, passage
+
+    return {locator: at(locator) for locator in wanted}
+
+
+def _texts(snapshot: Snapshot, locators: list[str]) -> tuple[dict[str, Row], dict[str, Passage]]:
+    wanted = " ".join({Locator.parse(locator).doc_id for locator in locators})
+    found = snapshot.rows("FROM gold.documents WHERE doc_id IN (SELECT unnest(string_split(?, ' ')))", [wanted])
+    passages = texts.get(snapshot.con, snapshot.home, (document["text_id"] for document in found), locators)
+    return {document["doc_id"]: document for document in found}, passages
 
 
 def line(passage: Passage, position: int) -> str:

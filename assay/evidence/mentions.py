@@ -30,7 +30,10 @@ _DATES = [
 # A column's heading gives the day on one line, and the years on the next.
 _DAY_ALONE = re.compile(rf"(?i)\b{_NAME}\s+(?P<day>[0-3]?\d)\b(?![.,]?\d)")
 # These have digits, but are names.
-_NAMES = re.compile(r"\b\d+-?[A-Z][A-Z\d-]*\b(?<!\d[KMBT])|\b\d+-[KQF]\b|\b(?i:phases? [1-4][ab]?(?:/[2-4][ab]?)?)\b")
+_NAMES = re.compile(
+    r"(?<![$€£¥\d.,])\b(?:\d+-?[A-Z][A-Z\d-]*(?<!\d[KMBT])(?<!\dMM)|(?:8|6|10|20|40)-[KQF])\b"
+    r"|\b(?i:phases? [1-4][ab]?(?:/[2-4][ab]?)?|(?:note|item) \d\d?[A-C]?(?:\.\d\d)?)\b"
+)
 _MARKS = {"“": "”", "«": "»", "„": "“"}
 
 
@@ -42,12 +45,15 @@ class Mentions(NamedTuple):
     """What is left without the quotes."""
 
 
-def mentions(text: str, known: Iterable[str] = ()) -> Mentions:
-    """`known` are stretches that need no reading, such as a verified quote or a document's title."""
-    for stretch in sorted(known, key=len, reverse=True):
-        text = re.sub(rf"(?<![\w$.,]){re.escape(stretch)}(?!\w|[.,]\d)", " ", text) if stretch else text
+def mentions(text: str, verified: Iterable[str], titles: Iterable[str]) -> Mentions:
+    """A quote that is `verified` whole needs no reading, and the numbers in `titles` are no claims."""
+    for quote in sorted(verified, key=len, reverse=True):
+        text = text.replace(quote, " ")
     quotes, prose = _quotes(text)
-    days, rest = _days(prose)
+    rest = prose
+    for title in sorted({title for title in titles if title in rest and not title.isdigit()}, key=len, reverse=True):
+        rest = re.sub(rf"(?<![\w$.,]){re.escape(title)}(?!\w|[.,]\d)", " ", rest)
+    days, rest = _days(rest)
     return Mentions(quotes, days, list(amounts.in_sentence(_NAMES.sub(" ", rest))), prose)
 
 

@@ -317,3 +317,5 @@ class Finding(Dated, table="findings", key="detector finding_id"):
     """Its rank among findings, from 0 to 1. It is a rule of thumb, and no probability."""
     claim_class: ClaimClass
     """The weakest class among its inputs."""
+    workings: str | None = None
+    """The origin of each number and date in the summary, as JSON. Null in a row that an earlier release wrote."""

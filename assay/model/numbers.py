@@ -23,6 +23,7 @@ _WORDS = (
     | {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
     | dict.fromkeys(["no", "none", "nil", "and"], 0)
 )
+NUMBER_WORDS = frozenset(f"{_SMALL} {_TENS}".split())
 # Beyond these no currency has an amount, and products and ratios could overflow.
 _TINIEST, _HUGEST = 1e-30, 1e30
 _MAGNITUDES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}

@@ -25,7 +25,7 @@ class Source(Frozen):
 
 
 class Quantity(Frozen):
-    """A number and its one origin. Make it with `read`, `summed`, `counted`, `assumed` or `computed`."""
+    """A number and its one origin. Make it with one of the class methods."""
 
     name: str
     value: float
@@ -34,6 +34,8 @@ class Quantity(Frozen):
     source: Source | None = None
     terms: str | None = None
     members: tuple[str, ...] | None = None
+    tally: str | None = None
+    between: tuple[date, date] | None = None
     reason: str | None = None
     threshold: bool = False
     """An assumption that only tests other numbers, and so does not weaken them."""
@@ -57,6 +59,16 @@ class Quantity(Frozen):
         return cls(name=name, value=len(listed), members=listed)
 
     @classmethod
+    def tallied(cls, name: str, value: int, view: str) -> Self:
+        """A count that a gold view holds, such as a phrase's mentions. No page prints it."""
+        return cls(name=name, value=value, tally=view)
+
+    @classmethod
+    def span(cls, start: date, end: date, unit: Literal["days", "months"] = "months") -> Self:
+        between = date(start.year, start.month, start.day), date(end.year, end.month, end.day)
+        return cls(name=f"{unit} from {start:%F} to {end:%F}", value=length(between, unit), unit=unit, between=between)
+
+    @classmethod
     def assumed(cls, name: str, value: float, unit: str, reason: str, *, threshold: bool = False) -> Self:
         """`reason` says whose assumption it is, and why."""
         return cls(name=name, value=value, unit=unit, reason=reason, threshold=threshold)
@@ -65,6 +77,12 @@ class Quantity(Frozen):
     def computed(cls, name: str, unit: str, formula: str, /, **operands: "Quantity") -> Self:
         """A formula is arithmetic on its operands' names, with `abs`, `max` and `min`."""
         return cls(name=name, value=evaluate(formula, operands), unit=unit, formula=formula, operands=operands)
+
+    def growth(self, before: "Quantity") -> "Quantity":
+        return self.computed(f"growth of {self.name}", "%", "after / before - 1", after=self, before=before)
+
+    def share(self, whole: "Quantity") -> "Quantity":
+        return self.computed(f"{self.name} over {whole.name}", "%", "part / whole", part=self, whole=whole)
 
     def parts(self) -> Iterator["Quantity"]:
         """Itself, and all that it was computed from."""
@@ -91,13 +109,22 @@ def evaluate(formula: str, operands: dict[str, Quantity]) -> float:
     return float(SimpleEval(functions=FUNCTIONS, names=names).eval(formula))
 
 
-class Sentence(Frozen):
-    text: str
-    """Words in double quotation marks are a quote, and must stand at one of its sources."""
+def length(between: tuple[date, date], unit: str) -> float:
+    return (between[1] - between[0]).days / (365.25 / 12 if unit == "months" else 1)
+
+
+class Workings(Frozen):
+    """What a sentence rests on."""
+
     sources: tuple[Source, ...] = ()
     quantities: tuple[Quantity, ...] = ()
     dates: tuple[date, ...] = ()
     """Days that code worked out from the sources, such as the end of "2H 2026". A model has none."""
+
+
+class Sentence(Workings):
+    text: str
+    """Words in double quotation marks are a quote, and must stand at one of its sources."""
     nature: Nature = "fact"
     """A fact needs a locator. So does an opinion, which is a model's reading of facts. An assumption is a person's."""
     label: str | None = None

@@ -5,6 +5,8 @@ from datetime import date
 
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
+from assay.evidence.sentences import Gate
+from assay.research import wording
 from assay.store.snapshot import Row, Snapshot
 
 RANK = "materiality DESC, published_at DESC, ticker, finding_id"
@@ -53,16 +55,28 @@ def cited(snapshot: Snapshot, findings: list[Row]) -> list[Row]:
     wholes = {
         document["doc_id"]: {"citation": document["title"], "url": document["source_url"]} for document in documents
     }
+    _gate_summaries(snapshot, findings)
     for row in findings:
         terms = [row.pop(f"{side}terms") for side in _SIDES]
         for side, listed in zip(_SIDES, terms, strict=True):
             if listed and not row["formula"]:
-                gate.check(row["summary"], row[f"{side}value"], gate.total(listed, evidence))
+                gate.check(snapshot, row["summary"], row[f"{side}value"], gate.total(listed, evidence))
             row[f"{side}quote"] = row[f"{side}quote"] or gate.quote_at(row[f"{side}locator"], listed, evidence)
         row["before_citation"] = places.get(row["before_locator"], {}).get("citation")
         row |= places.get(row["locator"]) or wholes.get(row["doc_id"]) or {"citation": None, "url": None}
         row["locators"] = gate.locators(reversed(terms), evidence)
     return findings
+
+
+def _gate_summaries(snapshot: Snapshot, findings: list[Row]) -> None:
+    """A summary that fails is withheld alone, since its quotes and values have passed."""
+    # An earlier release kept no workings, so its rows stand on those quotes and values.
+    worked = [row for row in findings if row.get("workings")]
+    for row, passed in zip(worked, Gate(snapshot, "findings").sift(map(wording.finding, worked)), strict=True):
+        if not passed:
+            row["summary"] = f"The summary of this {row['kind'].replace('_', ' ')} is withheld: it failed the gate."
+    for row in findings:
+        row.pop("workings", None)
 
 
 def _place(finding: Row, side: str) -> tuple[str | None, str | None, float | None]:

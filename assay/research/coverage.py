@@ -108,7 +108,7 @@ def absences(snapshot: Snapshot, company: Row | None, detectors: Sequence[str], 
         earlier = "An earlier Assay published this store. `assay refresh` runs the detector"
         said = [_row(detector, "not_covered", earlier) for detector in silent]
     columns = [row["column_name"] for row in snapshot.rows("DESCRIBE FROM gold.findings")]
-    columns = [name for name in columns if not name.endswith("terms")]
+    columns = [name for name in columns if not name.endswith(("terms", "workings"))]
     blank = dict.fromkeys([*columns, "before_citation", "citation", "url", "locators", "query"])
     return [blank | {"locators": [], "materiality": 0.0} | named | row for row in said]
 

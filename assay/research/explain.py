@@ -44,7 +44,7 @@ def explained(snapshot: Snapshot, company: Row, metric: str) -> Explained:
         [quarter] = quarters
         explainer = _Explainer(snapshot, quarter, gate.verify(snapshot, [quarter["terms"]]))
         tree = explainer.total(name, "terms", f"as reported for {quarter['period_end']}")
-        gate.check(name, quarter["value"], tree["value"])
+        gate.check(snapshot, name, quarter["value"], tree["value"])
         table, key = Quarter.table, key | {"measure": name, "unit": "USD", "period_end": quarter["period_end"]}
     else:
         raise AssayError(

@@ -46,7 +46,7 @@ def exposure(
     for row in rows:
         terms = {name: row.pop(column) for name, column in _TERMS.items()}
         for name, listed in terms.items():
-            gate.check(f"{row['brand']}'s {name}", row[name], gate.total(listed, evidence))
+            gate.check(snapshot, f"{row['brand']}'s {name}", row[name], gate.total(listed, evidence))
         row["citation"] = places.get(row["locator"], {}).get("citation")
         for subject, names in _SHOWN_FOR.items():
             locators = gate.locators(map(terms.get, names), evidence)

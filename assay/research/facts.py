@@ -25,7 +25,7 @@ def facts(snapshot: Snapshot, company: Row, measures: Sequence[str] = (), *, res
     evidence = gate.verify(snapshot, (row["terms"] for row in rows))
     for row in rows:
         terms = row.pop("terms")
-        gate.check(row["measure"], row["value"], gate.total(terms, evidence))
+        gate.check(snapshot, row["measure"], row["value"], gate.total(terms, evidence))
         operands = [(sign, evidence[figure_id]) for sign, figure_id in split_terms(terms)]
         row["formula"] = (
             " ".join(f"{'+-'[sign < 0]} {operand.value:,.15g}" for sign, operand in operands)[2:]

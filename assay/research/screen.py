@@ -1,12 +1,11 @@
 """The Danger Zone screen."""
 
-import math
 from collections.abc import Sequence
 
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
-from assay.model.locator import split_terms
+from assay.model.sentences import Quantity
 from assay.store.snapshot import Row, Snapshot
 
 VERDICTS = ("danger", "possible", "clear", "generates cash", "unknown")
@@ -88,15 +87,43 @@ def verified(snapshot: Snapshot, rows: list[Row]) -> dict[str, gate.Evidence]:
     """Re-read the figures behind rows of metrics, and hold each dollar amount to them."""
     evidence = gate.verify(snapshot, (row[terms] for row in rows for terms in TERMS))
     for row in rows:
-        sums = {terms: gate.total(row[terms], evidence) for terms in TERMS}
-        yearly_flow = sums["ttm_terms"] if snapshot.settings["burn_basis"] == "ttm" else 4 * sums["quarter_terms"]
-        quotes = (evidence[figure_id].value for _, figure_id in split_terms(row["quote_terms"]))
-        sourced = {
-            "liquidity": sums["liquidity_terms"],
-            "annual_burn": max(0, -yearly_flow),
-            "ttm_burn": max(0, -sums["ttm_terms"]),
-            "market_cap": math.prod(quotes) * (sums["share_terms"] or 1),
-        }
-        for name, value in sourced.items():
-            gate.check(f"{row['ticker']}'s {name}", row[name], value)
+        for name, quantity in worked_out(snapshot, row, evidence).items():
+            gate.check(snapshot, f"{row['ticker']}'s {name}", row[name], quantity.value)
     return evidence
+
+
+def worked_out(snapshot: Snapshot, row: Row, evidence: dict[str, gate.Evidence]) -> dict[str, Quantity]:
+    """Each known metric of a row, computed again from its figures."""
+
+    def summed(name: str, terms: str | None, unit: str = "USD") -> Quantity:
+        return Quantity.summed(name, gate.total(terms, evidence), unit, terms or "")
+
+    def burn(name: str, basis: str) -> Quantity:
+        period, formula = ("four quarters", "") if basis == "ttm" else ("the quarter", " * 4")
+        flow = summed(f"operating cash flow of {period}", row[f"{basis}_terms"])
+        return Quantity.computed(name, "USD", f"max(0, -flow){formula}", flow=flow)
+
+    def market_cap() -> Quantity:
+        if row["market_cap_basis"] != "price":
+            return summed("market cap", row["quote_terms"])
+        close, *splits = row["quote_terms"].split()
+        factors = {"close": summed("close", close), "shares": summed("shares", row["share_terms"], "shares")}
+        factors |= {f"split{n}": summed("split", split, "") for n, split in enumerate(splits, 1)}
+        return Quantity.computed("market cap", "USD", " * ".join(factors), **factors)
+
+    def ratio(name: str, unit: str, over: str, under: str) -> Quantity:
+        return Quantity.computed(name, unit, f"{over} / {under}", **{each: known[each] for each in (over, under)})
+
+    known: dict[str, Quantity] = {}
+    for name, work in {
+        "liquidity": lambda: summed("liquidity", row["liquidity_terms"]),
+        "ttm_burn": lambda: burn("burn of four quarters", "ttm"),
+        "annual_burn": lambda: burn("annual burn", snapshot.settings["burn_basis"]),
+        "market_cap": market_cap,
+        "cash_runway_years": lambda: ratio("runway", "years", "liquidity", "annual_burn"),
+        "ttm_runway_years": lambda: ratio("runway at four quarters' burn", "years", "liquidity", "ttm_burn"),
+        "burn_to_cap_ratio": lambda: ratio("burn over market cap", "%", "annual_burn", "market_cap"),
+    }.items():
+        if row[name] is not None:
+            known[name] = work()
+    return known

@@ -57,7 +57,7 @@ def write_history(
         parameters,
     )
     con.execute(
-        f"""INSERT INTO {table} SELECT *, $moment, NULL FROM incoming
+        f"""INSERT INTO {table} BY NAME SELECT *, $moment AS recorded_from FROM incoming
             ANTI JOIN (FROM {table} WHERE {standing}) AS held ON {same}""",
         parameters,
     )

@@ -46,9 +46,21 @@ def discard(home: Home) -> None:
 def prepare(con: duckdb.DuckDBPyConnection, home: Home) -> None:
     """Ready a new warehouse, or one that a crash left behind, for writing."""
     con.execute(";".join([_BOOKKEEPING, *(table.ddl for table in TABLES)]))
+    _add_columns(con)
     _adopt_snapshots(con, home)
     # A view over the text files cannot be made while there are none.
     texts.put(home, "", [])
+
+
+def _add_columns(con: duckdb.DuckDBPyConnection) -> None:
+    """A later release may give a table a further column, which is null in the rows of the past."""
+    held = set(
+        con.execute("SELECT table_name, column_name FROM duckdb_columns() WHERE schema_name = 'silver'").fetchall()
+    )
+    for table in TABLES:
+        for column in table.columns:
+            if (table.name, column.name) not in held:
+                con.execute(f'ALTER TABLE {table} ADD COLUMN "{column.name}" {column.sql_type}')
 
 
 def checked_until(con: duckdb.DuckDBPyConnection, home: Home, code_hash: str) -> datetime | None:

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from assay.model import loinc
+from assay.model.sentences import Source
 from assay.signals.findings import Detector
 from assay.signals.timelines import records
 
@@ -40,6 +41,8 @@ def _find(versions: pd.DataFrame, changes: pd.DataFrame) -> Iterator[Row]:
             "summary": f"{_title(label)}: {_what_happened(change)}.",
             "before": change["before_quote"] or ("No such section" if change["change"] == "added" else "Not stated"),
             "after": change["quote"] or ("No such section" if cited else "No longer stated"),
+            # The summary names a section by its number.
+            "workings": [Source(locator=place) for place in (change["before_locator"], change["locator"]) if place],
             "before_locator": change["before_locator"],
             "before_quote": change["before_quote"],
             "locator": change[f"{cited}locator"],

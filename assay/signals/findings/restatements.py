@@ -100,6 +100,8 @@ def _finding(change: _Change, materiality: float) -> dict[str, Any]:
         "summary": f"The {after.form or 'latest report'} restates {what} from {was} to {now}{size}{doubt}.",
         "before": f"{was}, reported on {before.valid_from:%F}",
         "after": now,
+        "unit": after.unit,
+        "workings": [after.period_start, after.period_end],
         "before_value": before.value,
         "value": after.value,
         "before_locator": before.locator,

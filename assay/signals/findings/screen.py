@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from assay.model.numbers import dollars
+from assay.model.sentences import Source
 from assay.signals.findings import Detector
 from assay.signals.timelines import rows_of
 
@@ -35,6 +36,7 @@ def danger_zone(metrics: pd.DataFrame, quarters: pd.DataFrame, quotes: pd.DataFr
                 "company_key": after.company_key,
                 "kind": "danger_zone_entry" if after.danger_zone else "danger_zone_exit",
                 "summary": f"{move} the Danger Zone {why}." if before else "In the Danger Zone at its first verdict.",
+                "workings": [before and before.valid_to],
                 "before": before and _standing(before),
                 "after": _standing(after),
                 "before_value": before and before.cash_runway_years,
@@ -89,6 +91,7 @@ def ownership(metrics: pd.DataFrame, positions: pd.DataFrame) -> Iterator[dict[s
                 "kind": "tier_change",
                 "summary": f"From {_TIERS[before.ownership_tier]} to {_TIERS[after.ownership_tier]}: "
                 f"{'; '.join(moves)}.",
+                "workings": [Source(locator=held.locator) for held in (were | are).values()],
                 "before": _holders(were),
                 "after": _holders(are),
                 "before_value": before.specialist_count,

@@ -8,6 +8,7 @@ import pandas as pd
 from assay.model.derived import WorkingCapital
 from assay.model.locator import derived_class
 from assay.model.numbers import dollars
+from assay.model.sentences import Quantity
 from assay.signals.findings import Detector, as_frame
 from assay.signals.timelines import rows_of
 from assay.signals.working_capital import working_capital
@@ -61,6 +62,7 @@ def _outgrown(row: Any, quarters_running: int) -> Row:
         "summary": f"{row.measure.capitalize()} {_moved(row.growth)} in the year to {row.period_end:%F} while the "
         f"{row.basis}'s revenue {_moved(row.revenue_growth)}: {row.days_outstanding:.0f} days of revenue, "
         f"from {row.year_ago_days:.0f}{running}.",
+        "workings": [*_workings(row), Quantity.tallied("quarters running", quarters_running, "gold.working_capital")],
         "before": dollars(row.year_ago_value),
         "after": f"{dollars(row.value)}, on revenue of {dollars(row.revenue)}",
         "before_value": row.year_ago_days,
@@ -73,10 +75,38 @@ def _outgrown(row: Any, quarters_running: int) -> Row:
     }
 
 
+def _workings(row: Any) -> Iterator[Quantity]:
+    revenue = Quantity.summed("revenue", row.revenue, "USD", row.revenue_terms)
+    earlier = row.revenue / (1 + row.revenue_growth)
+    revenue_before = Quantity.summed("revenue a year before", earlier, "USD", row.year_ago_revenue_terms)
+    yield from (_balance(row).growth(_year_ago(row)), revenue.growth(revenue_before))
+    for balance, sales, outstanding in (
+        (_balance(row), revenue, row.days_outstanding),
+        (_year_ago(row), revenue_before, row.year_ago_days),
+    ):
+        length = round(outstanding * sales.value / balance.value)
+        days = Quantity.tallied(f"days in the {row.basis}", length, "gold.facts")
+        operands = {"balance": balance, "revenue": sales, "days": days}
+        yield Quantity.computed("days outstanding", "days", "balance / revenue * days", **operands)
+
+
+def _balance(row: Any) -> Quantity:
+    return Quantity.summed(row.measure, row.value, "USD", row.terms)
+
+
+def _year_ago(row: Any) -> Quantity:
+    return Quantity.summed(f"{row.measure} a year before", row.year_ago_value, "USD", row.year_ago_terms)
+
+
+def _share(noncurrent: Quantity, current: Quantity) -> Quantity:
+    formula = "noncurrent / (max(0, noncurrent) + max(0, current))"
+    return Quantity.computed("noncurrent share", "%", formula, noncurrent=noncurrent, current=current)
+
+
 def _noncurrent(row: Any, current: Any) -> Iterator[Row]:
-    share = row.value / (row.value + max(0, current.value))
     compared = row.year_ago_value is not None and (current.year_ago_value or 0) > 0
-    was = row.year_ago_value / (max(0, row.year_ago_value) + current.year_ago_value) if compared else None
+    shares = [_share(side(row), side(current)) for side in (_balance, _year_ago)[: 1 + compared]]
+    share, was = shares[0].value, shares[1].value if compared else None
     if share < _NONCURRENT_SHARE or (was is not None and share - was < _NONCURRENT_RISE):
         return
     since = "" if was is None else f", up from {was:.0%} a year before"
@@ -86,6 +116,7 @@ def _noncurrent(row: Any, current: Any) -> Iterator[Row]:
         "summary": f"{share:.0%} of inventory at {row.period_end:%F} ({dollars(row.value)}) is not expected to be "
         f"sold or used within a year{since}.",
         "after": f"{dollars(row.value)} noncurrent, {dollars(current.value)} current",
+        "workings": shares,
         "value": share,
         "terms": f"{row.terms} {current.terms}",
         "formula": "share = noncurrent_inventory / (noncurrent_inventory + inventory)",

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from dateutil.relativedelta import relativedelta
 
+from assay.model.sentences import Quantity
 from assay.signals.timelines import rows_of
 
 ONGOING = ("NOT_YET_RECRUITING", "RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING")
@@ -28,6 +29,7 @@ class _News(NamedTuple):
     kind: str
     words: str
     materiality: float
+    workings: tuple[Quantity, ...] = ()
 
 
 def completion(words: str) -> tuple[date, date]:
@@ -57,6 +59,7 @@ def trial_news(changes: pd.DataFrame, trials: pd.DataFrame, organisations: pd.Da
                 "doc_id": change.locator.partition("#")[0],
                 "kind": news.kind,
                 "summary": f"{whose}{named(study)} {news.words}.",
+                "workings": news.workings,
                 "before": change.old,
                 "after": change.new,
                 "materiality": round(news.materiality * _WEIGHTS.get((study.phase or " ")[-1], _OTHER_PHASE), 2),
@@ -83,13 +86,15 @@ def _completion(change: Any, study: Any) -> _News | None:
     # A date within the other is only more, or less, precise.
     if old_first <= new_last and new_first <= old_last:
         return None
-    days = min(abs(new_first - old_first), abs(new_last - old_last)).days
+    ends = min((old_first, new_first), (old_last, new_last), key=lambda ends: abs(ends[1] - ends[0]))
+    days = abs(ends[1] - ends[0]).days
     months, is_later = round(days / _DAYS_IN_MONTH), new_first > old_last
     by = f"{months} months" if months > 1 else f"{days} day{'s' * (days > 1)}"
     words = f"moved its primary completion from {change.old} to {change.new}, {by} {'later' if is_later else 'earlier'}"
+    span = (Quantity.span(*ends, "months" if months > 1 else "days"),)
     if study.status in ("TERMINATED", "WITHDRAWN") or not is_later:
-        return _News("trial_date", words, 0.25 + 0.02 * min(months, 12))
-    return _News("trial_slip", words, 0.3 + 0.04 * min(months, 12))
+        return _News("trial_date", words, 0.25 + 0.02 * min(months, 12), span)
+    return _News("trial_slip", words, 0.3 + 0.04 * min(months, 12), span)
 
 
 def _results(change: Any, _study: Any) -> _News:

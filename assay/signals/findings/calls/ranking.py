@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from assay.model.sentences import Quantity
 from assay.signals.findings.calls.exchanges import SUBJECTS
 from assay.signals.findings.calls.speech import gist, quoted
 from assay.signals.timelines import rows_of
@@ -26,6 +27,7 @@ _TOPICS = {
     "dropped": {"metric": 0.54, "drug": 0.52, "name": 0.32, "warning": 0.3, "phrase": 0.26},
 }
 _MOST_OF_A_TREND = 4
+_COUNTS = ("mentions", "in_remarks", "by_analysts", "earlier_calls", "earlier_mentions")
 
 
 def call_findings(turns: pd.DataFrame, answers: pd.DataFrame, phrases: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -54,6 +56,7 @@ def _deflections(answers: list[Any]) -> Iterator[dict[str, Any]]:
             "kind": "deflection",
             "summary": f"On the {_call(answer)}, {answer.speaker or 'an executive'} {_DEFLECTIONS[answer.kind][0]} "
             f"{question}{again}: “{asked}{'' if asked == answer.before_quote else '…'}”",
+            "workings": [Quantity.tallied("other analysts", others, "gold.call_answers")] if others else [],
             "after": answer.kind,
             "materiality": round(_weight(answer) + _FOR_EACH_ANALYST * min(others, 3), 2),
         }
@@ -84,6 +87,7 @@ def _trends(phrases: list[Any]) -> Iterator[dict[str, Any]]:
             "kind": "new_phrase" if phrase.trend == "new" else "dropped_topic",
             "drug": phrase.phrase if phrase.category == "drug" else None,
             "summary": f"On the {_call(phrase)}, executives {summary}{raised}.",
+            "workings": [Quantity.tallied(name, getattr(phrase, name), "gold.call_phrases") for name in _COUNTS],
             "before": f"{_count(phrase.earlier_mentions, 'mention')} in {phrase.earlier_calls} calls",
             "after": _count(phrase.mentions, "mention"),
             "materiality": _materiality(phrase),

@@ -111,13 +111,16 @@ class Comparison:
         if not (said or trend):
             return None
         own = said or before[-1]
-        shown, earlier = (_fullest(asked), _fullest(own)) if asked and not said else (_fullest(own), None)
+        wording = Counter(re.sub("['’]s$", "", mention.wording) for mention in own).most_common(1)[0][0]
+        # The finding quotes this wording, so the cited sentence must have it.
+        example = _fullest([mention for mention in own if re.sub("['’]s$", "", mention.wording) == wording])
+        shown, earlier = (_fullest(asked), example) if asked and not said else (example, None)
         return CallPhrase(
             company_key=self.call.first.company_key,
             call_id=self.call.first.call_id,
             doc_id=self.call.first.doc_id,
             fiscal_period=self.call.first.fiscal_period,
-            phrase=Counter(re.sub("['’]s$", "", mention.wording) for mention in own).most_common(1)[0][0],
+            phrase=wording,
             category=category,
             mentions=len(said),
             in_remarks=_prepared(said),

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from assay.model.identifiers import name_alias, short_name
-from assay.model.numbers import dollars
+from assay.model.numbers import dollars, read_number
+from assay.model.sentences import Quantity, Source
 from assay.signals.timelines import rows_of
 
 Deal = dict[str, Any]
@@ -30,6 +31,11 @@ _STATED = {
     "deal": ("cash_per_share", "exchange_ratio", "upfront", "milestones", "status"),
     "cvr": ("has_cvr", "cvr_max_per_share"),
     "termination_fee": ("termination_fee", "termination_fee_share"),
+}
+_SAID = {
+    "deal": (*_STATED["deal"], "cvr_max_per_share", "signed_on"),
+    "cvr": ("cvr_max_per_share", "cash_per_share"),
+    "termination_fee": _STATED["termination_fee"],
 }
 
 
@@ -59,6 +65,8 @@ def find(terms: pd.DataFrame, aliases: pd.DataFrame) -> Iterator[dict[str, Any]]
                     "summary": summary,
                     "materiality": round(_MATERIALITY[weight][not is_target] + _LARGE_UPFRONT_BONUS * is_large, 2),
                     "doc_id": doc_id,
+                    "unit": cited.currency or "",
+                    "workings": [_worked(deal[name]) for name in _SAID[kind] if name in deal],
                 } | {
                     name: getattr(cited, name)
                     for name in ("value", "formula", "locator", "quote", "claim_class", "valid_from")
@@ -94,6 +102,20 @@ def _news(deal: Deal) -> Iterator[tuple[str, str, Any, str]]:
         amount = _money(fee) if fee.currency else f"{fee.value:.2%} of the deal's value"
         summary = f"The termination fee that {target} must pay to end its deal with {acquirer} is {amount}."
         yield "termination_fee", summary, fee, "termination_fee"
+
+
+def _worked(term: Any) -> Source | Quantity:
+    """A term's formula is a sum of amounts on its page, or a number in words."""
+    unit = term.currency or ("%" if term.term == "termination_fee_share" else "")
+    if term.value is None:
+        return Source(locator=term.locator, quote=term.quote)
+    if not term.formula:
+        return Quantity.read(term.term, term.value, unit, term.locator, term.quote)
+    if term.formula.isalpha():
+        return Quantity.tallied(term.term, term.value, "gold.deal_terms")
+    payments = enumerate(map(read_number, term.formula.split(" + ")), 1)
+    parts = {f"payment{n}": Quantity.read("payment", value, unit, term.locator) for n, value in payments}
+    return Quantity.computed(term.term, unit, " + ".join(parts), **parts)
 
 
 def _first(deal: Deal, *names: str) -> Any:

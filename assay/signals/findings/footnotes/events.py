@@ -12,6 +12,7 @@ from assay.evidence import amounts
 from assay.evidence.amounts import Amount
 from assay.model.footnotes import SubsequentEvent
 from assay.model.numbers import dollars
+from assay.model.sentences import Source
 from assay.signals.dates import DATE, days_of
 from assay.signals.findings import as_frame
 from assay.signals.findings.footnotes.notes import Notes, name_of
@@ -170,6 +171,8 @@ def event_findings(events: Sequence[Any], assets: float | None) -> Iterator[dict
                 "about": (event.doc_id, "event", event.event_no),
                 "kind": "subsequent_event",
                 "summary": f"After the period: {event.summary} ({event.note}).",
+                # Its first sentence may come before the one with the amount.
+                "workings": [Source(locator=event.locator)],
                 "materiality": materiality,
                 **{n: getattr(event, n) for n in ("company_key", "doc_id", "valid_from", "claim_class")},
                 **{n: getattr(event, n) for n in ("value", "terms", "locator", "quote")},

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from rapidfuzz.fuzz import ratio
 
 from assay.model.numbers import dollars
+from assay.model.sentences import Quantity
 from assay.signals.findings.footnotes.measures import BY_NAME
 
 _MOST_FOR_A_REPORT = 5
@@ -173,6 +174,12 @@ def _finding(move: Move) -> dict[str, Any]:
         "about": (after.doc_id, after.series, after.period_start, after.period_end, after.value),
         "kind": "amount_moved" if before else "amount_stated",
         "summary": f"{name[0].upper()}{name[1:]} {what} ({after.note}){words or '.'}",
+        "unit": after.unit,
+        "workings": [
+            Quantity.span(side.period_start, side.period_end) if side.period_start else side.period_end
+            for side in (before, after)
+            if side
+        ],
         "after": now,
         "materiality": materiality,
         **{field: getattr(after, field) for field in ("company_key", "doc_id", "valid_from", "claim_class")},

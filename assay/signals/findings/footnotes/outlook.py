@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from assay.model.numbers import dollars
+from assay.model.sentences import Quantity, Source
 
 _DAYS_A_MONTH = 30.4375
 _STALE_DAYS = 400
@@ -24,6 +25,7 @@ def doubts(outlooks: Sequence[Any]) -> Iterator[dict[str, Any]]:
             horizon = f", with cash expected to last {now.horizon}" if now.basis in _PRECISE else ""
             yield _own(now, "going_concern_doubt", now.stance_locator, now.stance_quote) | {
                 "summary": f"States substantial doubt about its ability to continue as a going concern{horizon}.",
+                "workings": [Source(locator=now.locator, quote=now.quote)] if horizon else [],
                 "after": "substantial doubt",
                 "materiality": 0.95,
             }
@@ -35,6 +37,7 @@ def doubts(outlooks: Sequence[Any]) -> Iterator[dict[str, Any]]:
             how = "says that it is gone" if now.stance else f"omits it, and expects the cash to last {now.horizon}"
             yield _own(now, "going_concern_lifted", *place) | {
                 "summary": f"The going-concern doubt stated on {standing.valid_from:%F} is lifted: the report {how}.",
+                "workings": [Source(locator=now.locator, quote=now.quote)] if now.locator else [],
                 "before": "substantial doubt",
                 "after": "no substantial doubt",
                 "before_locator": standing.stance_locator,
@@ -126,6 +129,7 @@ def _runway(before: Any, now: Any, change: str | None, weight: float, classes: M
     said += f", counting on {now.counts_on}" if now.counts_on else ""
     finding = _own(now, "runway_guidance_change" if before else "runway_guidance", now.locator, now.quote) | {
         "summary": f"{said}; {_computed(now)}.",
+        "workings": list(_workings(now)),
         "after": now.horizon,
         "materiality": weight,
     }
@@ -148,11 +152,31 @@ def _computed(now: Any) -> str:
         return "the latest quarter burned no cash" if now.annual_burn == 0 else "no runway can be computed for that day"
     held = f"{'at least ' * bool(now.liquidity_lower_bound)}{dollars(now.liquidity)} at {now.balance_sheet_date:%F}"
     words = f"{held}, at {dollars(now.annual_burn)} a year, lasts to {now.runs_out_on:%B %Y}"
-    if abs(months := round(now.gap_months or 0)) > 1:
+    if now.gap_months and abs(months := round(_shortfall(now).value)) > 1:
         words += f", {abs(months)} months {'sooner' if months > 0 else 'later'}"
     if now.ttm_runs_out_on and abs(_months(now.ttm_runs_out_on - now.runs_out_on)) > _WIDE_GAP:
         words += f" ({now.ttm_runs_out_on:%B %Y} at the last four quarters' burn)"
     return words
+
+
+def _workings(now: Any) -> Iterator[Any]:
+    if not now.runs_out_on:
+        return
+    yield from (
+        now.runs_out_on,
+        now.ttm_runs_out_on,
+        Quantity.summed("liquidity", now.liquidity, "USD", now.liquidity_terms),
+    )
+    # The burn is that of four quarters, or four times that of one, as the settings have it.
+    quarters, terms = (1, now.ttm_terms) if now.annual_burn == now.ttm_burn else (4, now.quarter_terms)
+    flow = Quantity.summed("operating cash flow", -now.annual_burn / quarters, "USD", terms)
+    yield Quantity.computed("annual burn", "USD", f"-flow * {quarters}", flow=flow)
+    if now.gap_months:
+        yield _shortfall(now)
+
+
+def _shortfall(now: Any) -> Quantity:
+    return Quantity.span(now.runs_out_on, now.earliest if now.gap_months > 0 else now.latest)
 
 
 def _months(span: Any) -> float:

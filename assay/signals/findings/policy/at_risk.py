@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from assay.model.numbers import dollars
+from assay.model.sentences import Quantity
 from assay.signals.exposure.common import brand_key, dated_rows, grouped
 from assay.signals.exposure.selections import selections
 
@@ -16,6 +17,7 @@ class Occasion(NamedTuple):
     opening: str
     claim_class: str
     doc_id: str | None = None
+    dates: tuple[date, ...] = ()
 
 
 def revenue_at_risk(passages: pd.DataFrame, revenue: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -40,7 +42,8 @@ def _occasions(key: str, reported_on: date, passages: list[Any]) -> Iterator[Occ
     for day, doc_id in days:
         if selection and selection.announced <= day:
             chosen = f"Medicare selected {selection.brand} on {selection.announced}"
-            yield Occasion(day, f"{chosen} for a negotiated price from {selection.price_year}", "background", doc_id)
+            opening = f"{chosen} for a negotiated price from {selection.price_year}"
+            yield Occasion(day, opening, "background", doc_id, (selection.announced, date(selection.price_year, 1, 1)))
         else:
             yield Occasion(day, f"Names {key.title()} in a passage on Medicare price negotiation", "derived", doc_id)
 
@@ -57,7 +60,15 @@ def _finding(occasion: Occasion, line: Any) -> dict[str, Any]:
     share = f", {value / line.total_revenue:.1%} of sales" if line.total_revenue else ""
     home = "" if line.us_revenue is None else f" ({dollars(line.us_revenue, line.unit)} in the US, from all payers)"
     exposed = (line.us_revenue or value) / line.total_revenue if line.total_revenue else 0
+    sums = [
+        Quantity.summed(name, getattr(line, name), line.unit, terms)
+        for name, terms in (("revenue", line.revenue_terms), ("us_revenue", line.us_terms))
+        if terms
+    ]
+    if line.total_revenue:
+        sums.append(sums[0].share(Quantity.summed("total revenue", line.total_revenue, line.unit, line.total_terms)))
     return {
+        "workings": [*sums, Quantity.span(line.period_start, line.period_end), *occasion.dates],
         "company_key": line.company_key,
         "doc_id": occasion.doc_id,
         "drug": line.brand_key.title(),

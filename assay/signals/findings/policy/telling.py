@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from assay.model.sentences import Quantity
 from assay.signals.timelines import rows_of
 
 _SUBJECTS = {
@@ -62,6 +63,8 @@ def _finding(alike: list[Any], quarters: pd.DataFrame) -> dict[str, Any]:
         **{name: getattr(row, name) for name in ("company_key", "doc_id", "claim_class", "valid_from", "value")},
         **{name: getattr(row, name) for name in ("locator", "quote", "before_locator", "before_quote")},
         "kind": kind,
+        "unit": row.unit or "USD",
+        "workings": [Quantity.counted("places", (each.locator for each in alike))],
         "summary": f"{opening}: “{_excerpt(row.quote, row.amount or (row.names or '').split(',')[0])}”",
         "materiality": materiality + _FOR_NEWS * is_new,
     }

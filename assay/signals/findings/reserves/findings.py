@@ -100,6 +100,8 @@ def _move(compared: Comparison) -> Candidate | None:
         "before_terms": f"+{before.figure_id}",
         "terms": f"+{after.figure_id}",
         "claim_class": after.claim_class,
+        "unit": after.unit,
+        "workings": list(wording.workings(compared)),
     }
     if not (then and now):
         fields |= {"kind": "reserve_change", "summary": wording.move(compared), "materiality": 0.3}
@@ -154,6 +156,8 @@ def _release(known: Known, row: Any) -> Candidate | None:
         {
             "kind": "reserve_release" if row.value > 0 else "reserve_shortfall",
             "summary": wording.release(row, sales),
+            "workings": [row.period_end, *([wording.stated(row).share(wording.sold(sales, row))] if sales else [])],
+            "unit": row.unit,
             "after": dollars(row.value, row.unit),
             "value": row.value,
             "terms": f"+{row.figure_id}",

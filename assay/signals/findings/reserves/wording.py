@@ -1,9 +1,11 @@
 """The sentence that sums up each kind of finding."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from assay.model.numbers import dollars
+from assay.model.sentences import Quantity
 from assay.signals.findings.reserves.comparisons import Comparison, Sales, days_of
 
 _MONTHS = {3: "three months", 6: "six months", 9: "nine months", 12: "year"}
@@ -35,6 +37,26 @@ def release(row: Any, sales: Sales | None) -> str:
     effect = f"include a {amount} release of" if row.value > 0 else f"bear a {amount} shortfall in"
     size = f", {abs(row.value) / sales.value:.1%} of {sales.name}" if sales else ""
     return f"Sales for {_span(row, days_of(row))} {effect} earlier periods' reserves for {_name(row)}{size}."
+
+
+def workings(compared: Comparison) -> Iterator[Quantity]:
+    """The numbers that `move` and `rate` can state."""
+    row, before, after = compared.after, stated(compared.before), stated(compared.after)
+    yield Quantity.span(row.period_start or compared.before.period_end, row.period_end)
+    yield Quantity.computed("multiple", "", "after / before", after=after, before=before)
+    if compared.sales_before and compared.sales:
+        then, now = sold(compared.sales_before, row), sold(compared.sales, row)
+        yield from (now.growth(then), before.share(then), after.share(now))
+        operands = {"after": after, "before": before, "sales": now, "sales_before": then}
+        yield Quantity.computed("excess", row.unit, "after - before * sales / sales_before", **operands)
+
+
+def stated(row: Any) -> Quantity:
+    return Quantity.summed(row.account, row.value, row.unit, f"+{row.figure_id}")
+
+
+def sold(sales: Sales, row: Any) -> Quantity:
+    return Quantity.summed(sales.name, sales.value, row.unit, sales.terms)
 
 
 def _name(row: Any) -> str:

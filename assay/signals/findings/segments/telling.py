@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from assay.model.numbers import dollars
+from assay.model.sentences import Quantity
 from assay.signals.findings.segments.events import Event, events, gain
 from assay.signals.findings.segments.pairing import Pair, Period, any_row, name_of, paired
 from assay.signals.timelines import rows_of
@@ -39,6 +40,8 @@ def segment_changes(lines: pd.DataFrame) -> Iterator[dict[str, Any]]:
                 is_sum = len(found["terms"].split()) > 1 and report.claim_class == "verified"
                 yield found | {
                     "about": (report.company_key, report.doc_id, *about),
+                    "unit": report.unit,
+                    "workings": [*_workings([*event.lines, *filter(None, [total])], event.period)],
                     "company_key": report.company_key,
                     "doc_id": report.doc_id,
                     "claim_class": "derived" if is_sum else report.claim_class,
@@ -149,6 +152,19 @@ def _revised(event: Event, total: Pair | None) -> dict[str, Any]:
 
 
 _TELLERS = {"renamed": _renamed, "moved": _moved, "left": _left, "restated": _revised, "reallocated": _revised}
+
+
+def _workings(lines: Sequence[Pair], period: Period) -> Iterator[Quantity]:
+    """Each line before and after, or their difference."""
+    yield Quantity.span(*period)
+    for pair in lines:
+        sides = {
+            name: Quantity.summed(f"{row.label} {name}", row.value, row.unit, row.terms)
+            for name, side in (("before", pair.old), ("after", pair.new))
+            if (row := side.get(period))
+        }
+        change = f"change in {pair.row.label}", pair.row.unit, "after - before"
+        yield from [Quantity.computed(*change, **sides)] if len(sides) == 2 else sides.values()
 
 
 def _cited(old: Any, new: Any) -> dict[str, Any]:
