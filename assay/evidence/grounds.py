@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from assay.evidence import amounts, claims, gate, mentions, paraphrase
+from assay.evidence import amounts, claims, gate, mentions, paraphrase, quotes
 from assay.evidence.amounts import Amount
 from assay.model.locator import ClaimClass, Locator, Passage
 from assay.model.sentences import Citation, Quantity
