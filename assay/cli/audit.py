@@ -14,11 +14,13 @@ from assay.cli.options import AsOf, HomeOption, Json, KnownAt, open_snapshot, pa
 from assay.cli.output import harmless, print_json, warn
 from assay.model.errors import AssayError
 from assay.model.time import as_moment, now
+from assay.store import logs
 from assay.store.home import Home
 
 app = typer.Typer(help="Review what awaits a person, and trace or verify what is published.")
 
 _SHOWN = 50
+_OF_A_CLAIM = ("claim", "reason", "source", "page_says", "model")
 
 Target = Annotated[str, typer.Argument(metavar="ID", help="An id in the queue, or a figure's locator or id.")]
 Reason = Annotated[str, typer.Option(help="Why. The decision keeps it.")]
@@ -59,6 +61,23 @@ def list_(json: Json = False, as_of: AsOf = None, known_at: KnownAt = None, home
         print(*map(harmless, filter(None, lines)), sep="\n    ", end="\n\n")
     more = f" The first {_SHOWN} are shown, and --json lists all." if items[_SHOWN:] else ""
     print(f"Awaiting a person: {len(items):,}.{more}" if items else "Nothing awaits a person.")
+
+
+@app.command()
+def withheld(
+    limit: Annotated[int, typer.Option(min=1, help="The latest so many.")] = _SHOWN,
+    json: Json = False,
+    home: HomeOption = None,
+) -> None:
+    """List the sentences that the gate kept out, each with its source and what the page says."""
+    lines = list(logs.read(_store(home), "withheld"))
+    if json:
+        print_json(lines[-limit:])
+        return
+    for line in lines[-limit:]:
+        fields = (f"{name.replace('_', ' '):<10}{line[name]}" for name in _OF_A_CLAIM if line[name])
+        print(f"{line['at'][:19]}  {line['output']}", *map(harmless, fields), sep="\n    ", end="\n\n")
+    print(f"Withheld: {len(lines):,}." + f" The latest {limit} are shown." * bool(lines[limit:]))
 
 
 @app.command()

@@ -130,7 +130,8 @@ def on_page(text: str, tags: Mapping[int, tuple[int, float]]) -> Iterator[Amount
 
 
 def in_sentence(text: str) -> Iterator[Amount]:
-    """Every number that a sentence claims. Its parentheses are asides, and never a minus or a footnote."""
+    """Every number that a sentence claims. Its parentheses are asides, except as in $(25) and (11.9)%."""
+    text = re.sub(r"([$€£¥] ?)\(([\d.,]+)\)|\(([\d.,]+)\)(?=%)", r"-\1\2\3", text)
     return _on_line(" ".join(re.sub("[()|]", " ", text).split()), everything=True)
 
 

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field
 
 from assay.model.sentences import Frozen
 
-Kind = Literal["thesis", "seal", "review", "memo", "report", "approval", "extraction", "grade"]
+Kind = Literal["thesis", "seal", "review", "memo", "report", "extraction", "grade"]
 
 
 class Work(Frozen):
