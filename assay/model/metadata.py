@@ -34,6 +34,8 @@ class Metadata(BaseModel):
     published: date | None = None
     accession: Annotated[str, AfterValidator(as_accession)] | None = None
     url: str | None = None
+    confidential: bool | None = None
+    """Only a local model may see the file. None is silence, which leaves an earlier mark as it is."""
 
     def over(self, other: "Metadata") -> Self:
         """These values, with `other`'s wherever these are silent."""

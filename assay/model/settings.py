@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloa
 from assay.model.errors import AssayError
 from assay.model.identifiers import as_cik
 from assay.model.metadata import complaint
+from assay.model.roles import ModelSettings
 from assay.model.services import Services
 from assay.model.success import Priors
 
@@ -85,6 +86,8 @@ class Settings(BaseModel):
     """They too decide no result, and apply from the next query."""
     search: SearchSettings = Field(default=SearchSettings(), exclude=True)
     """They decide nothing that is stored, and apply from the next search."""
+    models: ModelSettings = Field(default=ModelSettings(), exclude=True)
+    """They decide nothing that a run derives, and apply from the next command."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
