@@ -71,7 +71,7 @@ def run(
     offer = Offer(
         paths=[str(path.absolute()) for path in paths or []],
         catalogs=[str(path.absolute()) for path in catalogs or []],
-        metadata=(metadata or Metadata()).model_dump(mode="json", exclude_none=True),
+        metadata={name: str(value) for name, value in metadata or Metadata() if value is not None},
     )
     done = _execute(home, offer, reporter or Reporter())
     return _outcome(home, done, Intake(**done.said["bronze"]["intake"]), [])

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import httpx2
 import pytest
 
 from assay.search import models
@@ -47,6 +48,21 @@ def _no_real_service():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Client, "send", only_here)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_model():
+    """The same for a model's server. The hub's client, which downloads the search models, is not asynchronous."""
+    send = httpx2.AsyncClient.send
+
+    async def only_here(client, request, **options):
+        if request.url.host != "127.0.0.1":
+            pytest.fail(f"a test asked {request.url.host}. Use `ModelServer.settings_toml()`")
+        return await send(client, request, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(httpx2.AsyncClient, "send", only_here)
         yield
 
 

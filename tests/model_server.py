@@ -17,6 +17,8 @@ role's model is named `test-ROLE`.
 A `Request` has `role`, `task` (the system message), `exhibits` (label to text), `text` (every message), `shape` (the
 name of the class asked for), `images`, `headers` and the raw `body`.
 
+At `/embeddings` a reply is a list of vectors, and at `/rerank` a list of scores. `/messages` answers as Anthropic does.
+
 Replies are cached in the store, so the same request reaches the server once. Tests that share a store and want another
 reply to it call `forget(home)`, or start a new server: the address is part of the cache's key.
 """
@@ -89,7 +91,12 @@ class Request:
         return [part["image_url"]["url"] for part in self._parts() if "image_url" in part]
 
 
-def completion(request, text, finish_reason="stop"):
+def _as_text(reply):
+    return reply if isinstance(reply, str) else json.dumps(reply)
+
+
+def completion(request, reply, finish_reason="stop"):
+    text = _as_text(reply)
     sent, received = len(request.text) // 4, len(text) // 4
     return {
         "id": "chatcmpl-1",
@@ -99,6 +106,31 @@ def completion(request, text, finish_reason="stop"):
         "choices": [{"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}],
         "usage": {"prompt_tokens": sent, "completion_tokens": received, "total_tokens": sent + received},
     }
+
+
+def _message(request, reply):
+    return {
+        "id": "msg_1",
+        "type": "message",
+        "role": "assistant",
+        "model": request.body["model"],
+        "content": [{"type": "text", "text": _as_text(reply)}],
+        "stop_reason": "end_turn",
+        "usage": {"input_tokens": len(request.text) // 4, "output_tokens": len(_as_text(reply)) // 4},
+    }
+
+
+def _embeddings(request, vectors):
+    data = [{"object": "embedding", "index": place, "embedding": vector} for place, vector in enumerate(vectors)]
+    return {"object": "list", "model": request.body["model"], "data": data}
+
+
+def _ranking(_, scores):
+    results = [{"index": place, "relevance_score": score} for place, score in enumerate(scores)]
+    return {"results": sorted(results, key=lambda result: -result["relevance_score"])}
+
+
+_ENDPOINTS = {"completions": completion, "messages": _message, "embeddings": _embeddings, "rerank": _ranking}
 
 
 def forget(home):
@@ -169,5 +201,5 @@ class ModelServer:
             case Body():
                 return 200, {}, reply.content
             case BaseModel():
-                return 200, {}, completion(request, reply.model_dump_json())
-        return 200, {}, completion(request, reply if isinstance(reply, str) else json.dumps(reply))
+                reply = reply.model_dump_json()
+        return 200, {}, _ENDPOINTS[request.path.partition("?")[0].rpartition("/")[2]](request, reply)

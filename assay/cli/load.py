@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 _NOTES_SHOWN = 20
 
 
-def _of_the_files(what: str) -> Any:
-    return typer.Option(help=what, rich_help_panel="What the files cannot say themselves")
+def _of_the_files(what: str, *flags: str) -> Any:
+    return typer.Option(*flags, help=what, rich_help_panel="What the files cannot say themselves")
 
 
 def import_(
@@ -36,6 +36,12 @@ def import_(
     published: Annotated[str | None, _of_the_files("The day on which it became public.")] = None,
     accession: Annotated[str | None, _of_the_files("The SEC's accession number.")] = None,
     url: Annotated[str | None, _of_the_files("Where the original is.")] = None,
+    confidential: Annotated[
+        bool | None,
+        _of_the_files(
+            "Only a local model may see them, until the mark is lifted.", "--confidential/--not-confidential"
+        ),
+    ] = None,
     json: Json = False,
     home: HomeOption = None,
 ) -> None:
@@ -55,6 +61,7 @@ def import_(
             published=published,
             accession=accession,
             url=url,
+            confidential=None if confidential is None else str(confidential),
         )
     except (ValueError, Unreadable) as error:
         raise typer.BadParameter(complaint(error).removeprefix("line 1: ")) from None

@@ -47,6 +47,9 @@ class Metadata(BaseModel):
         same = [value == getattr(earlier, name) for name, value in whose.items() if value]
         return self.over(earlier.model_copy(update=dict.fromkeys(whose)) if same and not any(same) else earlier)
 
+    def marked(self, confidential: bool = True) -> Self:
+        return self.model_copy(update={"confidential": confidential or None})
+
     @property
     def subject(self) -> str | None:
         return best_alias(self.cik, self.ticker, self.company)

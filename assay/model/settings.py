@@ -3,9 +3,9 @@
 import tomllib
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, PositiveInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
 from assay.model.errors import AssayError
 from assay.model.identifiers import as_cik
@@ -43,12 +43,12 @@ class SqlLimits(BaseModel):
 
 
 class SearchSettings(BaseModel):
-    """Each model is a name on the Hugging Face hub or a folder. An empty name switches its stage off."""
+    """The older spellings of the roles embed and rerank."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
-    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    embedding_model: str | None = None
+    reranker: str | None = None
 
 
 class Settings(BaseModel):
@@ -85,9 +85,20 @@ class Settings(BaseModel):
     sql: SqlLimits = Field(default=SqlLimits(), exclude=True)
     """They too decide no result, and apply from the next query."""
     search: SearchSettings = Field(default=SearchSettings(), exclude=True)
-    """They decide nothing that is stored, and apply from the next search."""
+    """Read into `models`, which alone is consulted."""
     models: ModelSettings = Field(default=ModelSettings(), exclude=True)
     """They decide nothing that a run derives, and apply from the next command."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_older_spellings(cls, stated: dict[str, Any]) -> dict[str, Any]:
+        for older, role in ("embedding_model", "embed"), ("reranker", "rerank"):
+            search, models = stated.get("search"), stated.get("models", {})
+            if isinstance(search, dict) and isinstance(search.get(older), str) and isinstance(models, dict):
+                if role in models:
+                    raise ValueError(f"[search] {older} and [models.{role}] set the same role. Remove the first")
+                stated = stated | {"models": models | {role: {"model": search[older]}}}
+        return stated
 
     @classmethod
     def read(cls, path: Path) -> Self:

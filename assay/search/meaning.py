@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from tantivy import Query
 
+from assay.evidence.models import Models
 from assay.search import index, models
 from assay.search.index import Pages
 from assay.search.lexical import Candidate, Fits
@@ -47,14 +48,15 @@ def blend(
     return sorted(candidates.values(), key=lambda candidate: -candidate.score)
 
 
-def rerank(model: str, question: str, ranked: list[Candidate], by_words: Callable[[str], float]) -> list[Candidate]:
+def rerank(roles: Models, question: str, ranked: list[Candidate], by_words: Callable[[str], float]) -> list[Candidate]:
     """The reranker reads the question beside two passages of each page: the nearest in words, and in meaning."""
     pairs = []
     for candidate in ranked[:_RERANKED]:
         pieces = passages(candidate.page.text, PASSAGE_CHARACTERS) or [""]
         chosen = dict.fromkeys([max(pieces, key=by_words), pieces[candidate.passage]])
         pairs += [(candidate, f"{candidate.document.row['title']}. {piece}") for piece in chosen]
-    logits = models.relevance(model, question, [text for _, text in pairs])
+    doc_ids = [candidate.document.row["doc_id"] for candidate, _ in pairs]
+    logits = models.relevance(roles, question, [text for _, text in pairs], doc_ids)
     for candidate in ranked[:_RERANKED]:
         best = max(logit for (owner, _), logit in zip(pairs, logits, strict=True) if owner is candidate)
         candidate.score += _RELEVANCE * candidate.fit / (1 + math.exp(-best / _LOGIT_SCALE))

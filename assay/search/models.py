@@ -1,23 +1,28 @@
-"""The embedding model and the reranker. Both are optional, and run on this machine."""
+"""The embedding model and the reranker. Both are optional, and run in this process unless a server is named."""
 
 import hashlib
+import math
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
+from assay.evidence.models import Models
 from assay.model.errors import AssayError
+from assay.model.roles import IN_PROCESS, ModelSetting
 from assay.search.index import Page, PageKey
 from assay.search.passages import passages
+from assay.search.shelf import Shelf
 from assay.store.home import Home
 
 PASSAGE_CHARACTERS = 900
+_BATCH = 16
 Vectors = npt.NDArray[np.float32]
 
 
@@ -45,16 +50,27 @@ def _load(kind: str, name: str) -> Any:
 
 
 def _model(kind: str, name: str) -> Any:
-    if not name:
-        raise Unavailable("its model is switched off in assay.toml")
     if isinstance(model := _load(kind, name), Unavailable):
         raise model
     return model
 
 
-def relevance(name: str, question: str, texts: Sequence[str]) -> list[float]:
-    pairs = [(question, text) for text in texts]
-    return list(map(float, _model("CrossEncoder", name).predict(pairs, batch_size=8, show_progress_bar=False)))
+def _setting(models: Models, role: Literal["embed", "rerank"]) -> ModelSetting:
+    if not (setting := models.setting(role)):
+        raise Unavailable("its model is switched off in assay.toml")
+    return setting
+
+
+def relevance(models: Models, question: str, texts: Sequence[str], doc_ids: Iterable[str]) -> list[float]:
+    """As logits."""
+    if (setting := _setting(models, "rerank")).provider == IN_PROCESS:
+        model, pairs = _model("CrossEncoder", setting.model), [(question, text) for text in texts]
+        return list(map(float, model.predict(pairs, batch_size=8, show_progress_bar=False)))
+    scores = models.rerank(question, texts, doc_ids) if texts else []
+    # llama.cpp gives logits, and other servers probabilities.
+    if all(0 <= score <= 1 for score in scores):
+        return [math.log((score + 1e-5) / (1 - score + 1e-5)) for score in scores]
+    return [max(-20, min(score, 20)) for score in scores]
 
 
 class Nearness(NamedTuple):
@@ -65,8 +81,10 @@ class Nearness(NamedTuple):
 class Embeddings:
     """Each page's passages as unit vectors, cached by the hash of the page's text."""
 
-    def __init__(self, home: Home, name: str) -> None:
-        self._model = _model("SentenceTransformer", name)
+    def __init__(self, home: Home, models: Models, shelf: Shelf) -> None:
+        self._models, self._shelf, setting = models, shelf, _setting(models, "embed")
+        self._own = _model("SentenceTransformer", setting.model) if setting.provider == IN_PROCESS else None
+        name = f"{setting.address or ''}{setting.model}"
         self._path = home.cache / "embeddings" / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.sqlite"
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._open() as db:
@@ -79,15 +97,23 @@ class Embeddings:
     def _open(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(self._path, timeout=60, isolation_level=None))
 
-    def _encode(self, texts: list[str]) -> Vectors:
-        return np.asarray(self._model.encode(texts, batch_size=16, normalize_embeddings=True, show_progress_bar=False))
+    def _encode(self, texts: list[str], *doc_ids: str) -> Vectors:
+        if self._own is not None:
+            return np.asarray(
+                self._own.encode(texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False)
+            )
+        batches = (self._models.embed(texts[at : at + _BATCH], doc_ids) for at in range(0, len(texts), _BATCH))
+        vectors = np.array([vector for batch in batches for vector in batch], np.float32)
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
     def add(self, pages: Iterable[Page]) -> None:
         with self._open() as db:
             for page in pages:
                 digest = hashlib.sha256(page.text.encode()).digest()
                 if not db.execute("SELECT 1 FROM vectors WHERE digest = ?", [digest]).fetchone():
-                    vectors = self._encode(passages(page.text, PASSAGE_CHARACTERS) or [""])
+                    doc_id = self._shelf.documents[page.key.text_id].row["doc_id"]
+                    # A server refuses an empty text.
+                    vectors = self._encode(passages(page.text, PASSAGE_CHARACTERS) or [" "], doc_id)
                     db.execute(
                         "INSERT OR IGNORE INTO vectors VALUES (?, ?)", [digest, vectors.astype(np.float16).tobytes()]
                     )

@@ -1,5 +1,6 @@
 """Route first, then rank by words, by meaning and by a reranker."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
@@ -9,10 +10,10 @@ from typing import Literal, get_args
 from tantivy import Query
 
 from assay.evidence import gate
+from assay.evidence.models import ModelFailed, Models
 from assay.model.errors import AssayError
 from assay.model.locator import Passage
 from assay.model.progress import Reporter
-from assay.model.settings import Settings
 from assay.search import index, lexical, meaning
 from assay.search.clinical import Clinical, Mark
 from assay.search.filters import Filters
@@ -51,7 +52,7 @@ class Searcher:
     """Searches the pages that one snapshot shows."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._settings = snapshot, Settings.read(snapshot.home.settings).search
+        self._snapshot, self._models = snapshot, Models(snapshot)
         self.shelf, self.pages = Shelf(snapshot), Pages(snapshot.home)
         if not all(self.pages.frequency(text_id, "text_id") for text_id in self.shelf.documents):
             raise AssayError("the search index lacks some documents. `assay refresh` completes it")
@@ -93,11 +94,16 @@ class Searcher:
 
     def embed(self, companies: Sequence[str], reporter: Reporter) -> int:
         """Embed every page of some companies or of all, newest first. Returns how many pages there are."""
-        embeddings = Embeddings(self._snapshot.home, self._settings.embedding_model)
+        embeddings = Embeddings(self._snapshot.home, self._models, self.shelf)
         filters = Filters(companies)
         documents = [
             d for scope in self._scoper.scopes(self._scoper.route("", filters), filters) for d in scope.documents
         ]
+        if barred := self._models.barred("embed", (document.row["doc_id"] for document in documents)):
+            documents = [document for document in documents if document.row["doc_id"] not in barred]
+            logging.getLogger("assay").warning(
+                "confidential, so not embedded by a hosted model: %s", ", ".join(sorted(barred))
+            )
         documents.sort(key=lambda document: document.row["published_at"], reverse=True)
         total = sum(document.row["page_count"] for document in documents)
         embeddings.add(reporter.track("Embedding", (p for d in documents for p in self.pages.of(d.text_id)), total))
@@ -135,11 +141,11 @@ class Searcher:
     ) -> list[Candidate]:
         wanted, found.stage = found.stage, "lexical"
         try:
-            embeddings = Embeddings(self._snapshot.home, self._settings.embedding_model)
+            embeddings = Embeddings(self._snapshot.home, self._models, self.shelf)
             ranked, found.stage = meaning.blend(embeddings, self.pages, question, ranked, fits, limits), "hybrid"
             if wanted == "reranked":
-                ranked, found.stage = meaning.rerank(self._settings.reranker, question, ranked, by_words), "reranked"
-        except Unavailable as reason:
+                ranked, found.stage = meaning.rerank(self._models, question, ranked, by_words), "reranked"
+        except (Unavailable, ModelFailed) as reason:
             found.notes.append(f"this search is {'lexical' if found.stage == 'lexical' else 'not reranked'}: {reason}")
         return ranked
 

@@ -1,7 +1,8 @@
 """From the paths and catalogs that a person names to ledger entries."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -17,7 +18,7 @@ from assay.model.metadata import Entry, Metadata
 from assay.model.time import now
 from assay.parsers import form13f, limits, registry
 from assay.parsers.catalog import LAYOUT as CATALOG
-from assay.parsers.catalog import read_catalog
+from assay.parsers.catalog import maybe_confidential, read_catalog
 from assay.parsers.content import ZIP_MAGIC, Content, one_line
 from assay.parsers.label import spl
 from assay.store import bronze
@@ -45,7 +46,26 @@ class Intake:
     rejected: list[tuple[str, str]] = field(default_factory=list)
 
 
-def arrivals(home: Home, paths: Iterable[Path], catalogs: Iterable[Path], given: Metadata) -> Iterator[Arrival]:
+def arrivals(home: Home, paths: Iterable[Path], catalogs: Sequence[Path], given: Metadata) -> Iterator[Arrival]:
+    offered = _arrivals(home, paths, catalogs, given)
+    if given.confidential:
+        return (arrival._replace(metadata=arrival.metadata.marked()) for arrival in offered)
+    return with_marks(offered, catalogs)
+
+
+def with_marks(offered: Iterable[Arrival], catalogs: Iterable[Path], folders: Iterable[Path] = ()) -> Iterator[Arrival]:
+    """A file whose row is refused can still arrive with its folder, and must not do so unmarked."""
+    marked = {folder.resolve() for folder in folders}
+    for catalog in catalogs:
+        with suppress(Unreadable):
+            marked |= {(catalog.parent / path).resolve() for path in maybe_confidential(Content(_read_file(catalog)))}
+    for arrival in offered:
+        path = Path(arrival.name)
+        is_marked = marked and not marked.isdisjoint(place.resolve() for place in (path, *path.parents))
+        yield arrival._replace(metadata=arrival.metadata.marked()) if is_marked else arrival
+
+
+def _arrivals(home: Home, paths: Iterable[Path], catalogs: Iterable[Path], given: Metadata) -> Iterator[Arrival]:
     """Catalog rows come first, so that a file which is also in a named folder arrives with its metadata."""
     listed = set()
     for catalog in catalogs:
@@ -179,6 +199,7 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool, feed: str | None)
     intake = Intake()
     known = {sha256: entries[-1] for sha256, entries in bronze.ledger(home).items()}
     entries: dict[str, Entry] = {}
+    marked: set[str] = set()
     for _, folder in groupby(offered, key=lambda arrival: PurePosixPath(arrival.name).parent):
         covers, tables, pictures, has_label = [], [], [], False
         for name, read, metadata in folder:
@@ -197,7 +218,7 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool, feed: str | None)
                 survey = earlier.survey if earlier else registry.survey(parser, content)
                 has_label |= parser is spl.PARSER
                 if parser is form13f.PARSER and form13f.is_cover(content):
-                    covers.append(metadata.over(form13f.lent_by_cover(content)))
+                    covers.append(metadata.over(form13f.lent_by_cover(content)).marked(bool(metadata.confidential)))
                 elif parser is form13f.PARSER:
                     tables.append(sha256)
             except Unreadable as error:
@@ -205,13 +226,17 @@ def _admit(home: Home, offered: Iterable[Arrival], demo: bool, feed: str | None)
                 continue
             bronze.put(home, sha256, content.data)
             intake.admitted[sha256[:FILE_ID_LENGTH]] = name
+            marked |= {sha256} if metadata.confidential else set()
+            metadata = metadata.correcting(earlier.metadata) if earlier else metadata
+            # Only a person lifts a mark, and not in the import that sets it.
+            stands = sha256 in marked or (feed and earlier and earlier.metadata.confidential)
             entries[sha256] = Entry(
                 sha256=sha256,
                 name=one_line(PurePosixPath(name).name.encode(errors="replace").decode()),
                 retrieved_at=now(),
                 parser=parser.name,
                 parser_version=parser.version,
-                metadata=metadata.correcting(earlier.metadata) if earlier else metadata,
+                metadata=metadata.marked(bool(stands or metadata.confidential)),
                 feed=feed,
                 survey=survey,
             )

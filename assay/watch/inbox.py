@@ -13,6 +13,7 @@ from assay.store.home import Home, write_file
 
 # A file that changed this lately may still be being copied.
 SETTLE_SECONDS = 3.0
+CONFIDENTIAL_FOLDER = "confidential"
 
 
 class Inbox(BaseModel):
@@ -50,7 +51,8 @@ def take_in(home: Home, *, demo: bool = False, wait: bool = False) -> intake.Int
     # An old catalog speaks only for new files, so that it undoes no correction made since.
     offered = [a for a in intake.arrivals(home, [], sorted(catalogs - changed), Metadata()) if is_changed(a.name)]
     offered += intake.arrivals(home, sorted(changed - catalogs), sorted(catalogs & changed), Metadata())
-    outcome = intake.admit(home, offered, demo=demo, feed="inbox")
+    private = [path for path in home.inbox.iterdir() if path.name.lower() == CONFIDENTIAL_FOLDER]
+    outcome = intake.admit(home, intake.with_marks(offered, catalogs, private), demo=demo, feed="inbox")
     standing = {
         name: cause
         for name, cause in before.rejected.items()

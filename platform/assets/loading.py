@@ -57,7 +57,7 @@ def bronze(
 ) -> _Results:
     """Raw bytes by SHA-256, with a ledger of source URL, retrieval time and parser version."""
     given = Metadata.model_validate(config.metadata)
-    offered = list(intake.arrivals(store.home, map(Path, config.paths), map(Path, config.catalogs), given))
+    offered = list(intake.arrivals(store.home, map(Path, config.paths), list(map(Path, config.catalogs)), given))
     outcome = intake.admit(
         store.home, reporter.track("Storing", offered, len(offered)), demo=bool(store.settings.demo_clock)
     )

@@ -4,13 +4,15 @@ Requests go through pydantic-ai's models, and not its `Agent`, which has tools t
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 import httpx2
-from pydantic_ai import exceptions
 from pydantic_ai.direct import model_request
+from pydantic_ai.embeddings import Embedder
+from pydantic_ai.embeddings.openai import OpenAIEmbeddingModel
+from pydantic_ai.exceptions import ModelConnectionError
 from pydantic_ai.messages import BinaryContent, ModelMessage, ModelRequest, ModelResponse, TextPart, UserPromptPart
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.models.openai import OpenAIChatModel
@@ -22,7 +24,6 @@ from pydantic_ai.settings import ModelSettings
 
 from assay.evidence.models.prompts import Prompt
 from assay.evidence.models.records import ModelFailed
-from assay.model.errors import AssayError
 from assay.model.roles import ModelSetting
 
 T = TypeVar("T")
@@ -68,8 +69,31 @@ def chat(setting: ModelSetting, prompt: Prompt, corrections: Sequence[tuple[str,
         )
 
     response = _exchange(setting, ask)
-    usage = response.usage
-    return Reply(response.text or "", response.finish_reason == "length", usage.input_tokens, usage.output_tokens)
+    text, usage = (response.text or "").encode(errors="replace").decode(), response.usage
+    return Reply(text, response.finish_reason == "length", usage.input_tokens, usage.output_tokens)
+
+
+def embed(setting: ModelSetting, texts: Sequence[str]) -> tuple[list[list[float]], int]:
+    """A vector for each text, and the tokens that the server counted."""
+
+    async def ask(client: httpx2.AsyncClient, key: str) -> tuple[list[list[float]], int]:
+        model = OpenAIEmbeddingModel(setting.model, provider=_openai(setting, client, key))
+        result = await Embedder(model, instrument=False).embed_documents(texts)
+        return [list(map(float, vector)) for vector in result.embeddings], result.usage.input_tokens
+
+    return _exchange(setting, ask)
+
+
+def rerank(setting: ModelSetting, question: str, texts: Sequence[str]) -> list[float]:
+    """The `/rerank` of vLLM, llama.cpp, Jina and Cohere, for which pydantic-ai has no client."""
+
+    async def ask(client: httpx2.AsyncClient, key: str) -> list[float]:
+        body = {"model": setting.model, "query": question, "documents": list(texts), "top_n": len(texts)}
+        response = await client.post(f"{setting.address}/rerank", json=body, headers={"Authorization": f"Bearer {key}"})
+        scores = {result["index"]: float(result["relevance_score"]) for result in response.json()["results"]}
+        return [scores[place] for place in range(len(texts))]
+
+    return _exchange(setting, ask)
 
 
 def _picture(data: bytes) -> BinaryContent:
@@ -100,15 +124,23 @@ def _openai(setting: ModelSetting, client: httpx2.AsyncClient, key: str) -> Open
 
 def _exchange(setting: ModelSetting, ask: Callable[[httpx2.AsyncClient, str], Awaitable[T]]) -> T:
     """A server's own account of an error is dropped, because it may repeat the request or the key."""
-    try:
-        key = setting.key() or NO_KEY
-    except AssayError as error:
-        raise ModelFailed(str(error), "not_set_up") from None
+    key = setting.key() or NO_KEY
+    status = 200
+
+    async def note(response: httpx2.Response) -> None:
+        nonlocal status
+        status = response.status_code
 
     async def exchange() -> T:
         # Neither a proxy in the environment nor a redirect may carry a local call elsewhere.
         direct = setting.is_local or setting.on_loopback
-        client = httpx2.AsyncClient(trust_env=not direct, follow_redirects=False, timeout=setting.timeout_seconds + 1)
+        client = httpx2.AsyncClient(
+            transport=httpx2.AsyncHTTPTransport() if direct else None,  # It still reads SSL_CERT_FILE.
+            trust_env=not direct,
+            follow_redirects=False,
+            timeout=setting.timeout_seconds + 1,
+            event_hooks={"response": [note]},
+        )
         async with client, asyncio.timeout(setting.timeout_seconds):
             return await ask(client, key)
 
@@ -116,12 +148,12 @@ def _exchange(setting: ModelSetting, ask: Callable[[httpx2.AsyncClient, str], Aw
         return _run(exchange)
     except TimeoutError:
         raise ModelFailed(f"no answer in {setting.timeout_seconds:g} seconds", "unreachable") from None
-    except (exceptions.ModelConnectionError, httpx2.TransportError):
+    except (ModelConnectionError, httpx2.TransportError):
         raise ModelFailed(f"{setting.address} cannot be reached", "unreachable") from None
-    except exceptions.ModelHTTPError as error:
-        raise _refusal(error.status_code) from None
-    except exceptions.AgentRunError:
-        raise ModelFailed("its server's reply is not what the API describes") from None
+    except Exception as error:  # noqa: BLE001  The SDKs do not validate a body, so a malformed one can raise anything.
+        if status >= 300:
+            raise _refusal(status) from None
+        raise ModelFailed(f"its server's reply cannot be read ({type(error).__name__})") from None
 
 
 def _refusal(status: int) -> ModelFailed:
@@ -130,14 +162,11 @@ def _refusal(status: int) -> ModelFailed:
     return ModelFailed(message, "busy" if status in BUSY else "rejected")
 
 
-def _run(work: Callable[[], Awaitable[T]]) -> T:
-    async def done() -> T:
-        return await work()
-
+def _run(work: Callable[[], Coroutine[None, None, T]]) -> T:
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        return asyncio.run(done())
+        return asyncio.run(work())
     # A notebook's thread already runs a loop.
     with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, done()).result()
+        return pool.submit(lambda: asyncio.run(work())).result()
