@@ -55,7 +55,7 @@ class Home:
     def sweep(self) -> None:
         """Delete the half-written files of processes that were killed."""
         trees = self.bronze, self.texts, self.snapshot.parent, self.models, self.digests, self.logs, self.cache
-        found = [path for folder in (self.root, self.dagster) for path in folder.glob(f"{_PARTIAL}*")]
+        found = [path for folder in (self.root, self.dagster, self.theses) for path in folder.glob(f"{_PARTIAL}*")]
         for partial in found + [path for tree in trees for path in tree.rglob(f"{_PARTIAL}*")]:
             # A folder in which somebody is writing waits for the next sweep.
             with suppress(BlockingIOError, FileNotFoundError), _opened(partial.parent) as folder:
@@ -125,6 +125,10 @@ class Home:
     @property
     def inbox(self) -> Path:
         return self.root / "inbox"
+
+    @property
+    def theses(self) -> Path:
+        return self.root / "theses"
 
     @property
     def digests(self) -> Path:
