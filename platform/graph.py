@@ -9,7 +9,7 @@ from assay.model.progress import Reporter
 from assay.store.home import Home
 
 from . import sensors
-from .assets import derived, digest, loading, publishing, searching, views
+from .assets import derived, digest, loading, publishing, searching, theses, views
 from .dbt_project import DbtProject
 from .resources import Store
 
@@ -24,6 +24,7 @@ def build_definitions(
     """While a `download` lives, the run parses files as it brings them."""
     project = DbtProject.of(home)
     assets = [
+        theses.theses,
         loading.bronze,
         loading.filings,
         loading.identity,

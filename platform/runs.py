@@ -23,6 +23,7 @@ from assay.watch.poll import Download
 
 from .assets.digest import tell
 from .assets.loading import Offer
+from .assets.theses import take_in
 from .dbt_project import code_hash
 from .graph import JOB, build_definitions
 from .instance import open_instance, process_tag
@@ -47,6 +48,8 @@ class Outcome:
     findings: int
     failures: list[str]
     """Requests that failed. The next pass makes them again."""
+    thesis_flags: list[dict[str, Any]] = field(default_factory=list)
+    """Those that no earlier digest has told."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,7 @@ def run(
 
 def refresh(home: Home, download: Download, reporter: Reporter) -> Outcome:
     """Run the pipeline on what a pass brings, unless the snapshot already has it all."""
+    broken = take_in(home)
     while download.is_alive() and not due(home, code_hash()):
         download.join(1)
     if due(home, code_hash()):
@@ -87,7 +91,8 @@ def refresh(home: Home, download: Download, reporter: Reporter) -> Outcome:
         done = _Run(said={"digest": tell(home, Settings.read(home.settings))})
     polled = download.result()
     outcome = _outcome(home, done, polled.intake, polled.failures, every_hold=True)
-    return replace(outcome, notes=[{"file": source, "note": note} for source, note in polled.notes] + outcome.notes)
+    notes = [{"file": source, "note": note} for source, note in polled.notes]
+    return replace(outcome, notes=notes + outcome.notes, rejected=outcome.rejected + broken)
 
 
 def _execute(home: Home, offer: Offer, reporter: Reporter, download: Download | None = None) -> _Run:
@@ -151,6 +156,7 @@ def _outcome(home: Home, done: _Run, intake: Intake, failures: list[str], *, eve
         digest=done.of("digest", "path", None),
         findings=done.of("digest", "dagster/row_count", 0),
         failures=failures + done.of("digest", "failures", []),
+        thesis_flags=done.of("digest", "thesis_flags", []),
     )
 
 

@@ -11,8 +11,9 @@ import typer
 
 from assay.cli import render
 from assay.cli.options import HomeOption, Json, open_reader
-from assay.cli.output import print_json, warn
+from assay.cli.output import harmless, print_json, warn
 from assay.model.errors import Unreadable
+from assay.model.theses import Flag
 from assay.store.home import DEFAULT_HOME, Home
 
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ def add(
 
 
 def refresh(json: Json = False, home: HomeOption = None) -> None:
-    """Fetch what is new for the watchlist, take in the inbox, apply changed settings, and say what moved."""
+    """Fetch what is new for the watchlist, take in the inbox and theses, apply changed settings, and say what moved."""
     from assay.cli.progress import progress_bar
     from assay.model.settings import Settings
     from assay.watch.poll import Download
@@ -181,5 +182,9 @@ def report(outcome: "Outcome", json: bool, **besides: Any) -> None:
         print(f"Files: {files}. " * bool(files) + ("Published." if outcome.published else "Nothing new to publish."))
         if outcome.findings:
             print(f"Findings: {outcome.findings:,} new. The digest is {outcome.digest}")
+        for flag in map(Flag.model_validate, outcome.thesis_flags):
+            print(harmless(f"Thesis {flag.thesis}, claim {flag.claim}, {flag}"))
+            for statement in flag.statements:
+                print(harmless(f"    {statement.text} [{', '.join(statement.locators)}]"))
     if outcome.rejected or outcome.held or outcome.failures:
         raise typer.Exit(1)

@@ -3,17 +3,18 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from datetime import date
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from assay.model.conditions import Condition, read_amount, read_day, read_measure
+from assay.model.conditions import METRICS, Condition, read_amount, read_day, read_measure
 from assay.model.errors import AssayError
 from assay.model.locator import Locator
-from assay.model.sentences import Frozen
+from assay.model.sentences import Frozen, Statement
 
-__all__ = ["Claim", "Condition", "Evidence", "Thesis", "slug"]
+__all__ = ["Claim", "Condition", "Evidence", "Flag", "Thesis", "slug"]
 
 _LONGEST_NAME = 64
 
@@ -71,8 +72,8 @@ class Evidence(_Typed):
     """A metric as it stood on `added_on`, or a value reported for a quarter."""
     period: Day | None = None
     """The quarter's last day. By default the latest that had been reported on `added_on`."""
-    company: Words | None = None
-    """Whose measure it is, if not the thesis's company's."""
+    of: Words | None = None
+    """The company or drug whose measure it is, if not the thesis's company's."""
     value: Words | None = None
     """The measure as the person saw it, such as `$24.7B`. The gate holds it to the source."""
     note: Words | None = None
@@ -83,15 +84,25 @@ class Evidence(_Typed):
     def _is_of_one_kind(self) -> Self:
         if sum(map(bool, (self.locator, self.finding, self.measure))) != 1 or bool(self.locator) != bool(self.quote):
             raise ValueError("evidence is one of: a locator with a quote, a finding, or a measure")
-        if not self.measure and (self.period or self.company or self.value):
-            raise ValueError("period, company and value go only with a measure")
+        if not self.measure and (self.period or self.of or self.value):
+            raise ValueError("period, of and value go only with a measure")
+        if self.value:
+            read_amount(self.value, self.unit)
         return self
 
-    def __str__(self) -> str:
+    @property
+    def unit(self) -> str:
+        return METRICS.get(self.measure or "", "USD")
+
+    @property
+    def key(self) -> str:
         """What tells it from a claim's other evidence."""
-        if self.measure:
-            return " ".join(map(str, filter(None, [self.company, self.measure, self.period, self.value])))
-        return f"finding {self.finding}" if self.finding else f"{self.locator} “{' '.join((self.quote or '').split())}”"
+        return " ".join(f"{self} {self.quote or self.value or ''}".split())
+
+    def __str__(self) -> str:
+        """It leaves out the quote and the value, which only the gate may show."""
+        pointer = [self.of, self.measure, self.period, self.locator, self.finding and f"finding {self.finding}"]
+        return " ".join(map(str, filter(None, pointer)))
 
 
 class Claim(_Typed):
@@ -111,6 +122,11 @@ class Claim(_Typed):
     """Whatever had overtaken its evidence by this day has been seen, and `no new` counts from here."""
     supporting: tuple[Evidence, ...] = Field((), alias="for")
     against: tuple[Evidence, ...] = ()
+
+    def evidence(self) -> Iterator[tuple[str, int, Evidence]]:
+        """Each piece, with its side and its place on that side."""
+        for side, pieces in (("for", self.supporting), ("against", self.against)):
+            yield from ((side, number, piece) for number, piece in enumerate(pieces, 1))
 
     @model_validator(mode="before")
     @classmethod
@@ -134,3 +150,25 @@ class Thesis(_Typed):
         if twice := [name for name, count in Counter(claim.id for claim in self.claims).items() if count > 1]:
             raise ValueError(f"two claims have the id {twice[0]!r}. Give each its own")
         return self
+
+
+FlagKind = Literal["broken", "unverified", "restated", "superseded", "stale", "unknown"]
+
+
+class Flag(Frozen):
+    """Why a claim needs another look."""
+
+    flag_id: str
+    """The same for as long as its cause is, so that it is told once."""
+    thesis: str
+    claim: str
+    kind: FlagKind
+    about: str
+    """The condition, or which piece of evidence."""
+    reason: str | None = None
+    """Code's account, where no page can give one."""
+    statements: tuple[Statement, ...] = ()
+    """What the sources now say."""
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.about}" + (f": {self.reason}" if self.reason else "")

@@ -96,6 +96,29 @@ SEARCHES = {
     ),
     "documents": Search("new filings", "filings", "gold.documents WHERE kind = 'filing'", "a filing"),
 }
+# The detector of each kind of finding.
+KINDS = {
+    kind: detector
+    for detector, kinds in {
+        "drift": "added removed reworded",
+        "reserves": "reserve_outgrows_sales reserve_lags_sales provision_outgrows_sales provision_lags_sales "
+        "provision_rate reserve_release reserve_shortfall reserve_change",
+        "working_capital": "inventory_outgrows_sales receivables_outgrows_sales noncurrent_inventory",
+        "segments": "segment_renamed segment_recast segment_left segment_restated",
+        "footnotes": "amount_moved amount_stated subsequent_event going_concern_doubt going_concern_lifted "
+        "runway_guidance runway_guidance_change",
+        "policy": "policy_exposure policy_statement policy_mention revenue_at_risk",
+        "calls": "deflection new_phrase dropped_topic",
+        "deals": "deal cvr termination_fee",
+        "restatements": "restatement",
+        "danger_zone": "danger_zone_entry danger_zone_exit",
+        "ownership": "tier_change",
+        "trials": "trial_termination trial_suspension trial_status trial_enrollment trial_date trial_slip trial_results",
+        "labels": "label_change",
+        "documents": "new_document",
+    }.items()
+    for kind in kinds.split()
+}
 
 
 def absences(snapshot: Snapshot, company: Row | None, detectors: Sequence[str], silent: Sequence[str]) -> list[Row]:

@@ -1,4 +1,4 @@
-"""The digest: each finding told once, in Markdown, and sent to a webhook."""
+"""The digest: each finding and each flag on a thesis told once, in Markdown, and sent to a webhook."""
 
 import json
 from collections import Counter
@@ -15,8 +15,11 @@ from pydantic_core import to_json
 
 from assay.model.errors import AssayError
 from assay.model.settings import Settings
+from assay.model.theses import Flag
+from assay.research import theses
 from assay.research.changes import RANK, cited, subject, weight
 from assay.research.markdown import escaped, link
+from assay.research.theses import files
 from assay.store.home import Home, write_file
 from assay.store.snapshot import Row, Snapshot
 
@@ -32,6 +35,9 @@ class _Told(BaseModel):
     moment: str = "-infinity"
     as_of: date = date.max
     finding_ids: set[str] = set()
+    flag_ids: set[str] = set()
+    """Those that stood then, so that one which clears and comes back is told again."""
+    file_notes: set[str] = set()
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -43,10 +49,11 @@ class Digest:
     path: Path
     count: int
     listed: list[Row]
+    flags: list[Flag]
 
 
 def write(home: Home, settings: Settings) -> Digest | None:
-    """Tell what the snapshot holds that no digest has told. With no new snapshot and no new finding, tell nothing."""
+    """Tell what the snapshot holds that no digest has told. With no new snapshot, finding or flag, tell nothing."""
     if not home.snapshot.exists():
         return None
     state = home.digests / ".told.json"
@@ -69,7 +76,10 @@ def _write(snapshot: Snapshot, settings: Settings, told: _Told) -> Digest | None
         f"FROM gold.findings WHERE finding_id IN (SELECT unnest(string_split(?, ' '))) ORDER BY {RANK}",
         [" ".join(standing - told.finding_ids)],
     )
-    if not new and told.moment == snapshot.moment:
+    flagged, broken = theses.flags(snapshot), set(files.faults(snapshot.home))
+    flags, notes = [flag for flag in flagged if flag.flag_id not in told.flag_ids], sorted(broken - told.file_notes)
+    told.flag_ids, told.file_notes = {flag.flag_id for flag in flagged}, broken
+    if not (new or flags or notes) and told.moment == snapshot.moment:
         return None
     horizon = min(told.as_of, snapshot.as_of) - _STILL_NEWS
     sections = {
@@ -78,16 +88,27 @@ def _write(snapshot: Snapshot, settings: Settings, told: _Told) -> Digest | None
     }
     listed = cited(snapshot, [row for rows in sections.values() for row in rows[:_LISTED]])
     retracted = _retracted(snapshot, told.finding_ids - standing)
-    text = "\n".join(_markdown(snapshot, sections, retracted))
+    text = "\n".join(_markdown(snapshot, sections, retracted, list(_on_theses(flags, notes))))
 
     told.number, told.finding_ids = told.number + 1, standing
     path = snapshot.home.digests / f"{told.number:06}-{snapshot.as_of}.md"
     for copy in (path, path.with_name("latest.md")):
         write_file(copy, text.encode())
-    if (new or retracted) and settings.sources.webhook_url:
+    if (new or retracted or flags or notes) and settings.sources.webhook_url:
         body = {"id": f"{path.stem}@{snapshot.moment}", "text": text, "count": len(new), "findings": listed}
+        body["thesis_flags"] = flags
         write_file(_outbox(snapshot.home) / f"{path.stem}.json", to_json(body))
-    return Digest(path, len(new), listed)
+    return Digest(path, len(new), listed, flags)
+
+
+def _on_theses(flags: list[Flag], notes: list[str]) -> Iterator[str]:
+    yield from (f"- Not applied: {escaped(note)}\n" for note in notes)
+    for flag in flags:
+        lines = [f"- **{escaped(flag.thesis)}**, claim {escaped(flag.claim)}, {escaped(flag)}"]
+        for statement in flag.statements:
+            sources = dict.fromkeys(f"{link(c.citation, c.url)}, `{c.locator}`" for c in statement.citations)
+            lines.append(f"  - {escaped(statement.text)} ({'; '.join([*sources, statement.claim_class])})")
+        yield "\n".join(lines) + "\n"
 
 
 def _recent_first(findings: list[Row], today: date) -> list[Row]:
@@ -113,10 +134,14 @@ def _retracted(snapshot: Snapshot, finding_ids: set[str]) -> list[Row]:
     )
 
 
-def _markdown(snapshot: Snapshot, sections: dict[str, list[Row]], retracted: list[Row]) -> Iterator[str]:
+def _markdown(
+    snapshot: Snapshot, sections: dict[str, list[Row]], retracted: list[Row], on_theses: list[str]
+) -> Iterator[str]:
     kinds = Counter(row["kind"].replace("_", " ") for rows in sections.values() for row in rows)
     yield f"# What moved, {snapshot.as_of}\n"
+    kinds += Counter({"flags on theses": len(on_theses)})
     yield f"{', '.join(f'{kind}: {count:,}' for kind, count in kinds.most_common()).capitalize() or 'Nothing moved'}.\n"
+    yield from ["## Theses\n", *on_theses] if on_theses else ()
     for title, rows in sections.items():
         if rows:
             yield f"## {title}\n"

@@ -51,7 +51,7 @@ _FILINGS = [table_spec(table, "filings", ["bronze"]) for table in PARSED]
 _IDENTITY = [table_spec(kind.table, "identity", [Identity.table.name, Holding.table.name]) for kind in (Company, Alias)]
 
 
-@dg.asset(group_name="bronze", kinds={"file"}, check_specs=[checks.spec(OF_BRONZE, "bronze")])
+@dg.asset(deps=["theses"], group_name="bronze", kinds={"file"}, check_specs=[checks.spec(OF_BRONZE, "bronze")])
 def bronze(
     context: dg.AssetExecutionContext, config: Offer, store: Store, reporter: dg.ResourceParam[Reporter]
 ) -> _Results:

@@ -12,6 +12,7 @@ from assay.store.home import Home, write_file
 from assay.watch import poll
 from assay.watch.due import due
 
+from ..assets.theses import take_in
 from ..dbt_project import code_hash
 from ..instance import close_dead_runs
 
@@ -32,10 +33,13 @@ def tick(
     except Timeout:
         return dg.SkipReason("Another pass over these sources is under way.")
     failures = polled.failures
-    if feeds != [poll.INBOX]:
-        failures += digest.deliver(home, settings)
+    # Not at every tick, or a version would be kept of a thesis that somebody is halfway through editing.
+    if feeds == poll.EVERYTHING:
+        failures += [f"{broken['file']}: {broken['cause']}" for broken in take_in(home)]
     with FileLock(home.logs / "requested.lock"):
         decision = _decide(home, instance, settings)
+    if feeds != [poll.INBOX]:
+        failures += digest.deliver(home, settings)
     if isinstance(decision, dg.RunRequest):
         return decision
     told = [f"Failed: {failure}." for failure in failures] + [f"{source} {note}." for source, note in polled.notes]
@@ -47,11 +51,13 @@ def _decide(home: Home, instance: dg.DagsterInstance, settings: Settings) -> dg.
     if poll.is_under_way(home) or instance.get_runs_count(dg.RunsFilter(statuses=_UNDER_WAY)):
         return "Files are still arriving, or a run is under way."
     if not (work := due(home, code_hash())):
-        # A finding can fall due by the calendar alone, as when a label takes effect.
+        # A finding can fall due by the calendar alone, as when a label takes effect, and so can a flag on a thesis.
         digest.write(home, settings)
         return "Nothing new."
     attempt = instance.get_runs_count(dg.RunsFilter(tags={_WORK_TAG: work.key})) + 1
     if attempt > _ATTEMPTS:
+        # The calendar does not wait for a run to be mended.
+        digest.write(home, settings)
         return f"{_ATTEMPTS} runs have failed on the same work ({work.reason}). `assay refresh` tries again."
     # Dagster keeps run keys apart by sensor, so they must agree among themselves on who asks.
     key, requested = f"{work.key}-{attempt}", home.logs / "requested"

@@ -1,6 +1,8 @@
 """A thesis's file. Assay writes to one only when a command says so, and then a person's comments stay."""
 
+import re
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +44,7 @@ def listed(home: Home) -> dict[str, list[Path]]:
 def path_of(home: Home, name: str) -> Path:
     path, *others = listed(home).get(name, [home.theses / f"{name}.toml"])
     if others:
-        raise AssayError(f"{path} and {others[0].name} both name the thesis {name}. Rename one")
+        raise AssayError(f"{path}: {others[0].name} names the thesis {name} too. Rename one")
     return path
 
 
@@ -57,18 +59,31 @@ def read(path: Path) -> Thesis:
     try:
         if not path.is_file() or path.stat().st_size > _LARGEST:
             raise ValueError("a thesis is a file of at most 1 MB")
-        # An editor that is cut off while it saves leaves nothing, which must not pass for dropping every claim.
-        if not (stated := tomllib.loads(_text(path))):
-            raise ValueError("it is empty")
-        if "name" in stated:
-            raise ValueError("a thesis takes its name from its file. Write `title` for `name`")
-        return Thesis.model_validate(stated | {"name": path.stem})
+        return _parsed(_text(path), path)
     except OSError as error:
-        raise AssayError(f"{path} cannot be read: {error.strerror}") from None
+        raise AssayError(f"{path}: it cannot be read: {error.strerror}") from None
     except tomllib.TOMLDecodeError as error:
-        raise AssayError(f"{path} is not TOML: {error}. Text goes in straight quotation marks") from None
+        raise AssayError(f"{path}: it is not TOML: {error}. Quote text, and write dates like 2027-03-31") from None
     except (ValueError, RecursionError) as error:
         raise AssayError(f"{path}: {complaint(error)}") from None
+
+
+def faults(home: Home) -> Iterator[str]:
+    for name in listed(home):
+        try:
+            read(path_of(home, name))
+        except AssayError as error:
+            yield str(error)
+
+
+def _parsed(text: str, path: Path) -> Thesis:
+    stated = tomllib.loads(text)
+    # An editor that is cut off while it saves leaves nothing, which must not pass for dropping every claim.
+    if not stated:
+        raise ValueError("it is empty")
+    if "name" in stated:
+        raise ValueError("a thesis takes its name from its file. Write `title` for `name`")
+    return Thesis.model_validate(stated | {"name": path.stem})
 
 
 def complaint(error: Exception) -> str:
@@ -86,9 +101,11 @@ def write(home: Home, thesis: Thesis) -> Path:
     if path.exists():
         document = tomlkit.parse(_text(path))
         _revise(document, _stated(read(path)), stated)
-        text = tomlkit.dumps(document)
+        text = re.sub(r"(?m)^([^#\n].*\n)(?=\[\[\w+(?:\.\w+)?\]\]$)", r"\1\n", tomlkit.dumps(document))
     else:
         text = f"{_PREAMBLE}\n{tomlkit.dumps(stated)}"
+    if _parsed(text, path) != thesis:
+        raise AssayError(f"{path}: its layout cannot take this change. Make it by hand")
     write_file(path.resolve(), text.encode())
     return path
 
@@ -117,7 +134,7 @@ def _stated(thesis: Thesis) -> dict[str, Any]:
             return {key: listing(item) for key, item in value.items()}
         return list(map(listing, value)) if isinstance(value, tuple) else value
 
-    return dict(listing(thesis.model_dump(exclude_defaults=True, exclude={"name"})))
+    return dict(listing(thesis.model_dump(exclude_defaults=True, exclude={"name"}))) or {"retired": False}
 
 
 def _text(path: Path) -> str:

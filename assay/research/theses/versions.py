@@ -1,9 +1,9 @@
 """The kept versions of theses. Each is valid from the day for which it speaks, and none is ever changed."""
 
+import logging
 from dataclasses import dataclass, field
 from datetime import date
 from operator import attrgetter
-from pathlib import Path
 from typing import NamedTuple
 
 from filelock import BaseFileLock, FileLock
@@ -27,22 +27,29 @@ class Version(NamedTuple):
 @dataclass
 class Pickup:
     kept: list[Version] = field(default_factory=list)
-    broken: dict[Path, str] = field(default_factory=dict)
+    rejected: list[dict[str, str]] = field(default_factory=list)
+    """Each `file` that is broken, and the `cause`. Its last version stands."""
 
 
 def history(snapshot: Snapshot) -> dict[str, list[Version]]:
     """Each thesis's versions that the store held at the snapshot's moment, in the order in which they were kept."""
     found: dict[str, list[Version]] = {}
     for work in sorted(works.versions(snapshot.home, "thesis", known_at=snapshot.known_at), key=attrgetter("made_at")):
-        earlier = found.setdefault(work.name, [])
-        earlier.append(Version(len(earlier) + 1, work, Thesis.model_validate(work.body)))
+        try:
+            thesis = Thesis.model_validate(work.body)
+        except ValueError as error:
+            # Anybody can import a document that calls itself a thesis.
+            logging.getLogger("assay").warning("%s is no thesis: %s", work.doc_id, files.complaint(error))
+            continue
+        earlier = found.setdefault(thesis.name, [])
+        earlier.append(Version(len(earlier) + 1, work, thesis))
     return found
 
 
 def standing(snapshot: Snapshot) -> dict[str, Version]:
     """A version stands from its day on, and so a back-dated one replaces all that were kept before it."""
     every = (version for _, versions in sorted(history(snapshot).items()) for version in versions)
-    return {version.work.name: version for version in every if version.work.as_of <= snapshot.as_of}
+    return {version.thesis.name: version for version in every if version.work.as_of <= snapshot.as_of}
 
 
 def named(snapshot: Snapshot, name: str) -> Version:
@@ -71,6 +78,7 @@ def save(snapshot: Snapshot, thesis: Thesis, author: str) -> Version:
     Edits that the file already had are kept first. Raises AssayError, and writes nothing, if the file is broken.
     """
     with locked(snapshot.home):
+        _furnish(snapshot)
         if (path := files.path_of(snapshot.home, thesis.name)).exists() and is_edited(snapshot, thesis.name):
             _keep(snapshot, files.read(path), author)
         files.write(snapshot.home, thesis)
@@ -83,10 +91,10 @@ def pick_up(snapshot: Snapshot, author: str | None = None, name: str | None = No
     With no `author`, an edit is put down to the file's owner.
     """
     home, pickup = snapshot.home, Pickup()
-    # A store that was rebuilt from bronze has no folder, and nobody deleted anything.
-    if not home.theses.is_dir():
+    if not (name or home.theses.exists() or history(snapshot)):
         return pickup
     with locked(home):
+        _furnish(snapshot)
         held, present = standing(snapshot), files.listed(home)
         for each in [name] if name else sorted(held.keys() | present.keys()):
             try:
@@ -97,7 +105,8 @@ def pick_up(snapshot: Snapshot, author: str | None = None, name: str | None = No
                     retired = named(snapshot, each).thesis.model_copy(update={"retired": True})
                     kept = _keep(snapshot, retired, author or files.owner(home.theses))
             except AssayError as error:
-                pickup.broken[present.get(each, [home.theses / f"{each}.toml"])[0]] = str(error)
+                path = present.get(each, [home.theses / f"{each}.toml"])[0]
+                pickup.rejected.append({"file": str(path), "cause": str(error).removeprefix(f"{path}: ")})
             else:
                 pickup.kept += [kept] if kept else []
     return pickup
@@ -112,8 +121,27 @@ def is_edited(snapshot: Snapshot, name: str) -> bool:
     return _stamped(files.read(path), last.thesis, "anybody", date.max) != last.thesis
 
 
+def unkept(snapshot: Snapshot) -> dict[str, str]:
+    """A note on each thesis whose file is not its last version. Files have no history, so a past moment has none."""
+    notes = {}
+    for name in () if snapshot.known_at else sorted({*history(snapshot), *files.listed(snapshot.home)}):
+        try:
+            if snapshot.home.theses.exists() and is_edited(snapshot, name):
+                notes[name] = f"{files.path_of(snapshot.home, name)} has changed, and `assay thesis save` applies that"
+        except AssayError as error:
+            notes[name] = str(error)
+    return notes
+
+
 def locked(home: Home) -> BaseFileLock:
     return FileLock(home.logs / "theses.lock", is_singleton=True)
+
+
+def _furnish(snapshot: Snapshot) -> None:
+    """A store that was rebuilt from bronze has no folder of theses, and yet nobody has retired them."""
+    for *_, last in () if snapshot.home.theses.exists() else history(snapshot).values():
+        if not last.thesis.retired:
+            files.write(snapshot.home, last.thesis)
 
 
 def _keep(snapshot: Snapshot, thesis: Thesis, author: str) -> Version | None:
@@ -135,11 +163,11 @@ def _stamped(thesis: Thesis, before: Thesis | None, author: str, day: date) -> T
     def stamp(claim: Claim) -> Claim:
         was = earlier.get(claim.id, claim)
         made_on, by = claim.made_on or was.made_on or day, claim.author or was.author or author
-        known = {str(evidence): evidence for evidence in (*was.supporting, *was.against)}
+        known = {evidence.key: evidence for *_, evidence in was.evidence()}
         adder, added = (author, day) if claim.id in earlier else (by, made_on)
 
         def dated(evidence: Evidence) -> Evidence:
-            same = known.get(str(evidence), evidence)
+            same = known.get(evidence.key, evidence)
             update = {"added_by": evidence.added_by or same.added_by or adder}
             return evidence.model_copy(update=update | {"added_on": evidence.added_on or same.added_on or added})
 
