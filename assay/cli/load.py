@@ -13,7 +13,6 @@ from assay.cli import render
 from assay.cli.options import HomeOption, Json, open_reader
 from assay.cli.output import harmless, print_json, warn
 from assay.model.errors import Unreadable
-from assay.model.theses import Flag
 from assay.store.home import DEFAULT_HOME, Home
 
 if TYPE_CHECKING:
@@ -160,6 +159,8 @@ def run_pipeline(home: Home, **offer: Any) -> "Outcome":
 
 
 def report(outcome: "Outcome", json: bool, **besides: Any) -> None:
+    from assay.model.theses import Flag
+
     for note in outcome.notes[:_NOTES_SHOWN]:
         warn(f"{note['file']} {note['note']}")
     if more := outcome.notes[_NOTES_SHOWN:]:

@@ -10,7 +10,6 @@ from pydantic import BaseModel
 from assay.cli.briefs import print_brief
 from assay.cli.options import AsOf, CompanyArgument, HomeOption, Json, KnownAt, open_snapshot
 from assay.cli.output import harmless, print_json, print_table, warn
-from assay.model.theses import Claim, Evidence
 from assay.model.time import new_york_date, now
 from assay.store.snapshot import Snapshot
 
@@ -99,10 +98,10 @@ def new(
     home: HomeOption = None,
 ) -> None:
     """Start a thesis from a company's metrics, catalysts and findings."""
-    from assay.research.theses import brief, editing
+    from assay.research.theses import brief, seeding
 
     snapshot = _open(home, as_of)
-    version = editing.start(snapshot, company, name, _author(by))
+    version = seeding.start(snapshot, company, name, _author(by))
     if not json:
         print_brief(brief(snapshot, version.thesis.name))
         print()
@@ -123,6 +122,7 @@ def claim(
     home: HomeOption = None,
 ) -> None:
     """Add a claim."""
+    from assay.model.theses import Claim
     from assay.research.theses import editing
 
     made = _typed(Claim, id=id_, text=text, conditions=condition, confidence=confidence, origin=origin)
@@ -147,6 +147,7 @@ def add(
     home: HomeOption = None,
 ) -> None:
     """Verify a piece of evidence, and add it to a claim."""
+    from assay.model.theses import Evidence
     from assay.research.theses import editing
 
     piece = _typed(
@@ -168,6 +169,7 @@ def review(
     home: HomeOption = None,
 ) -> None:
     """Record that you have weighed what overtook a claim's evidence, and its new findings."""
+    from assay.model.theses import Claim
     from assay.research.theses import editing
 
     level = _typed(Claim, text="reviewed", confidence=confidence).confidence

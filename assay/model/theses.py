@@ -40,7 +40,7 @@ def _fraction(given: Any) -> Any:
 
 Name = Annotated[str, AfterValidator(slug)]
 Words = Annotated[str, StringConstraints(min_length=1, max_length=4000)]
-Day = Annotated[date, BeforeValidator(read_day)]
+Day = Annotated[date, BeforeValidator(read_day), Field(ge=date(1990, 1, 1))]
 
 
 class _Typed(Frozen):

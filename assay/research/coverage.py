@@ -113,7 +113,8 @@ KINDS = {
         "restatements": "restatement",
         "danger_zone": "danger_zone_entry danger_zone_exit",
         "ownership": "tier_change",
-        "trials": "trial_termination trial_suspension trial_status trial_enrollment trial_date trial_slip trial_results",
+        "trials": "trial_termination trial_suspension trial_status trial_enrollment trial_date trial_slip "
+        "trial_results",
         "labels": "label_change",
         "documents": "new_document",
     }.items()

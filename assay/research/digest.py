@@ -16,10 +16,8 @@ from pydantic_core import to_json
 from assay.model.errors import AssayError
 from assay.model.settings import Settings
 from assay.model.theses import Flag
-from assay.research import theses
 from assay.research.changes import RANK, cited, subject, weight
 from assay.research.markdown import escaped, link
-from assay.research.theses import files
 from assay.store.home import Home, write_file
 from assay.store.snapshot import Row, Snapshot
 
@@ -71,12 +69,14 @@ def write(home: Home, settings: Settings) -> Digest | None:
 
 
 def _write(snapshot: Snapshot, settings: Settings, told: _Told) -> Digest | None:
+    from assay.research.theses import appraisal, files  # They import the search index, which `status` has no use for.
+
     standing = {row["finding_id"] for row in snapshot.rows("SELECT finding_id FROM gold.findings")}
     new = snapshot.rows(
         f"FROM gold.findings WHERE finding_id IN (SELECT unnest(string_split(?, ' '))) ORDER BY {RANK}",
         [" ".join(standing - told.finding_ids)],
     )
-    flagged, broken = theses.flags(snapshot), set(files.faults(snapshot.home))
+    flagged, broken = appraisal.flags(snapshot), set(files.faults(snapshot.home))
     flags, notes = [flag for flag in flagged if flag.flag_id not in told.flag_ids], sorted(broken - told.file_notes)
     told.flag_ids, told.file_notes = {flag.flag_id for flag in flagged}, broken
     if not (new or flags or notes) and told.moment == snapshot.moment:

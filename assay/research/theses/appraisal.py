@@ -91,7 +91,7 @@ class _Appraiser:
     def _condition(self, found: Appraised, condition: Condition) -> None:
         setting = conditions.Setting(self.snapshot, self.thesis.company, lambda: self._last_weighed(found.claim))
         check = conditions.check(condition, setting)
-        shown = self.gate.admit(sentence.model_copy(update={"label": "Now"}) for sentence in check.sentences)
+        shown = self.gate.admit(sentence.model_copy(update={"label": "Because"}) for sentence in check.sentences)
         if check.state == "holds" and len(shown) < len(check.sentences):
             check = conditions.Check("unknown", reason="what it rests on failed the gate")
         label = "Holds" if check.state == "holds" else check.state.upper()
@@ -116,13 +116,13 @@ class _Appraiser:
             self._show(found, f"the note on {about}", assumed(piece.note, claim, "Note"))
         if (piece.added_by, piece.added_on) != (claim.author, claim.made_on):
             found.notes.append(f"{about[0].upper()}{about[1:]} was added by {piece.added_by} on {piece.added_on}.")
-        events = {_cause(event): event for event in self.watch.overtaken(piece, company, then)}
-        seen = set()
+        events = _overtaken(self.watch, piece, company, then)
+        seen: dict[str, Overtaken] = {}
         if events and claim.reviewed_on and (piece.added_on or date.min) <= claim.reviewed_on <= self.snapshot.as_of:
-            seen = set(map(_cause, Watch(self._reviewed(claim, claim.reviewed_on)).overtaken(piece, company, then)))
+            seen = _overtaken(Watch(self._reviewed(claim, claim.reviewed_on)), piece, company, then)
         for cause, event in events.items():
             shown = self.gate.admit(said.model_copy(update={"label": "Since then"}) for said in event.sentences)
-            found.statements += shown
+            found.statements += [said for said in shown if all(said.text != old.text for old in found.statements)]
             if cause in seen:
                 found.notes.append(f"Seen at the review: {about} is {event.kind}: {event.reason}.")
             else:
@@ -164,7 +164,14 @@ class _Appraiser:
     def _show(self, found: Appraised, about: str, sentence: Sentence, cause: str = "") -> bool:
         found.statements += (passed := self.gate.admit([sentence]))
         if not passed:
-            self._flag(found, "unverified", about, "the gate withheld it", (), cause or sentence.text)
+            self._flag(
+                found,
+                "unverified",
+                about,
+                "it failed the gate, and `assay audit withheld` says why",
+                (),
+                cause or sentence.text,
+            )
         return bool(passed)
 
     def _flag(
@@ -177,5 +184,10 @@ class _Appraiser:
         )
 
 
-def _cause(event: Overtaken) -> str:
-    return f"{event.kind} {event.cause or event.reason}"
+def _overtaken(watch: Watch, piece: Evidence, company: str | None, then: Snapshot) -> dict[str, Overtaken]:
+    """By their causes."""
+    try:
+        events = list(watch.overtaken(piece, company, then))
+    except AssayError as fault:
+        events = [Overtaken("unknown", str(fault))]
+    return {f"{event.kind} {event.cause or event.reason}": event for event in events}

@@ -10,12 +10,12 @@ from assay.model.errors import AssayError
 from assay.model.sentences import Sentence, Source
 from assay.model.trials import stated
 from assay.research import wording
+from assay.research.catalysts import EVENT_TYPES
 from assay.research.changes import RANK
 from assay.research.coverage import KINDS, SEARCHES, absences
 from assay.research.findings import detector_named
 from assay.research.theses import readings
 from assay.research.theses.readings import Subject
-from assay.signals.trials.news import completion
 from assay.store.snapshot import Row, Snapshot
 
 _SHOWN = 3
@@ -91,6 +91,8 @@ def _status(condition: Condition, setting: Setting) -> Check:
 
 
 def _completion(condition: Condition, setting: Setting) -> Check:
+    from assay.signals.trials.news import completion  # It imports pandas.
+
     study, sentence = _study(setting.snapshot, condition.what, "primary_completion_date")
     if study["status"] in ("TERMINATED", "WITHDRAWN"):
         return _decided(False, _study(setting.snapshot, condition.what, "status")[1])
@@ -110,24 +112,33 @@ def _in_time(condition: Condition, first: date, last: date, today: date, sentenc
 
 def _catalyst(condition: Condition, setting: Setting) -> Check:
     snapshot, then = setting.snapshot, setting.then()
-    subject = setting.subject(condition) if len(condition.what) < 16 else Subject(None)
-    query = """FROM gold.fact_catalyst LEFT JOIN (SELECT program_key, drug_key FROM gold.dim_program) USING (program_key)
-               WHERE catalyst_id = $1
-                   OR event_type = $1 AND latest_date >= $2 AND if($3 IS NULL, company_key = $4, drug_key = $3)
-               ORDER BY basis = 'registry', latest_date, confidence DESC, catalyst_id LIMIT 1"""
+    subject = setting.subject(condition) if condition.what in EVENT_TYPES else Subject(None)
+    query = """SELECT fact.*, drug, description AS summary FROM gold.fact_catalyst AS fact
+               LEFT JOIN (SELECT program_key, drug FROM gold.dim_program) USING (program_key)
+               WHERE catalyst_id = $1 OR (event_type = $1 AND latest_date >= $2 AND ($3 OR company_key = $4))
+               ORDER BY basis = 'registry', latest_date, confidence DESC, catalyst_id"""
+    wanted = [condition.what, then.as_of, bool(subject.drug_key), subject.company_key]
+    concerns = _concerning(snapshot, subject, "drug", "summary")
     # It is the one that came next when the claim was made, so that a slip is not hidden by another event.
-    wanted = [condition.what, then.as_of, subject.drug_key, subject.company_key]
-    if not (meant := then.rows(query, wanted) or snapshot.rows(query, wanted)):
-        raise AssayError(f"the store knows no such catalyst since {then.as_of}")
-    if not (found := snapshot.rows("FROM gold.fact_catalyst WHERE catalyst_id = ?", [meant[0]["catalyst_id"]])):
-        raise AssayError(f"the catalyst {meant[0]['catalyst_id']} is no longer listed, and may have happened")
+    meant = next((row for store in (then, snapshot) for row in store.rows(query, wanted) if concerns(row)), None)
+    if not meant:
+        raise AssayError(f"the store knows no such catalyst on or after {then.as_of}")
+    if not (found := snapshot.rows("FROM gold.fact_catalyst WHERE catalyst_id = ?", [meant["catalyst_id"]])):
+        return Check("unknown", (_expected(meant),), "it is no longer listed, so it has happened, lapsed or moved")
     [row] = found
-    text = f"{row['description']}: {row['date_words']}."
-    days = row["earliest_date"], row["latest_date"]
-    sentence = Sentence(
-        text=text, sources=(Source(locator=row["locator"]),), dates=days, claim_class=row["claim_class"]
+    return _in_time(condition, row["earliest_date"], row["latest_date"], snapshot.as_of, _expected(row))
+
+
+def _expected(row: Row) -> Sentence:
+    days = " to ".join(map(str, sorted({row["earliest_date"], row["latest_date"]})))
+    lead = f"On {row['published_at']} its date was given as {days}"
+    quote = " ".join((row["quote"] or "").split())
+    return Sentence(
+        text=f"{lead}: “{quote}”" if quote else f"{lead}.",
+        sources=(Source(locator=row["locator"], quote=row["quote"]),),
+        dates=(row["published_at"], row["earliest_date"], row["latest_date"]),
+        claim_class=row["claim_class"],
     )
-    return _in_time(condition, *days, snapshot.as_of, sentence)
 
 
 def _quiet(condition: Condition, setting: Setting) -> Check:
@@ -138,7 +149,7 @@ def _quiet(condition: Condition, setting: Setting) -> Check:
     wanted = [detectors, kind, then.as_of, bool(subject.drug_key), subject.company_key]
     # Of what came on the claim's own day, its author had seen some.
     seen = {row["finding_id"] for row in then.rows(query, wanted)}
-    concerns = _concerning(snapshot, subject)
+    concerns = _concerning(snapshot, subject, "drug", "summary", "quote")
     if new := [row for row in snapshot.rows(query, wanted) if row["finding_id"] not in seen and concerns(row)]:
         # The latest is always shown, since it is why the break is told again.
         latest = max(new, key=lambda row: row["published_at"])
@@ -166,13 +177,13 @@ def sought(name: str) -> tuple[list[str], str | None]:
             raise AssayError(str(error)) from None
 
 
-def _concerning(snapshot: Snapshot, subject: Subject) -> Callable[[Row], bool]:
-    """A finding is about a drug if it names the drug, or a study that gives it."""
+def _concerning(snapshot: Snapshot, subject: Subject, *fields: str) -> Callable[[Row], bool]:
+    """A row is about a drug if it names the drug, or a study that gives it."""
     if not subject.drug_key:
         return lambda _: True
     names = [*subject.drug_names, *_studies(snapshot, subject)]
     named = re.compile(rf"(?i)(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
-    return lambda row: any(named.search(row[field] or "") for field in ("drug", "summary", "quote"))
+    return lambda row: any(named.search(row[field] or "") for field in fields)
 
 
 def _studies(snapshot: Snapshot, subject: Subject) -> list[str]:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,6 +40,17 @@ def as_cited(evidence: Evidence, company: str | None, then: Snapshot) -> Sentenc
     # The gate is given the person's number in place of the source's, so that it withholds and logs it like any other.
     typed = reading.quantity.model_copy(update={"value": read_amount(evidence.value, evidence.unit)})
     return Sentence(text=f"Its {typed.name} was {evidence.value}.", quantities=(typed,))
+
+
+def pinned(evidence: Evidence, company: str | None, snapshot: Snapshot) -> Evidence:
+    """With the snapshot's date and, for a measure, the value that it has then, so that its file says what was seen."""
+    update: dict[str, object] = {"added_on": snapshot.as_of}
+    if evidence.measure:
+        reading = _reading(evidence, company, snapshot)
+        with suppress(ValueError):
+            if _is_rounding(shown := str(reading.quantity), evidence.unit, reading.value):
+                update["value"] = shown
+    return evidence.model_copy(update=update)
 
 
 def _is_rounding(typed: str, unit: str, exact: float) -> bool:
@@ -165,7 +177,7 @@ class Watch:
     def _restated(self, document: Row, locator: str, quote: str) -> Iterator[Overtaken]:
         """A figure that the quote prints, for whose period the company has since given another."""
         for fact in self.snapshot.rows(
-            """SELECT DISTINCT figure.printed, now.measure, now.period_start, now.period_end, now.value, now.unit, now.terms
+            """SELECT DISTINCT figure.printed, now.*
                FROM gold.figures AS figure
                JOIN gold.facts AS was USING (unit, period_end, value)
                JOIN gold.facts AS now USING (company_key, measure, unit, period_end)

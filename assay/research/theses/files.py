@@ -3,7 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from textwrap import fill, indent
 from typing import Any
 
 import tomlkit
@@ -12,7 +14,7 @@ from pydantic import ValidationError
 from assay.model.conditions import EXAMPLES
 from assay.model.errors import AssayError
 from assay.model.theses import Thesis, slug
-from assay.parsers.content import Content
+from assay.parsers.content import Content, one_line
 from assay.store.home import Home, write_file
 from assay.store.intake import is_litter
 
@@ -96,7 +98,8 @@ def complaint(error: Exception) -> str:
     return f"{place}: {cause}" if place else cause
 
 
-def write(home: Home, thesis: Thesis) -> Path:
+def write(home: Home, thesis: Thesis, remarks: dict[str, str] | None = None) -> Path:
+    """A finding's id tells a reader nothing, so any of the `remarks` on one goes above it as a comment."""
     path, stated = path_of(home, thesis.name), _stated(thesis)
     if path.exists():
         document = tomlkit.parse(_text(path))
@@ -104,10 +107,14 @@ def write(home: Home, thesis: Thesis) -> Path:
         text = re.sub(r"(?m)^([^#\n].*\n)(?=\[\[\w+(?:\.\w+)?\]\]$)", r"\1\n", tomlkit.dumps(document))
     else:
         text = f"{_PREAMBLE}\n{tomlkit.dumps(stated)}"
-    if _parsed(text, path) != thesis:
-        raise AssayError(f"{path}: its layout cannot take this change. Make it by hand")
-    write_file(path.resolve(), text.encode())
-    return path
+    for finding, remark in (remarks or {}).items():
+        line, comment = f'finding = "{finding}"\n', indent(fill(one_line(remark), 110), "# ")
+        text = text.replace(f"]]\n{line}", f"]]\n{comment}\n{line}")
+    with suppress(ValueError):
+        if _parsed(text, path) == thesis:
+            write_file(path.resolve(), text.encode())
+            return path
+    raise AssayError(f"{path}: its layout cannot take this change. Make it by hand")
 
 
 def _revise(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:

@@ -43,17 +43,17 @@ def of_company(snapshot: Snapshot, company_key: str) -> list[Brief]:
 
 
 def tally(states: dict[str, str]) -> str:
-    return ", ".join(f"{count} {state}" for state, count in Counter(states.values()).most_common()) or "no claims"
+    return ", ".join(f"{state} {count}" for state, count in Counter(states.values()).most_common()) or "no claims"
 
 
 def _brief(snapshot: Snapshot, appraisal: Appraisal) -> Brief:
     number, work, thesis = appraisal.version
     warnings = ["This thesis is retired, and no longer watched."] * thesis.retired
-    warnings += filter(None, [versions.unkept(snapshot).get(thesis.name)])
+    warnings += versions.unkept(snapshot, thesis.name).values()
     warnings += [f"Claim {flag.claim}, {flag}" for flag in appraisal.flags]
     notes = (
         f"Claims: {tally({each.claim.id: each.state for each in appraisal.claims})}.",
-        f"Version {number} of {thesis.name}, valid from {work.as_of}, kept by {work.author} at {work.made_at:%F %R} UTC.",
+        f"Version {number} of {thesis.name}, valid from {work.as_of}, kept by {work.author} on {work.made_at:%F}.",
     )
     return Brief(
         kind="thesis",

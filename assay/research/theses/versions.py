@@ -72,7 +72,7 @@ def safe(name: str) -> str:
         raise AssayError(str(error)) from None
 
 
-def save(snapshot: Snapshot, thesis: Thesis, author: str) -> Version:
+def save(snapshot: Snapshot, thesis: Thesis, author: str, remarks: dict[str, str] | None = None) -> Version:
     """Write a thesis's file, and keep it as a version that speaks for the snapshot's date, unless that one stands.
 
     Edits that the file already had are kept first. Raises AssayError, and writes nothing, if the file is broken.
@@ -81,7 +81,7 @@ def save(snapshot: Snapshot, thesis: Thesis, author: str) -> Version:
         _furnish(snapshot)
         if (path := files.path_of(snapshot.home, thesis.name)).exists() and is_edited(snapshot, thesis.name):
             _keep(snapshot, files.read(path), author)
-        files.write(snapshot.home, thesis)
+        files.write(snapshot.home, thesis, remarks)
         return _keep(snapshot, thesis, author) or named(snapshot, thesis.name)
 
 
@@ -121,10 +121,10 @@ def is_edited(snapshot: Snapshot, name: str) -> bool:
     return _stamped(files.read(path), last.thesis, "anybody", date.max) != last.thesis
 
 
-def unkept(snapshot: Snapshot) -> dict[str, str]:
+def unkept(snapshot: Snapshot, *names: str) -> dict[str, str]:
     """A note on each thesis whose file is not its last version. Files have no history, so a past moment has none."""
     notes = {}
-    for name in () if snapshot.known_at else sorted({*history(snapshot), *files.listed(snapshot.home)}):
+    for name in () if snapshot.known_at else names or sorted({*history(snapshot), *files.listed(snapshot.home)}):
         try:
             if snapshot.home.theses.exists() and is_edited(snapshot, name):
                 notes[name] = f"{files.path_of(snapshot.home, name)} has changed, and `assay thesis save` applies that"
