@@ -131,6 +131,10 @@ class Home:
         return self.root / "theses"
 
     @property
+    def moves(self) -> Path:
+        return self.root / "moves"
+
+    @property
     def digests(self) -> Path:
         return self.root / "digests"
 

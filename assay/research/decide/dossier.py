@@ -1,0 +1,271 @@
+"""What the store holds that bears on one company's next move, already through the gate."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from functools import cached_property
+
+from assay.evidence.drugs import spelling
+from assay.evidence.gate import read
+from assay.evidence.mentions import days_in
+from assay.model.locator import Locator
+from assay.evidence.sentences import Gate
+from assay.model.briefs import Section
+from assay.model.errors import AssayError
+from assay.model.sentences import Quantity, Sentence, Source, Statement
+from assay.research import wording
+from assay.research.assets import find_drug
+from assay.research.findings import findings
+from assay.research.head_to_head import Drug
+from assay.research.screen import metrics_of
+from assay.research.success import success
+from assay.store.snapshot import Row, Snapshot
+
+_SHOWN = 5
+_YEAR = timedelta(days=365)
+# The store may not have learnt the outcome of a goal date that has just passed.
+_UNDECIDED = timedelta(days=180)
+_STAGES = {"phase_1": "phase 1", "phase_2": "phase 2", "phase_3": "phase 3", "filing": "FDA review"}
+_EVENTS = {"pdufa": "FDA goal date", "adcom": "Advisory committee", "readout": "Readout"}
+# The position says where the company stands today, and who holds its shares is not its to decide.
+_STATES = ("danger_zone", "ownership")
+_LATEST = "WHERE {own} AND published_at > $2 ORDER BY published_at DESC"
+_GUIDANCE = {
+    "Management guides:": f"FROM gold.runway_guidance {_LATEST}, earliest DESC NULLS LAST, locator LIMIT 1",
+    "On going concern:": f"FROM gold.going_concern {_LATEST}, locator LIMIT 1",
+}
+
+
+class Dossier:
+    def __init__(self, gate: Gate, company: Row) -> None:
+        self.gate, self.snapshot, self.company = gate, gate.snapshot, company
+        self.name: str = company["ticker"] or company["company"] or company["company_key"]
+        self.warnings: list[str] = []
+        self.screen: Row = {}
+        self._drugs: dict[str, Drug] = {}
+        self._exposed: list[Statement] = []
+        self.metrics: dict[str, Quantity] = {}
+        try:
+            self.screen, self.metrics = metrics_of(self.snapshot, company), wording.metrics(self.snapshot, company)
+        except AssayError as absent:
+            self.warnings.append(str(absent))
+        if self.screen.get("reason"):
+            self.warnings.append(f"the screen is unsure of {self.name}'s runway: {self.screen['reason']}")
+        [newest] = self._rows("SELECT max(published_at) AS day FROM gold.documents WHERE kind = 'filing' AND {own}")
+        if not newest["day"]:
+            self.warnings.append(f"the store has the text of no filing of {self.name}")
+        elif self.snapshot.as_of - newest["day"] > _UNDECIDED:
+            self.warnings.append(
+                f"{self.name}'s newest filing in the store is of {newest['day']}: later news is unseen"
+            )
+
+    def _rows(self, sql: str, *parameters: object) -> list[Row]:
+        return self.snapshot.rows(sql.format(own="company_key = $1"), [self.company["company_key"], *parameters])
+
+    def _told(self, rows: Iterable[tuple[Row, Sentence]]) -> list[Row]:
+        """Each row whose sentence passes, with it as `said`."""
+        return [row | {"said": said} for row, sentence in rows for said in self.gate.admit([sentence])]
+
+    def drug(self, name: str) -> Drug:
+        """A drug that only the company's filings name is in no registry of names."""
+        if name not in self._drugs:
+            own = "SELECT drug_key FROM gold.dim_program WHERE {own} AND regexp_replace(lower(drug), '\\W', '', 'g') = $2"
+            keys = find_drug(self.snapshot, name).keys or [row["drug_key"] for row in self._rows(own, spelling(name))]
+            self._drugs[name] = Drug(name, frozenset(keys))
+        return self._drugs[name]
+
+    def about(self, rows: list[Row], name: str | None) -> list[Row]:
+        """The programs, brands or catalysts of a drug, under any of its names."""
+        keys = self.drug(name).keys if name else frozenset()
+        named = [row for row in rows if name and name.casefold() == (row.get("brand") or "").casefold()]
+        return named or [row for row in rows if keys and keys == row["keys"]]
+
+    @cached_property
+    def position(self) -> tuple[Statement, ...]:
+        return self.gate.admit(self._position())
+
+    def _position(self) -> Iterator[Sentence]:
+        known, bound = self.metrics, "at least " * bool(self.screen.get("liquidity_lower_bound"))
+        if cash := known.get("liquidity"):
+            text = f"Liquidity was {bound}{cash} on {self.screen['balance_sheet_date']}."
+            yield Sentence(text=text, quantities=(cash,))
+        if (burn := known.get("annual_burn")) and (runway := known.get("cash_runway_years")):
+            text = f"Operations burn {burn} a year, which leaves a runway of {bound}{runway}."
+            yield Sentence(text=text, quantities=(burn, runway))
+        elif burn:
+            text = f"Operations burn {burn} a year." if burn.value else "Operations burn no cash."
+            yield Sentence(text=text, quantities=(burn,))
+        if self.screen.get("burn_disagrees") and (yearly := known.get("ttm_burn")):
+            yield Sentence(text=f"Over the last four quarters the burn was {yearly}.", quantities=(yearly,))
+        if cap := known.get("market_cap"):
+            yield Sentence(text=f"The market cap is {cap}.", quantities=(cap,))
+        for lead, latest in _GUIDANCE.items():
+            for row in self._rows(latest, self.snapshot.as_of - _YEAR):
+                yield Sentence.quoting(row["locator"], row["quote"], lead)
+
+    @cached_property
+    def programs(self) -> list[Row]:
+        """The active ones that await approval, likeliest first, with their waterfalls."""
+        active = """SELECT program.*, published_at FROM (FROM gold.dim_program WHERE {own} AND is_active) AS program
+                    JOIN gold.documents ON doc_id = split_part(locator, '#', 1)"""
+        rows = {row["program_key"]: row for row in self._rows(active)}
+        odds = success(self.snapshot, self.company["cik"] or self.name) if rows else []
+        ahead = [rows[row["program_key"]] | row for row in odds if row["stage"] and row["program_key"] in rows]
+        ahead.sort(key=lambda row: (row["to_approval"], row["published_at"]), reverse=True)
+        return self._told((row | {"keys": {row["drug_key"]}}, _program(row)) for row in ahead)
+
+    @cached_property
+    def brands(self) -> list[Row]:
+        """Those on the market, largest first."""
+        rows = self._rows(
+            """FROM gold.exposure WHERE {own} AND NOT coalesce(discontinued, false)
+               ORDER BY revenue * 365 / (period_end - period_start + 1) DESC NULLS LAST,
+                   shared_line, coalesce(part_b_spending, 0) + coalesce(part_d_spending, 0) DESC, loe_date DESC, brand"""
+        )
+        return [row | {"keys": set(row["drug_keys"] or ())} for row in rows]
+
+    def exposure(self, brand: Row) -> tuple[Statement, ...]:
+        said = self.gate.admit(_exposure(brand, self.snapshot))
+        self._exposed += said
+        return said
+
+    @cached_property
+    def catalysts(self) -> list[Row]:
+        rows = self._rows(
+            """SELECT fact.*, drug, drug_key FROM gold.fact_catalyst AS fact
+               LEFT JOIN (SELECT program_key, drug, drug_key FROM gold.dim_program) USING (program_key)
+               WHERE {own} AND event_type <> 'loe' AND latest_date >= if(event_type = 'pdufa', $2, $3)
+               ORDER BY expected_date, confidence DESC, catalyst_id""",
+            self.snapshot.as_of - _UNDECIDED,
+            self.snapshot.as_of,
+        )
+        return self._told((row | {"keys": {row["drug_key"]}}, _catalyst(row)) for row in rows)
+
+    @cached_property
+    def findings(self) -> list[Row]:
+        """Those of the last year in which there were any, most worth reading first."""
+        rows = {row["finding_id"]: row for row in self._rows("FROM gold.findings WHERE {own}")}
+        ranked = findings(self.snapshot, self.company["cik"] or self.name) if rows else []
+        ranked = [row for row in ranked if row["finding_id"] and row["detector"] not in _STATES]
+        since = max((row["published_at"] for row in ranked), default=date.max) - _YEAR
+        recent = [rows[row["finding_id"]] for row in ranked if row["published_at"] >= since]
+        # Of several that open alike, such as each change of the runway's guidance, the latest stands.
+        latest = {_opening(row): row for row in sorted(recent, key=lambda row: row["published_at"])}
+        recent = [row for row in recent if latest[_opening(row)] is row]
+        return self._told((row, wording.finding(row)) for row in recent[: 2 * _SHOWN])
+
+    def naming(self, *names: str | None) -> list[Statement]:
+        """The findings that name one of these."""
+        pattern = "|".join(re.escape(name) for name in names if name)
+        return [row["said"] for row in self.findings if re.search(rf"(?i)\b(?:{pattern})\b", row["summary"])]
+
+    @cached_property
+    def sections(self) -> tuple[Section, ...]:
+        # Brands that share a line of revenue are told of once.
+        lines = {row["revenue_line"] or row["brand"]: row for row in reversed(self.brands)}
+        brands = [row for row in self.brands if row in lines.values()]
+        listed = {
+            "Pipeline": [[row["said"]] for row in self.programs],
+            "Catalysts": [[row["said"]] for row in self.catalysts],
+            "Products and their exposure": [self.exposure(row) if n < _SHOWN else () for n, row in enumerate(brands)],
+            "Findings": [[row["said"]] for row in self.findings],
+        }
+        sections = [Section(heading="Position", statements=self.position)]
+        for heading, groups in listed.items():
+            notes = (f"the first {_SHOWN} are shown",) if groups[_SHOWN:] else ()
+            shown = tuple(statement for group in groups[:_SHOWN] for statement in group)
+            sections.append(Section(heading=heading, statements=shown, notes=notes))
+        return tuple(section for section in sections if section.statements)
+
+    def telling(self, source: Source) -> list[Statement]:
+        """What the dossier makes of a piece of evidence."""
+        quote = _plain(source.quote)
+        fitting = (
+            said
+            for said in self.statements()
+            if any((each.locator, _plain(each.quote)) == (source.locator, quote) for each in said.sources[:1])
+            or (not quote and not said.sources and said.locators[:1] == (source.locator,))
+        )
+        return list({said.text: said for said in fitting}.values())
+
+    def quoting(self, source: Source) -> list[Statement]:
+        """The evidence in its own words, if they verify."""
+        said = self.gate.judge(cited(source))
+        return [said] if isinstance(said, Statement) else []
+
+    def statements(self) -> list[Statement]:
+        listed = (row["said"] for rows in (self.programs, self.catalysts, self.findings) for row in rows)
+        return [*(statement for section in self.sections for statement in section.statements), *listed, *self._exposed]
+
+
+def cited(source: Source) -> Sentence:
+    if source.quote:
+        return Sentence.quoting(source.locator, source.quote)
+    return Sentence(text="See the cited page.", sources=(source,))
+
+
+def _opening(finding: Row) -> tuple[str, str | None]:
+    return re.split(r"[\d“]", finding["summary"], maxsplit=1)[0], finding["drug"]
+
+
+def _plain(quote: str | None) -> str:
+    return " ".join((quote or "").split())
+
+
+def odds(program: Row) -> Quantity:
+    """The chance of approval, as `assay success` gives it."""
+    base, *steps = program["steps"]
+    adjusted = "".join(f", adjusted for {step['name'].replace('_', ' ')}" for step in steps if step["name"] != "clamp")
+    reason = f"the base rate from {_STAGES[program['stage']]} to approval ({base['source']}){adjusted}"
+    return Quantity.assumed("chance", program["to_approval"], "%", reason)
+
+
+def yearly_sales(brand: Row) -> Quantity | None:
+    if not brand["revenue"] or brand["unit"] != "USD":
+        return None
+    revenue = Quantity.summed("revenue", brand["revenue"], "USD", brand["revenue_terms"])
+    periods = round(365 / ((brand["period_end"] - brand["period_start"]).days + 1))
+    if periods == 1 and (brand["period_end"] - brand["period_start"]).days > 350:
+        return revenue
+    scale = {1: "4 / (4 - 1)", 2: "2", 4: "4"}.get(periods)
+    return Quantity.computed("yearly sales", "USD", f"revenue * {scale}", revenue=revenue) if scale else None
+
+
+def _program(row: Row) -> Sentence:
+    chance = odds(row)
+    setbacks = [step for step in row["steps"] if step["locator"]]
+    after = f" after its {' and '.join(step['name'].replace('_', ' ') for step in setbacks)}" if setbacks else ""
+    of = f" ({'; '.join(row['indications'].split('; ')[:2])})" if row["indications"] else ""
+    return Sentence(
+        text=f"{row['drug']}{of} is in {_STAGES[row['stage']]}, by a source of {row['published_at']}. "
+        f"Base rates put its chance of approval at {chance}{after}.",
+        sources=tuple(Source(locator=place["locator"], quote=place["quote"]) for place in (row, *setbacks)),
+        quantities=(chance,),
+    )
+
+
+def _catalyst(row: Row) -> Sentence:
+    event = "Primary completion" if row["basis"] == "registry" else _EVENTS.get(row["event_type"], "Event")
+    label = f"{event}, {row['drug']}" if row["drug"] else event
+    if row["quote"]:
+        return Sentence.quoting(row["locator"], row["quote"].lstrip("●•▪ "), label=label)
+    day = row["expected_date"]
+    return Sentence(text=f"Expected by {day}.", sources=(Source(locator=row["locator"]),), dates=(day,), label=label)
+
+
+def _exposure(row: Row, snapshot: Snapshot) -> Iterator[Sentence]:
+    brand = row["brand"]
+    if row["revenue"]:
+        revenue = Quantity.summed("revenue", row["revenue"], row["unit"], row["revenue_terms"])
+        whose = f"The line that includes {brand}" if row["shared_line"] else brand
+        text = f"{whose} sold {revenue} from {row['period_start']} to {row['period_end']}."
+        yield Sentence(text=text, quantities=(revenue,))
+    if (day := row["loe_date"]) and row["locator"]:
+        basis = re.sub(r" (?:RE)?\d{5,}\S*", "", row["loe_basis"].partition(";")[0])
+        text = f"{brand} {'loses' if day >= snapshot.as_of else 'lost'} exclusivity on {day} ({basis})."
+        places = [row["locator"]]
+        if (last := row["patent_expiry"]) and last > day:
+            rows = {place: read(snapshot, Locator.parse(place))[1].text for place in row["locators"].split()}
+            if patent := [place for place in rows if (last.year, last.month, last.day) in days_in(rows[place])][:1]:
+                text, places = f"{text} Other patents run to {last}.", places + patent
+        yield Sentence(text=text, sources=tuple(Source(locator=place) for place in places), dates=(day,))
