@@ -25,7 +25,9 @@ LIMIT = "Limitations of Use: ZORVEXA is not indicated for lung cancer."
 
 def trial(number, drug, rival=None, posted=None, phase="PHASE2", interval=None):
     arms = {drug: ("EXPERIMENTAL", drug)} | ({rival: ("ACTIVE_COMPARATOR", rival)} if rival else {})
-    study = json.loads(reports.study(number, f"A Study of {drug}", arms, "Overall survival", None, "RANDOMIZED", "Gout", posted))
+    study = json.loads(
+        reports.study(number, f"A Study of {drug}", arms, "Overall survival", None, "RANDOMIZED", "Gout", posted)
+    )
     study["protocolSection"]["sponsorCollaboratorsModule"] = {
         "leadSponsor": {"name": name_of("ACME"), "class": "INDUSTRY"}
     }
@@ -247,7 +249,10 @@ def one_move(line):
 @pytest.mark.parametrize(
     ("line", "value"),
     [
-        *((f"cost = {typed}", 120e6) for typed in ('"$120M"', '"120 million"', '"USD 0.12bn"', "1.2e8", '"120,000,000"')),
+        *(
+            (f"cost = {typed}", 120e6)
+            for typed in ('"$120M"', '"120 million"', '"USD 0.12bn"', "1.2e8", '"120,000,000"')
+        ),
         *((f"Chance = {typed}", 0.35) for typed in ('"35%"', '"35 percent"', "0.35", '" 35 % "')),
         *((f'"Years to launch" = {typed}', 1.5) for typed in ("1.5", '"18 months"', '"1.5 Years"')),
     ],
@@ -304,7 +309,7 @@ def server(store):
 
 def test_only_a_strategists_verified_moves_reach_the_file_and_they_have_no_numbers(server, snapshot, tmp_path):
     def reply(request):
-        locator, words = next((label, text) for label, text in request.exhibits.items() if "NCT" not in text)
+        locator, words = next((label, text) for label, text in request.exhibits.items() if "#" in label)
         true = [{"locator": locator, "quote": words.split("\n")[0]}]
         moves = [
             ("Fund the lead drug to approval", "trial", "zelvatinib", true),

@@ -19,12 +19,12 @@ _INDICATIONS, _STUDIES, _BOXED = "34067-9", "34092-7", "34066-1"
 _SHOWN, _RIVALS = 8, 3
 _COMPARES = re.compile(
     r"(?i)\b(?:(?<!older )(?<!younger )than(?! [\d$]| placebo)|(?:versus|vs\.?|compared (?:to|with))(?! placebo)"
-    r"|superior(?! to placebo)\w*|non-?inferior\w*|outperform\w*|beats?|better|best|safer|safest|faster|fastest|stronger"
-    r"|(?:more|most|as) (?:effective|potent|convenient|tolerable|safe)|unlike|unmatched|unsurpassed|leading)\b"
+    r"|superior(?! to placebo)\w*|non-?inferior\w*|outperform\w*|beats?|better|best|safer|safest|faster|fastest"
+    r"|(?:more|most|as) (?:effective|potent|convenient|tolerable|safe)|stronger|unlike|unmatched|unsurpassed)\b"
 )
 _LIMITS = re.compile(r"(?i)\b(?:not|no|never|nor|without|except|limitations? of use|contraindicated)\b")
 _DENIES = re.compile(r"(?i)\bnot (?:\w+ ){0,2}(?:indicated|recommended|established|studied|approved|for|used?)\b")
-_FILLER = frozenset("a an the of for in to and or with is are it its treat treats treatment indicated approved".split())
+_FILLER = re.compile(r"an?|the|of|for|in|to|and|or|with|is|are|its?|treat(?:s|ment)?|indicated|approved")
 _INTERVAL = re.compile(r"(?i)(?:confidence interval|CI)\W{0,3}(\d*\.?\d+) ?(?:to|[-–,]) ?(\d*\.?\d+)")
 
 
@@ -80,16 +80,21 @@ class Product:
                     source = Source(locator=section["locator"], quote=" ".join(piece.split()))
                     yield source, is_limit or bool(_DENIES.search(piece))
 
+    def _terms(self, text: str) -> set[str]:
+        """Without the drug's own names."""
+        return _terms(text) - _terms(
+            " ".join([self.name, *(row["brand"] or "" for row in (*self.brands, *self.label))])
+        )
+
     def support(self, words: str, *loincs: str) -> Source | None:
         """The passage that has all of these words. Code cannot judge a paraphrase, and so allows none."""
-        own = _terms(" ".join([self.name, *(row["brand"] for row in (*self.brands, *self.label[:1]))]))
-        wanted = _terms(words) - own
+        wanted = self._terms(words)
         for loinc in loincs or (_INDICATIONS,):
             for source, is_limit in self._passages(loinc):
                 quote = source.quote or ""
                 # In the studies, a sentence with a "not" in it may say the claim's opposite.
                 is_denied = is_limit or (loinc == _STUDIES and _LIMITS.search(quote) and not _LIMITS.search(words))
-                if wanted and wanted <= _terms(quote) and not is_denied:
+                if wanted and wanted <= self._terms(quote) and not is_denied:
                     return source
         return None
 
@@ -134,8 +139,11 @@ class Product:
             return min(verdicts, key=lambda verdict: verdict.standing != "barred", default=barred)
         if not self.label:
             return Verdict("unknown", "the store has no label to hold it to")
-        if self.support(claim.text, _INDICATIONS, _STUDIES):
-            return Verdict("allowed", "in the label's words, with all of their limits")
+        if source := self.support(claim.text, _INDICATIONS, _STUDIES):
+            # To leave a word out, such as "advanced", may widen the use.
+            if self._terms(claim.text) == self._terms(source.quote or ""):
+                return Verdict("allowed", "it has the words of the label")
+            return Verdict("limited", "it shortens the label, whose whole sentence must be used")
         return Verdict("barred", "no sentence of the label's indications or studies has its words")
 
     def _against(self, rival: str) -> Verdict:
@@ -208,7 +216,11 @@ class Product:
     def _ruled(self, claim: Claim) -> Iterator[Sentence]:
         standing, reason = self.verdict(claim)
         yield own_words(claim.text, f"Your claim, {standing} ({reason})")
-        if standing == "allowed" and (source := self.support(claim.text, _INDICATIONS, _STUDIES)):
+        if (
+            standing != "barred"
+            and not self.compares(claim)
+            and (source := self.support(claim.text, _INDICATIONS, _STUDIES))
+        ):
             yield Sentence.quoting(source.locator, source.quote or "", label="Its support")
 
 
@@ -223,9 +235,9 @@ def title_compares(move: Move) -> bool:
 
 
 def _terms(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"\d+\.\d+|[^\W_]+", text.lower()) if word not in _FILLER} - {
-        ""
-    }
+    return {
+        word.removesuffix("s") for word in re.findall(r"\d+\.\d+|[^\W_]+", text.lower()) if not _FILLER.fullmatch(word)
+    } - {""}
 
 
 def _trial(trial: Row, rival: str) -> Sentence:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pydantic import BaseModel, Field
 
 from assay.evidence import quotes
+from assay.evidence.gate import read
 from assay.evidence.models import Exhibit, ModelFailed, Models
 from assay.model.locator import Locator
 from assay.model.sentences import Sentence, Source, Statement
@@ -14,20 +15,21 @@ from assay.research.decide.dossier import Dossier
 from assay.research.decide.moves import Kind, Move, stock_tip
 from assay.research.decide.rules import Case, Outcome, Ruling, Skeptic
 
-_MOST_PROPOSED, _MOST_ARGUMENTS = 8, 2
-_CITING = """Cite with the label of an exhibit as the locator, and words copied exactly from that exhibit as the quote.
-State no number that your quotes do not state. Never advise anyone to buy, sell or hold a stock."""
-_STRATEGIST = f"""You advise the chief executive of the drugmaker in the exhibits. Propose from four to six different moves
-that the company itself could make, each in one specific sentence, and each with its evidence. The kinds are: trial (fund
-a drug's development), launch, promote (a marketed drug), license_out, license_in, raise (equity) and cut (spending).
-Give no cost, sales figure or probability: a person supplies those. {_CITING}"""
+_MOST_PROPOSED, _MOST_ARGUMENTS, _OPENING = 8, 2, 600
+_CITING = """Cite with an exhibit's label as the locator, and words copied exactly from it as the quote. The exhibits
+Summary and Moves cannot be cited. State no number or name that your quotes do not. Never advise anyone on a stock."""
+_STRATEGIST = f"""You advise the chief executive of the drugmaker in the exhibits. Propose from four to six different
+moves that the company itself could make, each in one specific sentence, and each with its evidence. The kinds are:
+trial (fund a drug's development), launch, promote (a marketed drug), license_out, license_in, raise (equity) and cut
+(spending). Give no cost, sales figure or probability: a person supplies those. {_CITING}"""
 _SKEPTICS: dict[Skeptic, str] = {
     "CFO": "its cash, its returns, its dilution and the assumptions behind them",
     "compliance": "approval, the label, comparative claims, safety and the strength of the evidence",
 }
-_SKEPTIC = f"""You are a drugmaker's {{}} skeptic. Try to kill each move in the exhibit called Moves, on {{}}. Give your
-best argument against each in one or two sentences, with the move's name and your evidence. Call an argument fatal only if
-the evidence alone should stop the move. Leave out a move that you have no cited argument against. {_CITING}"""
+_SKEPTIC = f"""You are a drugmaker's {{}} skeptic. Try to kill each move in the exhibit called Moves, on {{}}.
+Give your best argument against each in one or two sentences, which do not repeat the move's name. Call an argument
+fatal only if its evidence alone should stop the move. Leave out a move that you cannot cite anything against.
+{_CITING}"""
 
 
 class Cited(BaseModel):
@@ -61,10 +63,10 @@ class Arguments(BaseModel):
 
 def proposed(dossier: Dossier, models: Models) -> list[Move]:
     """The strategist's moves that pass the gate. They have no numbers: those are set out for a person as any move's."""
-    if not (model := models.name("synthesise")) or not (exhibits := _exhibits(dossier.statements())):
+    if not (model := models.name("synthesise")) or not (statements := dossier.statements()):
         return []
     try:
-        reply = models.propose("synthesise", _STRATEGIST, exhibits, Proposals)
+        reply = models.propose("synthesise", _STRATEGIST, _exhibits(dossier, statements), Proposals)
     except ModelFailed as failure:
         dossier.warnings.append(f"the strategist gave no moves: {failure}")
         return []
@@ -74,7 +76,7 @@ def proposed(dossier: Dossier, models: Models) -> list[Move]:
             moves.setdefault((move.kind, move.drug), move)
     if dropped := len(reply.moves) - len(moves):
         dossier.warnings.append(
-            f"{dropped} of the strategist's moves were dropped, as unverified, repeated, of an unknown drug or stock advice"
+            f"{dropped} of the strategist's moves were dropped: unverified, repeated, of no known drug, or stock advice"
         )
     return list(moves.values())
 
@@ -103,9 +105,8 @@ def argue(dossier: Dossier, models: Models, cases: Sequence[Case]) -> None:
         return
     operands = [ruling.statement for case in cases for ruling in case.rulings if ruling.statement]
     cited = [said for case in cases for source in case.move.evidence for said in dossier.quoting(source)]
-    statements = [*cited, *operands, *dossier.statements()]
-    documents = {Locator.parse(locator).doc_id for statement in statements for locator in statement.locators}
-    exhibits = [Exhibit("Moves", "\n\n".join(map(_described, cases)), tuple(sorted(documents))), *_exhibits(statements)]
+    exhibits = _exhibits(dossier, [*cited, *operands, *dossier.statements()])
+    exhibits.append(Exhibit("Moves", "\n\n".join(map(_described, cases)), exhibits[0].doc_ids))
     for skeptic, concern in _SKEPTICS.items():
         try:
             reply = models.propose("judge", _SKEPTIC.format(skeptic, concern), exhibits, Arguments)
@@ -113,7 +114,7 @@ def argue(dossier: Dossier, models: Models, cases: Sequence[Case]) -> None:
             dossier.warnings.append(f"the {skeptic} skeptic gave no arguments, and only its rules apply: {failure}")
             continue
         for case in cases:
-            against = [each for each in reply.arguments if case.name.lower().endswith(f" {each.move.lower()[-1:]}")]
+            against = [each for each in reply.arguments if each.move.strip().title() in (case.name, case.name[-1])]
             for argument in against[:_MOST_ARGUMENTS]:
                 sources = _sources(argument.evidence)
                 sentence = Sentence(text=one_line(argument.argument), sources=sources, nature="opinion", model=model)
@@ -139,10 +140,12 @@ def _sources(evidence: Iterable[Cited]) -> tuple[Source, ...]:
     return tuple(Source(locator=cited.locator.strip(), quote=one_line(cited.quote)) for cited in evidence)
 
 
-def _exhibits(statements: Iterable[Statement]) -> list[Exhibit]:
-    """The cited words of each page, which are all that a model can quote."""
+def _exhibits(dossier: Dossier, statements: Sequence[Statement]) -> list[Exhibit]:
+    """What Assay says, and the words of each page that it cites, which are all that a model can quote."""
     pages: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for citation in (citation for statement in statements for citation in statement.citations):
-        if citation.quote:
-            pages[citation.locator][citation.quote] = None
-    return [Exhibit(locator, "\n".join(words), (Locator.parse(locator).doc_id,)) for locator, words in pages.items()]
+    for citation in dict.fromkeys(citation for statement in statements for citation in statement.citations):
+        words = citation.quote or read(dossier.snapshot, Locator.parse(citation.locator))[1].text[:_OPENING]
+        pages[citation.locator][words] = None
+    quotable = [Exhibit(place, "\n".join(words), (Locator.parse(place).doc_id,)) for place, words in pages.items()]
+    summary = "\n".join(dict.fromkeys(f"{said.text} [{' '.join(said.locators)}]" for said in statements))
+    return [Exhibit("Summary", summary, tuple(sorted({each.doc_ids[0] for each in quotable}))), *quotable]

@@ -8,10 +8,10 @@ from functools import cached_property
 from assay.evidence.drugs import spelling
 from assay.evidence.gate import read
 from assay.evidence.mentions import days_in
-from assay.model.locator import Locator
 from assay.evidence.sentences import Gate
 from assay.model.briefs import Section
 from assay.model.errors import AssayError
+from assay.model.locator import Locator
 from assay.model.sentences import Quantity, Sentence, Source, Statement
 from assay.research import wording
 from assay.research.assets import find_drug
@@ -21,7 +21,7 @@ from assay.research.screen import metrics_of
 from assay.research.success import success
 from assay.store.snapshot import Row, Snapshot
 
-_SHOWN = 5
+_SHOWN, _READ = 5, 40
 _YEAR = timedelta(days=365)
 # The store may not have learnt the outcome of a goal date that has just passed.
 _UNDECIDED = timedelta(days=180)
@@ -69,7 +69,9 @@ class Dossier:
     def drug(self, name: str) -> Drug:
         """A drug that only the company's filings name is in no registry of names."""
         if name not in self._drugs:
-            own = "SELECT drug_key FROM gold.dim_program WHERE {own} AND regexp_replace(lower(drug), '\\W', '', 'g') = $2"
+            own = (
+                "SELECT drug_key FROM gold.dim_program WHERE {own} AND regexp_replace(lower(drug), '\\W', '', 'g') = $2"
+            )
             keys = find_drug(self.snapshot, name).keys or [row["drug_key"] for row in self._rows(own, spelling(name))]
             self._drugs[name] = Drug(name, frozenset(keys))
         return self._drugs[name]
@@ -115,6 +117,21 @@ class Dossier:
         return self._told((row | {"keys": {row["drug_key"]}}, _program(row)) for row in ahead)
 
     @cached_property
+    def results(self) -> list[Row]:
+        """Hazard ratios on the primary endpoints of its drugs' trials. Base rates do not know of them."""
+        rows = self._rows(
+            """SELECT DISTINCT drug, drug_key, nct_id, locator, quote FROM gold.comparison
+               WHERE {own} AND is_primary AND role = 'tested' AND statistic = 'hazard ratio' ORDER BY ALL"""
+        )
+        said = (
+            Sentence.quoting(r["locator"], r["quote"].partition(";")[0], label=f"Result of {r['nct_id']}") for r in rows
+        )
+        return self._told(zip((row | {"keys": {row["drug_key"]}} for row in rows), said, strict=True))
+
+    def on_program(self, program: Row) -> list[Statement]:
+        return [program["said"], *(row["said"] for row in self.results if row["keys"] == program["keys"])]
+
+    @cached_property
     def brands(self) -> list[Row]:
         """Those on the market, largest first."""
         rows = self._rows(
@@ -132,7 +149,8 @@ class Dossier:
     @cached_property
     def catalysts(self) -> list[Row]:
         rows = self._rows(
-            """SELECT fact.*, drug, drug_key FROM gold.fact_catalyst AS fact
+            """SELECT fact.*, drug, drug_key, nct_id FROM gold.fact_catalyst AS fact
+               LEFT JOIN (SELECT trial_key, nct_id FROM gold.dim_trial) USING (trial_key)
                LEFT JOIN (SELECT program_key, drug, drug_key FROM gold.dim_program) USING (program_key)
                WHERE {own} AND event_type <> 'loe' AND latest_date >= if(event_type = 'pdufa', $2, $3)
                ORDER BY expected_date, confidence DESC, catalyst_id""",
@@ -145,9 +163,10 @@ class Dossier:
     def findings(self) -> list[Row]:
         """Those of the last year in which there were any, most worth reading first."""
         rows = {row["finding_id"]: row for row in self._rows("FROM gold.findings WHERE {own}")}
-        ranked = findings(self.snapshot, self.company["cik"] or self.name) if rows else []
+        ranked = findings(self.snapshot, self.company["cik"] or self.name, limit=_READ) if rows else []
         ranked = [row for row in ranked if row["finding_id"] and row["detector"] not in _STATES]
-        since = max((row["published_at"] for row in ranked), default=date.max) - _YEAR
+        newest = max((row["published_at"] for row in ranked), default=date.max)
+        since = max(newest - _YEAR, self.snapshot.as_of - 3 * _YEAR)
         recent = [rows[row["finding_id"]] for row in ranked if row["published_at"] >= since]
         # Of several that open alike, such as each change of the runway's guidance, the latest stands.
         latest = {_opening(row): row for row in sorted(recent, key=lambda row: row["published_at"])}
@@ -165,7 +184,7 @@ class Dossier:
         lines = {row["revenue_line"] or row["brand"]: row for row in reversed(self.brands)}
         brands = [row for row in self.brands if row in lines.values()]
         listed = {
-            "Pipeline": [[row["said"]] for row in self.programs],
+            "Pipeline": list(map(self.on_program, self.programs)),
             "Catalysts": [[row["said"]] for row in self.catalysts],
             "Products and their exposure": [self.exposure(row) if n < _SHOWN else () for n, row in enumerate(brands)],
             "Findings": [[row["said"]] for row in self.findings],
@@ -194,7 +213,7 @@ class Dossier:
         return [said] if isinstance(said, Statement) else []
 
     def statements(self) -> list[Statement]:
-        listed = (row["said"] for rows in (self.programs, self.catalysts, self.findings) for row in rows)
+        listed = (row["said"] for rows in (self.programs, self.results, self.catalysts, self.findings) for row in rows)
         return [*(statement for section in self.sections for statement in section.statements), *listed, *self._exposed]
 
 
@@ -245,7 +264,7 @@ def _program(row: Row) -> Sentence:
 
 
 def _catalyst(row: Row) -> Sentence:
-    event = "Primary completion" if row["basis"] == "registry" else _EVENTS.get(row["event_type"], "Event")
+    event = f"Trial {row['nct_id']}" if row["basis"] == "registry" else _EVENTS.get(row["event_type"], "Event")
     label = f"{event}, {row['drug']}" if row["drug"] else event
     if row["quote"]:
         return Sentence.quoting(row["locator"], row["quote"].lstrip("●•▪ "), label=label)
@@ -261,7 +280,7 @@ def _exposure(row: Row, snapshot: Snapshot) -> Iterator[Sentence]:
         text = f"{whose} sold {revenue} from {row['period_start']} to {row['period_end']}."
         yield Sentence(text=text, quantities=(revenue,))
     if (day := row["loe_date"]) and row["locator"]:
-        basis = re.sub(r" (?:RE)?\d{5,}\S*", "", row["loe_basis"].partition(";")[0])
+        basis = re.sub(r" (?:RE)?\d{5,}\S*", "", row["loe_basis"].partition(";")[0].rpartition(": ")[2])
         text = f"{brand} {'loses' if day >= snapshot.as_of else 'lost'} exclusivity on {day} ({basis})."
         places = [row["locator"]]
         if (last := row["patent_expiry"]) and last > day:

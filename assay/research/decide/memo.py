@@ -59,10 +59,13 @@ def memo(
     yield Section(heading="Position", statements=(*dossier.position, *gate.admit(Return("cut", given).assumptions())))
 
 
-def cautions(call: Case, others: Sequence[Case]) -> Iterator[str]:
+def cautions(dossier: Dossier, call: Case, others: Sequence[Case]) -> Iterator[str]:
     """What a reader must know before trusting the call."""
     if placeholders := call.returns.placeholders:
         yield f"the call's value rests on placeholders that nobody has estimated: {', '.join(placeholders)}"
+    goals = [row for row in dossier.about(dossier.catalysts, call.move.drug) if row["event_type"] == "pdufa"]
+    if call.move.on_approval and goals and goals[-1]["latest_date"] < dossier.snapshot.as_of:
+        yield "the FDA's goal date has passed, and the store has no word of the outcome"
     for ruling in call.rulings:
         if ruling.outcome == "untested":
             yield f"the {ruling.label} could not be tested on the call: {ruling.note}"

@@ -4,6 +4,8 @@ import re
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
+from pydantic import Field
+
 from assay.model.sentences import Frozen, Sentence, Source
 from assay.model.success import Stage
 
@@ -108,7 +110,7 @@ class Move(Frozen):
     evidence: tuple[Source, ...] = ()
     proposed_by: str | None = None
     """The language model whose words the title is."""
-    given: dict[str, Given] = {}
+    given: dict[str, Given] = Field(default_factory=dict)
 
     @property
     def is_commercial(self) -> bool:
@@ -126,7 +128,7 @@ class Plan(Frozen):
     """What a moves file says."""
 
     company: str
-    given: dict[str, Given] = {}
+    given: dict[str, Given] = Field(default_factory=dict)
     moves: tuple[Move, ...] = ()
 
     def named(self) -> dict[str, Move]:

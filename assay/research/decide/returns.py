@@ -208,7 +208,7 @@ class Return:
             "uplift": f"To repay {spent}, sales must rise by {even}.",
             "peak_sales": f"To repay {spent}, peak sales must reach {even}.",
         }[driver]
-        return Sentence(text=text, quantities=(terms[scale], even), label="Break-even on the placeholders")
+        return Sentence(text=text, quantities=(terms[scale], even), label="Break-even, on the file's other terms")
 
     def assumptions(self) -> Iterator[Sentence]:
         for quantity in self.terms.values():
@@ -243,6 +243,7 @@ class Return:
             worst[term.name] = min(values, key=lambda value: value.value)
         least = min(worst.values(), key=lambda value: value.value)
         # Terms that multiply one another tie.
-        names = " or ".join(name for name, value in worst.items() if round(value.value) == round(least.value))
+        *others, last = (name for name, value in worst.items() if round(value.value) == round(least.value))
+        names = f"any one of {', '.join(others)} and {last}" if others else last
         text = f"An adverse change of {_SHIFT} in {names} hurts most, and leaves {least}."
         return Sentence(text=text, quantities=(_SHIFT, least), label="Sensitivity")

@@ -13,8 +13,9 @@ from assay.research.theses import files, save
 _PREFIX = "kill-"
 _MOST_TRIALS = 3
 _SLIP = _REVIEW = timedelta(days=182)
-_RUNNING = """FROM gold.dim_trial WHERE nct_id IN ? AND status NOT IN ('TERMINATED', 'SUSPENDED', 'WITHDRAWN', 'COMPLETED')
-              ORDER BY phase DESC, nct_id LIMIT ?"""
+_RUNNING = """FROM gold.dim_trial
+    WHERE nct_id IN ? AND status NOT IN ('TERMINATED', 'SUSPENDED', 'WITHDRAWN', 'COMPLETED')
+    ORDER BY phase DESC, nct_id LIMIT ?"""
 
 
 class Signal(NamedTuple):

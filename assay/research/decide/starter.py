@@ -48,7 +48,7 @@ def _cited(statements: Iterable[Statement]) -> tuple[Source, ...]:
 
 def _on_program(dossier: Dossier, program: Row) -> tuple[Source, ...]:
     ahead = [row["said"] for row in dossier.about(dossier.catalysts, program["drug"])]
-    return _cited([program["said"], *ahead[:1], *dossier.naming(program["drug"])])
+    return _cited([*dossier.on_program(program)[:2], *ahead[:1], *dossier.naming(program["drug"])])
 
 
 def _launches(dossier: Dossier) -> Iterator[Move]:
@@ -90,7 +90,7 @@ def _finance(dossier: Dossier) -> Iterator[Move]:
 def _replacements(dossier: Dossier) -> Iterator[Move]:
     today = dossier.snapshot.as_of
     at_risk = (row for row in dossier.brands if row["revenue"] and row["loe_date"])
-    for row in [row for row in at_risk if today <= row["loe_date"] <= today + _CLIFF][:2]:
+    for row in [row for row in at_risk if today <= row["loe_date"] <= today + _CLIFF][:1]:
         title = f"License in a phase 3 drug to replace the sales of {row['brand']} as it loses exclusivity"
         evidence = _cited([*dossier.exposure(row), *dossier.naming(row["brand"])])
         yield Move(title=title, kind="license_in", stage="phase_3", evidence=evidence)
