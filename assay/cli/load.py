@@ -11,7 +11,7 @@ import typer
 
 from assay.cli import render
 from assay.cli.options import HomeOption, Json, open_reader
-from assay.cli.output import print_json, warn
+from assay.cli.output import harmless, print_json, warn
 from assay.model.errors import Unreadable
 from assay.store.home import DEFAULT_HOME, Home
 
@@ -105,7 +105,7 @@ def add(
 
 
 def refresh(json: Json = False, home: HomeOption = None) -> None:
-    """Fetch what is new for the watchlist, take in the inbox, apply changed settings, and say what moved."""
+    """Fetch what is new for the watchlist, take in the inbox and theses, apply changed settings, and say what moved."""
     from assay.cli.progress import progress_bar
     from assay.model.settings import Settings
     from assay.watch.poll import Download
@@ -159,6 +159,8 @@ def run_pipeline(home: Home, **offer: Any) -> "Outcome":
 
 
 def report(outcome: "Outcome", json: bool, **besides: Any) -> None:
+    from assay.model.theses import Flag
+
     for note in outcome.notes[:_NOTES_SHOWN]:
         warn(f"{note['file']} {note['note']}")
     if more := outcome.notes[_NOTES_SHOWN:]:
@@ -181,5 +183,9 @@ def report(outcome: "Outcome", json: bool, **besides: Any) -> None:
         print(f"Files: {files}. " * bool(files) + ("Published." if outcome.published else "Nothing new to publish."))
         if outcome.findings:
             print(f"Findings: {outcome.findings:,} new. The digest is {outcome.digest}")
+        for flag in map(Flag.model_validate, outcome.thesis_flags):
+            print(harmless(f"Thesis {flag.thesis}, claim {flag.claim}, {flag}"))
+            for statement in flag.statements:
+                print(harmless(f"    {statement.text} [{', '.join(statement.locators)}]"))
     if outcome.rejected or outcome.held or outcome.failures:
         raise typer.Exit(1)

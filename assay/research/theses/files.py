@@ -1,7 +1,11 @@
 """A thesis's file. Assay writes to one only when a command says so, and then a person's comments stay."""
 
+import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from textwrap import fill, indent
 from typing import Any
 
 import tomlkit
@@ -10,7 +14,7 @@ from pydantic import ValidationError
 from assay.model.conditions import EXAMPLES
 from assay.model.errors import AssayError
 from assay.model.theses import Thesis, slug
-from assay.parsers.content import Content
+from assay.parsers.content import Content, one_line
 from assay.store.home import Home, write_file
 from assay.store.intake import is_litter
 
@@ -42,7 +46,7 @@ def listed(home: Home) -> dict[str, list[Path]]:
 def path_of(home: Home, name: str) -> Path:
     path, *others = listed(home).get(name, [home.theses / f"{name}.toml"])
     if others:
-        raise AssayError(f"{path} and {others[0].name} both name the thesis {name}. Rename one")
+        raise AssayError(f"{path}: {others[0].name} names the thesis {name} too. Rename one")
     return path
 
 
@@ -57,18 +61,31 @@ def read(path: Path) -> Thesis:
     try:
         if not path.is_file() or path.stat().st_size > _LARGEST:
             raise ValueError("a thesis is a file of at most 1 MB")
-        # An editor that is cut off while it saves leaves nothing, which must not pass for dropping every claim.
-        if not (stated := tomllib.loads(_text(path))):
-            raise ValueError("it is empty")
-        if "name" in stated:
-            raise ValueError("a thesis takes its name from its file. Write `title` for `name`")
-        return Thesis.model_validate(stated | {"name": path.stem})
+        return _parsed(_text(path), path)
     except OSError as error:
-        raise AssayError(f"{path} cannot be read: {error.strerror}") from None
+        raise AssayError(f"{path}: it cannot be read: {error.strerror}") from None
     except tomllib.TOMLDecodeError as error:
-        raise AssayError(f"{path} is not TOML: {error}. Text goes in straight quotation marks") from None
+        raise AssayError(f"{path}: it is not TOML: {error}. Quote text, and write dates like 2027-03-31") from None
     except (ValueError, RecursionError) as error:
         raise AssayError(f"{path}: {complaint(error)}") from None
+
+
+def faults(home: Home) -> Iterator[str]:
+    for name in listed(home):
+        try:
+            read(path_of(home, name))
+        except AssayError as error:
+            yield str(error)
+
+
+def _parsed(text: str, path: Path) -> Thesis:
+    stated = tomllib.loads(text)
+    # An editor that is cut off while it saves leaves nothing, which must not pass for dropping every claim.
+    if not stated:
+        raise ValueError("it is empty")
+    if "name" in stated:
+        raise ValueError("a thesis takes its name from its file. Write `title` for `name`")
+    return Thesis.model_validate(stated | {"name": path.stem})
 
 
 def complaint(error: Exception) -> str:
@@ -81,16 +98,23 @@ def complaint(error: Exception) -> str:
     return f"{place}: {cause}" if place else cause
 
 
-def write(home: Home, thesis: Thesis) -> Path:
+def write(home: Home, thesis: Thesis, remarks: dict[str, str] | None = None) -> Path:
+    """A finding's id tells a reader nothing, so any of the `remarks` on one goes above it as a comment."""
     path, stated = path_of(home, thesis.name), _stated(thesis)
     if path.exists():
         document = tomlkit.parse(_text(path))
         _revise(document, _stated(read(path)), stated)
-        text = tomlkit.dumps(document)
+        text = re.sub(r"(?m)^([^#\n].*\n)(?=\[\[\w+(?:\.\w+)?\]\]$)", r"\1\n", tomlkit.dumps(document))
     else:
         text = f"{_PREAMBLE}\n{tomlkit.dumps(stated)}"
-    write_file(path.resolve(), text.encode())
-    return path
+    for finding, remark in (remarks or {}).items():
+        line, comment = f'finding = "{finding}"\n', indent(fill(one_line(remark), 110), "# ")
+        text = text.replace(f"]]\n{line}", f"]]\n{comment}\n{line}")
+    with suppress(ValueError):
+        if _parsed(text, path) == thesis:
+            write_file(path.resolve(), text.encode())
+            return path
+    raise AssayError(f"{path}: its layout cannot take this change. Make it by hand")
 
 
 def _revise(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
@@ -117,7 +141,7 @@ def _stated(thesis: Thesis) -> dict[str, Any]:
             return {key: listing(item) for key, item in value.items()}
         return list(map(listing, value)) if isinstance(value, tuple) else value
 
-    return dict(listing(thesis.model_dump(exclude_defaults=True, exclude={"name"})))
+    return dict(listing(thesis.model_dump(exclude_defaults=True, exclude={"name"}))) or {"retired": False}
 
 
 def _text(path: Path) -> str:
