@@ -57,7 +57,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         *(graph.graph, graph.diligence, identity.identify, identity.override),
     ],
     "Cite": [search.search, ask.ask],
-    "Decide": [review.review, decide.decide],
+    "Decide": [review.review, decide.decide, report.report],
     "Govern": [watch.status, models.models, redteam.redteam, guard.guard, evals.eval_],
 }
 for panel, commands in _PANELS.items():
@@ -66,8 +66,7 @@ for panel, commands in _PANELS.items():
 # A quote or a number may begin with a dash.
 app.command(rich_help_panel="Cite", context_settings={"ignore_unknown_options": True})(cite.verify)
 app.add_typer(labels.app, name="labels", rich_help_panel="Read")
-for name, group in (("thesis", thesis.app), ("report", report.app)):
-    app.add_typer(group, name=name, rich_help_panel="Decide")
+app.add_typer(thesis.app, name="thesis", rich_help_panel="Decide")
 app.add_typer(audit.app, name="audit", rich_help_panel="Govern")
 for command in (trace.trace, trace.verify, redteam.docs):
     audit.app.command()(command)

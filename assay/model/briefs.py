@@ -11,7 +11,7 @@ class Section(Frozen):
     heading: str
     statements: tuple[Statement, ...] = ()
     layout: Literal["prose", "list", "table", "figures", "series"] = "list"
-    """A table has a row for each statement, headed by its label. Figures and a series show each one's first quantity."""
+    """A table has a row for each statement, headed by its label. A series plots each one's first quantity."""
     notes: tuple[str, ...] = ()
     """Code's account of its own work: a rule that was applied, a query that ran, a source that is missing.
 

@@ -128,7 +128,7 @@ class Sentence(Workings):
     nature: Nature = "fact"
     """A fact needs a locator. So does an opinion, which is a model's reading of facts. An assumption is a person's."""
     label: str | None = None
-    """What it is about, where sentences are set out as a table. It states no number."""
+    """Code's heading for it: what it is about, or its date."""
     model: str | None = None
     """The language model that worded it."""
     claim_class: ClaimClass = "verified"

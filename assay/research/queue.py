@@ -9,7 +9,8 @@ from datetime import datetime
 from assay.evidence.firms import words
 from assay.model.decisions import Action, short_id
 from assay.model.errors import Outdated
-from assay.store import check_log
+from assay.research.drafts import id_of
+from assay.store import check_log, works
 from assay.store.home import Home
 from assay.store.rulings import Rulings
 from assay.store.snapshot import Snapshot
@@ -109,6 +110,14 @@ def _matches(view: _View) -> Iterator[Item]:
     yield from items.values()
 
 
+def _reports(view: _View) -> Iterator[Item]:
+    """The latest draft on each subject for each day."""
+    for work in {work.name: work for work in works.versions(view.home, "report", known_at=view.known_at)}.values():
+        if (report_id := id_of(work)) not in view.rulings.decisions:
+            reason = f"{work.author} drafted it on {work.made_at:%F}. `assay report {report_id}` shows it"
+            yield Item(report_id, "report", work.name, "draft", reason, ("accept", "reject"))
+
+
 def _edges(view: _View) -> Iterator[Item]:
     """Nobody edits the graph, so there is nothing to decide: an edge leaves the queue when its source is mended."""
     with suppress(Outdated):
@@ -117,4 +126,4 @@ def _edges(view: _View) -> Iterator[Item]:
             yield Item(row["triple_id"], "edge", said, row["rule"], row["reason"], (), table="triples")
 
 
-_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined, _matches, _edges]
+_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined, _matches, _reports, _edges]

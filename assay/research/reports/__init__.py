@@ -1,0 +1,90 @@
+"""Reports: one payload, which is kept, approved by a person, and rendered in several forms."""
+
+import re
+
+from assay.evidence.lookup import find_company
+from assay.evidence.sentences import Gate
+from assay.model.briefs import Brief
+from assay.model.errors import AssayError
+from assay.model.reports import Report
+from assay.model.sentences import Frozen
+from assay.model.works import Kind, Work
+from assay.research import theses
+from assay.research.drafts import as_report
+from assay.research.reports.company import on_company
+from assay.store import works
+from assay.store.rulings import Rulings
+from assay.store.snapshot import Row, Snapshot
+
+_RENDERED: tuple[Kind, ...] = ("report", "review", "memo")
+# No CIK is written with a letter, and one of ten digits starts with a zero.
+_ID = re.compile(r"(?!000\d{7}$)[0-9a-f]{10,16}")
+
+
+class Body(Frozen):
+    brief: Brief
+
+
+def report(snapshot: Snapshot, subject: str, author: str, *, thesis: bool = False) -> Report:
+    """Draft a report on a company, a thesis, or a kept review or memo. Or open a kept report, by its id."""
+    if thesis:
+        name, brief = f"thesis {subject}", theses.brief(snapshot, subject)
+    elif _ID.fullmatch(subject.strip().lower()):
+        work = _kept(snapshot, subject.strip().lower())
+        if work.kind == "report":
+            return _reopened(snapshot, work)
+        name, brief = f"{work.kind} {work.doc_id[:10]}", _held_to_sources(snapshot, work)
+    else:
+        company = find_company(snapshot, subject)
+        name, brief = company["ticker"] or company["company_key"], on_company(snapshot, company)
+    name = f"{name} as of {brief.as_of}"
+    held = {work.name: work for work in works.versions(snapshot.home, "report")}.get(name)
+    if not held or _brief(held) != brief:
+        held = works.keep(snapshot, "report", name, Body(brief=brief), author)
+    return as_report(held, brief, Rulings(snapshot.home, snapshot.known_at))
+
+
+def listing(snapshot: Snapshot) -> list[Row]:
+    rulings = Rulings(snapshot.home, snapshot.known_at)
+    kept = works.versions(snapshot.home, "report", snapshot.as_of, snapshot.known_at)
+    reports = (as_report(work, _brief(work), rulings) for work in kept)
+    return [each.model_dump(exclude={"brief"}) | each.brief.model_dump(include={"title", "as_of"}) for each in reports]
+
+
+def _brief(work: Work) -> Brief:
+    try:
+        return Brief.model_validate(work.body.get("brief"))
+    except ValueError:
+        raise AssayError(f"the {work.kind} {work.doc_id} is damaged. `assay withdraw` takes it out of use") from None
+
+
+def _kept(snapshot: Snapshot, start: str) -> Work:
+    for kind in _RENDERED:
+        for work in works.versions(snapshot.home, kind, snapshot.as_of, snapshot.known_at):
+            if work.doc_id.startswith(start):
+                return work
+    raise AssayError(f"no report, review or memo {start} was kept by {snapshot.as_of}. `assay report` lists reports")
+
+
+def _reopened(snapshot: Snapshot, work: Work) -> Report:
+    """An approval is of these very sentences, so it lapses if one of them no longer passes."""
+    brief = _held_to_sources(snapshot, work)
+    opened = as_report(work, brief, Rulings(snapshot.home, snapshot.known_at))
+    has_lapsed = opened.status == "approved" and brief.withheld > _brief(work).withheld
+    return opened.model_copy(update={"status": "draft", "decision": None}) if has_lapsed else opened
+
+
+def _held_to_sources(snapshot: Snapshot, work: Work) -> Brief:
+    """A source may since have been withdrawn or corrected, and anyone can import a file that claims to be a work."""
+    brief = _brief(work)
+    with Snapshot(snapshot.home, brief.as_of, snapshot.known_at) as then:
+        gate = Gate(then, f"report {work.doc_id}")
+        sections = tuple(each.model_copy(update={"statements": gate.admit(each.statements)}) for each in brief.sections)
+    lapsed = [f"Sentences that passed the gate when this was written, and fail it now: {len(gate.withheld)}."]
+    return brief.model_copy(
+        update={
+            "sections": sections,
+            "withheld": brief.withheld + len(gate.withheld),
+            "warnings": (*lapsed * bool(gate.withheld), *brief.warnings),
+        }
+    )
