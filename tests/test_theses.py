@@ -65,7 +65,12 @@ def store(new_home):
         quote("AAA", "2025-08-08", 300),
         filing("10-Q", "2025-03-31", "2025-05-02", quarterly_report("BBB", 100, flow=5, day="2025-03-31"), "BBB"),
         filing("10-Q/A", "2025-03-31", "2025-06-02", quarterly_report("BBB", 80, flow=5, day="2025-03-31"), "BBB"),
-        companyfacts("CCC", fact(CASH, "2025-03-31", 10, "2025-05-01"), fact(OCF, Q1, -5, "2025-05-01")),
+        companyfacts(
+            "CCC",
+            fact(CASH, "2025-03-31", 10, "2025-05-01"),
+            fact(OCF, Q1, -5, "2025-05-01"),
+            fact("us-gaap:AvailableForSaleSecurities", "2025-03-31", 90, "2025-05-01"),
+        ),
         filing("8-K", "2025-02-01", "2025-02-01", "The FDA set a PDUFA date of July 20, 2025 for zelvatinib."),
         filing(
             "8-K", "2025-06-10", "2025-06-10", "The FDA extended the PDUFA date for zelvatinib to October 20, 2025."
