@@ -34,6 +34,8 @@ class Metadata(BaseModel):
     published: date | None = None
     accession: Annotated[str, AfterValidator(as_accession)] | None = None
     url: str | None = None
+    confidential: bool | None = None
+    """Only a local model may see the file. None is silence, which leaves an earlier mark as it is."""
 
     def over(self, other: "Metadata") -> Self:
         """These values, with `other`'s wherever these are silent."""
@@ -44,6 +46,9 @@ class Metadata(BaseModel):
         whose = {name: getattr(self, name) for name in ("ticker", "cik", "company")}
         same = [value == getattr(earlier, name) for name, value in whose.items() if value]
         return self.over(earlier.model_copy(update=dict.fromkeys(whose)) if same and not any(same) else earlier)
+
+    def marked(self, confidential: bool = True) -> Self:
+        return self.model_copy(update={"confidential": confidential or None})
 
     @property
     def subject(self) -> str | None:
