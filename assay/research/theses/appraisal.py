@@ -27,11 +27,10 @@ class Appraised:
 
     @property
     def state(self) -> str:
-        """Its gravest flag. With none it `holds`, unless it has no condition that could break."""
+        """Its gravest flag. With none it `holds`, unless nothing but the calendar tests it."""
         kinds = {flag.kind for flag in self.flags}
-        return next(
-            (kind for kind in get_args(FlagKind) if kind in kinds), "holds" if self.claim.conditions else "open"
-        )
+        is_tested = any(condition.test != "review" for condition in self.claim.conditions)
+        return next((kind for kind in get_args(FlagKind) if kind in kinds), "holds" if is_tested else "open")
 
 
 @dataclass(frozen=True)

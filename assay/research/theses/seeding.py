@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from assay.evidence.lookup import find_company
@@ -12,12 +13,12 @@ from assay.model.sentences import Statement
 from assay.model.theses import Claim, Condition, Evidence, Thesis
 from assay.research.changes import RANK
 from assay.research.theses import conditions, files, versions
-from assay.research.theses.evidence import as_cited, pinned
+from assay.research.theses.evidence import Watch, as_cited, pinned
 from assay.research.theses.readings import Subject
 from assay.research.theses.versions import Version
 from assay.store.snapshot import Snapshot
 
-_FINDINGS = 3
+_FINDINGS, _TRIED = 3, 10
 _RECENT, _A_QUARTER = timedelta(days=365), timedelta(days=91)
 
 
@@ -69,11 +70,15 @@ def _claims(
     snapshot: Snapshot, subject: Subject, company: str, author: str, remarks: dict[str, str]
 ) -> Iterator[Claim]:
     setting, gate = conditions.Setting(snapshot, company, lambda: snapshot), Gate(snapshot, "thesis")
+    watch = Watch(snapshot)
     blanks = {"runway": snapshot.settings["runway_years"], "review": snapshot.as_of + _A_QUARTER}
 
     def verified(pieces: list[Evidence]) -> Iterator[Evidence]:
         for piece in pieces:
             with suppress(AssayError):
+                # A thesis should not begin with flags that are none of its author's making.
+                if any(watch.overtaken(piece, company, snapshot)):
+                    continue
                 if isinstance(said := gate.judge(as_cited(piece, company, snapshot)), Statement):
                     remarks[piece.finding or ""] = said.text
                     yield pinned(piece, company, snapshot)
@@ -89,10 +94,10 @@ def _claims(
         kept = tuple(each for each, state in states.items() if state != "unknown" or (seed.measures and each == first))
         found = snapshot.rows(
             f"FROM gold.findings WHERE company_key = ? AND kind IN ? AND published_at > ? ORDER BY {RANK} LIMIT ?",
-            [subject.company_key, seed.contrary.split(), snapshot.as_of - _RECENT, _FINDINGS],
+            [subject.company_key, seed.contrary.split(), snapshot.as_of - _RECENT, _TRIED],
         )
         measures = tuple(verified([Evidence(measure=measure) for measure in seed.measures]))
-        contrary = tuple(verified([Evidence(finding=row["finding_id"]) for row in found]))
+        contrary = tuple(islice(verified([Evidence(finding=row["finding_id"]) for row in found]), _FINDINGS))
         sides = {"for": measures * (states[first] == "holds")}
         sides["against"] = measures * (states[first] == "broken") + contrary
         yield Claim.model_validate(

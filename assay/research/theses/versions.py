@@ -62,7 +62,10 @@ def named(snapshot: Snapshot, name: str) -> Version:
         )
     if not snapshot.known_at and name in files.listed(snapshot.home):
         raise AssayError(f"no version of {name} has been kept yet. Run `assay thesis save`")
-    raise AssayError(f"there is no thesis {name}. " + (f"There is {', '.join(held)}" if held else "There is none yet"))
+    raise AssayError(
+        f"there is no thesis {name}. "
+        + (f"Choose from {', '.join(sorted(held))}" if held else "`assay thesis new` starts one")
+    )
 
 
 def safe(name: str) -> str:
