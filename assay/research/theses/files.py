@@ -145,4 +145,4 @@ def _stated(thesis: Thesis) -> dict[str, Any]:
 
 
 def _text(path: Path) -> str:
-    return Content(path.read_bytes()).text.removeprefix("\ufeff")
+    return Content(path.read_bytes() or b"\n").text.removeprefix("\ufeff")  # No bytes would be logged as undecodable.
