@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
 from importlib.util import find_spec
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
 from assay.evidence.models import Models
 from assay.model.errors import AssayError
-from assay.model.roles import IN_PROCESS, ModelSetting
+from assay.model.roles import Role
 from assay.search.index import Page, PageKey
 from assay.search.passages import passages
 from assay.search.shelf import Shelf
@@ -49,22 +49,23 @@ def _load(kind: str, name: str) -> Any:
     return Unavailable(f"the model {name} cannot be loaded: {cause}")
 
 
-def _model(kind: str, name: str) -> Any:
+def _model(kind: str, name: str | None) -> Any:
+    if not name:
+        raise Unavailable("its model is switched off in assay.toml")
     if isinstance(model := _load(kind, name), Unavailable):
         raise model
     return model
 
 
-def _setting(models: Models, role: Literal["embed", "rerank"]) -> ModelSetting:
-    if not (setting := models.setting(role)):
-        raise Unavailable("its model is switched off in assay.toml")
-    return setting
+def _server(models: Models, role: Role) -> str | None:
+    setting = models.setting(role)
+    return setting.address if setting else None
 
 
 def relevance(models: Models, question: str, texts: Sequence[str], doc_ids: Iterable[str]) -> list[float]:
     """As logits."""
-    if (setting := _setting(models, "rerank")).provider == IN_PROCESS:
-        model, pairs = _model("CrossEncoder", setting.model), [(question, text) for text in texts]
+    if not _server(models, "rerank"):
+        model, pairs = _model("CrossEncoder", models.name("rerank")), [(question, text) for text in texts]
         return list(map(float, model.predict(pairs, batch_size=8, show_progress_bar=False)))
     scores = models.rerank(question, texts, doc_ids) if texts else []
     # llama.cpp gives logits, and other servers probabilities.
@@ -82,9 +83,9 @@ class Embeddings:
     """Each page's passages as unit vectors, cached by the hash of the page's text."""
 
     def __init__(self, home: Home, models: Models, shelf: Shelf) -> None:
-        self._models, self._shelf, setting = models, shelf, _setting(models, "embed")
-        self._own = _model("SentenceTransformer", setting.model) if setting.provider == IN_PROCESS else None
-        name = f"{setting.address or ''}{setting.model}"
+        self._models, self._shelf, server = models, shelf, _server(models, "embed")
+        self._own = None if server else _model("SentenceTransformer", models.name("embed"))
+        name = f"{server or ''}{models.name('embed')}"
         self._path = home.cache / "embeddings" / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.sqlite"
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._open() as db:
