@@ -42,7 +42,14 @@ def trial(number, drug, rival=None, posted=None, phase="PHASE2", interval=None):
 @pytest.fixture(scope="module")
 def store(new_home):
     """ACME has $400M, burns $100M a year and is worth $1B. BARE has only figures, and NIL only a price."""
-    label = spl("set-1", 1, "2025-03-01", "Zorvexa", {BOXED: "It can harm the liver.", INDICATIONS: f"{USE}\n{LIMIT}"}, generic="zorvatinib")  # fmt: skip
+    label = spl(
+        "set-1",
+        1,
+        "2025-03-01",
+        "Zorvexa",
+        {BOXED: "It can harm the liver.", INDICATIONS: f"{USE}\n{LIMIT}"},
+        generic="zorvatinib",
+    )
     ingest_all(
         home := new_home(),
         file(quarterly_report("ACME", cash=349, flow=-25), published="2025-11-05"),
@@ -275,7 +282,7 @@ def test_numbers_are_read_as_people_type_them(line, value):
         ('discount_rate = "9%"', "belongs above the first"),
         ('cost = "$1M"\nCost = "$2M"', "given twice"),
         ("years_to_launch = 2029", "up to 50 years"),
-        ('must_hold = "runwey > 1"', "Did you mean"),
+        ('must_hold = "runwey > 1"', "line 5: must_hold: .*'runwey' is unknown"),
         ('evidence = [{ locater = "x" }]', "Did you mean locator"),
         ('drug = "X"\nclaims = "Buy ACME"', "stock recommendation"),
     ],
@@ -307,6 +314,7 @@ def server(store):
     store.settings.unlink()
 
 
+@pytest.mark.slow
 def test_only_a_strategists_verified_moves_reach_the_file_and_they_have_no_numbers(server, snapshot, tmp_path):
     def reply(request):
         locator, words = next((label, text) for label, text in request.exhibits.items() if "#" in label)
@@ -337,6 +345,7 @@ def test_only_a_strategists_verified_moves_reach_the_file_and_they_have_no_numbe
     assert (call.text, call.nature, call.model) == ("Fund the lead drug to approval", "opinion", "test-synthesise")
 
 
+@pytest.mark.slow
 def test_a_cited_argument_can_kill_a_lie_cannot_and_no_argument_lifts_a_rule(server, ruled, page):
     def argument(move, text, fatal=True, words=USE):
         return {"move": move, "argument": text, "fatal": fatal, "evidence": [{"locator": page, "quote": words}]}
@@ -354,6 +363,7 @@ def test_a_cited_argument_can_kill_a_lie_cannot_and_no_argument_lifts_a_rule(ser
     assert any("Move B is worth more" in warning for warning in decision.brief.warnings)
 
 
+@pytest.mark.slow
 def test_the_rules_decide_alone_when_the_model_fails(server, ruled):
     server.replies = lambda _: Status(400)
     decision = ruled(fund(), *[fund(peak="$500M")] * 3)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from assay.model.briefs import Section
 from assay.model.sentences import Sentence, Source
 from assay.research.decide.dossier import Dossier
-from assay.research.decide.moves import Claim, Move, own_words
+from assay.research.decide.moves import MOST_MOVES, Claim, Move, own_words
 from assay.research.head_to_head import head_to_head
 from assay.signals.redline import sentences
 from assay.store.snapshot import Row
@@ -26,6 +26,13 @@ _LIMITS = re.compile(r"(?i)\b(?:not|no|never|nor|without|except|limitations? of 
 _DENIES = re.compile(r"(?i)\bnot (?:\w+ ){0,2}(?:indicated|recommended|established|studied|approved|for|used?)\b")
 _FILLER = re.compile(r"an?|the|of|for|in|to|and|or|with|is|are|its?|treat(?:s|ment)?|indicated|approved")
 _INTERVAL = re.compile(r"(?i)(?:confidence interval|CI)\W{0,3}(\d*\.?\d+) ?(?:to|[-–,]) ?(\d*\.?\d+)")
+# The comparison has each arm's rate or median, and gives up the hazard ratio between them for that.
+_RESULTS = """
+    WITH arms AS (FROM gold.comparison WHERE nct_id IN $1 AND drug_key IN $2 AND is_primary AND estimate NOT NULL)
+    SELECT nct_id, endpoint, statistic, locator, quote FROM arms
+    UNION SELECT nct_id, endpoint, statistic, locator, quote FROM gold.evidence SEMI JOIN arms USING (nct_id, endpoint)
+    WHERE statistic = 'hazard ratio' AND status = 'standing' ORDER BY ALL
+"""
 
 
 class Verdict(NamedTuple):
@@ -43,6 +50,12 @@ class Contrast(NamedTuple):
 
 
 class Product:
+    @staticmethod
+    @lru_cache(maxsize=MOST_MOVES)
+    def of(dossier: Dossier, name: str) -> "Product":
+        """A label takes a while to read, and several moves may be about one drug."""
+        return Product(dossier, name)
+
     def __init__(self, dossier: Dossier, name: str) -> None:
         self.dossier, self.snapshot, self.name = dossier, dossier.snapshot, name
         self.drug = dossier.drug(name)
@@ -53,14 +66,14 @@ class Product:
     def label(self) -> list[Row]:
         """The sections of the company's own label. A repackager's copy or a generic's is not its to promote."""
         names = [name.lower() for name in (self.name, *(row["brand"] for row in self.brands[:1]))]
-        return self.snapshot.rows(
-            """FROM gold.label_sections WHERE top_loinc IN $3 AND doc_id = (
-                   SELECT doc_id FROM gold.labels
-                   WHERE current AND company_key = $1 AND (lower(brand) IN $2 OR lower(generic) IN $2)
-                   ORDER BY list_position($2, lower(brand)), effective_on DESC, set_id LIMIT 1
-               ) ORDER BY page_no, position""",
-            [self.dossier.company["company_key"], names, [_INDICATIONS, _STUDIES, _BOXED]],
+        held = self.snapshot.rows(
+            """SELECT doc_id FROM gold.labels
+               WHERE current AND company_key = $1 AND (lower(brand) IN $2 OR lower(generic) IN $2)
+               ORDER BY list_position($2, lower(brand)), effective_on DESC, set_id LIMIT 1""",
+            [self.dossier.company["company_key"], names],
         )
+        sections = "FROM gold.label_sections WHERE doc_id = ? AND top_loinc IN ? ORDER BY page_no, position"
+        return held and self.snapshot.rows(sections, [held[0]["doc_id"], [_INDICATIONS, _STUDIES, _BOXED]])
 
     @property
     def is_approved(self) -> bool:
@@ -101,11 +114,8 @@ class Product:
     def contrast(self, rival: str) -> Contrast:
         if rival not in self._contrasts:
             answer = head_to_head(self.snapshot, self.drug, self.dossier.drug(rival))
-            results = self.snapshot.rows(
-                """SELECT DISTINCT nct_id, endpoint, statistic, role, locator, quote FROM gold.comparison
-                   WHERE nct_id IN $1 AND drug_key IN $2 AND is_primary AND estimate NOT NULL ORDER BY ALL""",
-                [[trial["nct_id"] for trial in answer["trials"]] or [""], [*self.drug.keys, *self._keys(rival), ""]],
-            )
+            trials = [trial["nct_id"] for trial in answer["trials"]]
+            results = trials and self.snapshot.rows(_RESULTS, [trials, [*self.drug.keys, *self._keys(rival)]])
             self._contrasts[rival] = Contrast(answer, results)
         return self._contrasts[rival]
 

@@ -6,27 +6,23 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from assay.evidence.drugs import spelling
-from assay.evidence.gate import read
-from assay.evidence.mentions import days_in
 from assay.evidence.sentences import Gate
 from assay.model.briefs import Section
 from assay.model.errors import AssayError
-from assay.model.locator import Locator
 from assay.model.sentences import Quantity, Sentence, Source, Statement
 from assay.research import wording
 from assay.research.assets import find_drug
+from assay.research.decide import facts
 from assay.research.findings import findings
 from assay.research.head_to_head import Drug
 from assay.research.screen import metrics_of
 from assay.research.success import success
-from assay.store.snapshot import Row, Snapshot
+from assay.store.snapshot import Row
 
 _SHOWN, _READ = 5, 40
 _YEAR = timedelta(days=365)
 # The store may not have learnt the outcome of a goal date that has just passed.
 _UNDECIDED = timedelta(days=180)
-_STAGES = {"phase_1": "phase 1", "phase_2": "phase 2", "phase_3": "phase 3", "filing": "FDA review"}
-_EVENTS = {"pdufa": "FDA goal date", "adcom": "Advisory committee", "readout": "Readout"}
 # The position says where the company stands today, and who holds its shares is not its to decide.
 _STATES = ("danger_zone", "ownership")
 _LATEST = "WHERE {own} AND published_at > $2 ORDER BY published_at DESC"
@@ -40,6 +36,7 @@ class Dossier:
     def __init__(self, gate: Gate, company: Row) -> None:
         self.gate, self.snapshot, self.company = gate, gate.snapshot, company
         self.name: str = company["ticker"] or company["company"] or company["company_key"]
+        self.handle: str = company["ticker"] or company["cik"] or self.name
         self.warnings: list[str] = []
         self.screen: Row = {}
         self._drugs: dict[str, Drug] = {}
@@ -64,7 +61,9 @@ class Dossier:
 
     def _told(self, rows: Iterable[tuple[Row, Sentence]]) -> list[Row]:
         """Each row whose sentence passes, with it as `said`."""
-        return [row | {"said": said} for row, sentence in rows for said in self.gate.admit([sentence])]
+        pairs = list(rows)
+        passed = self.gate.sift(sentence for _, sentence in pairs)
+        return [row | {"said": said} for (row, _), said in zip(pairs, passed, strict=True) if said]
 
     def drug(self, name: str) -> Drug:
         """A drug that only the company's filings name is in no registry of names."""
@@ -111,14 +110,14 @@ class Dossier:
         active = """SELECT program.*, published_at FROM (FROM gold.dim_program WHERE {own} AND is_active) AS program
                     JOIN gold.documents ON doc_id = split_part(locator, '#', 1)"""
         rows = {row["program_key"]: row for row in self._rows(active)}
-        odds = success(self.snapshot, self.company["cik"] or self.name) if rows else []
+        odds = success(self.snapshot, self.handle) if rows else []
         ahead = [rows[row["program_key"]] | row for row in odds if row["stage"] and row["program_key"] in rows]
         ahead.sort(key=lambda row: (row["to_approval"], row["published_at"]), reverse=True)
-        return self._told((row | {"keys": {row["drug_key"]}}, _program(row)) for row in ahead)
+        return self._told((row | {"keys": {row["drug_key"]}}, facts.program(row)) for row in ahead)
 
     @cached_property
     def results(self) -> list[Row]:
-        """Hazard ratios on the primary endpoints of its drugs' trials. Base rates do not know of them."""
+        """Hazard ratios on the primary endpoints of its trials. Base rates do not know of them."""
         rows = self._rows(
             """SELECT DISTINCT drug, drug_key, nct_id, locator, quote FROM gold.comparison
                WHERE {own} AND is_primary AND role = 'tested' AND statistic = 'hazard ratio' ORDER BY ALL"""
@@ -137,12 +136,13 @@ class Dossier:
         rows = self._rows(
             """FROM gold.exposure WHERE {own} AND NOT coalesce(discontinued, false)
                ORDER BY revenue * 365 / (period_end - period_start + 1) DESC NULLS LAST,
-                   shared_line, coalesce(part_b_spending, 0) + coalesce(part_d_spending, 0) DESC, loe_date DESC, brand"""
+                   shared_line, coalesce(part_b_spending, 0) + coalesce(part_d_spending, 0) DESC,
+                   loe_date DESC, brand"""
         )
         return [row | {"keys": set(row["drug_keys"] or ())} for row in rows]
 
     def exposure(self, brand: Row) -> tuple[Statement, ...]:
-        said = self.gate.admit(_exposure(brand, self.snapshot))
+        said = self.gate.admit(facts.exposure(brand, self.snapshot))
         self._exposed += said
         return said
 
@@ -157,14 +157,14 @@ class Dossier:
             self.snapshot.as_of - _UNDECIDED,
             self.snapshot.as_of,
         )
-        return self._told((row | {"keys": {row["drug_key"]}}, _catalyst(row)) for row in rows)
+        return self._told((row | {"keys": {row["drug_key"]}}, facts.catalyst(row)) for row in rows)
 
     @cached_property
     def findings(self) -> list[Row]:
         """Those of the last year in which there were any, most worth reading first."""
         rows = {row["finding_id"]: row for row in self._rows("FROM gold.findings WHERE {own}")}
-        ranked = findings(self.snapshot, self.company["cik"] or self.name, limit=_READ) if rows else []
-        ranked = [row for row in ranked if row["finding_id"] and row["detector"] not in _STATES]
+        detectors = sorted({row["detector"] for row in rows.values()} - {*_STATES, "documents"})
+        ranked = findings(self.snapshot, self.handle, detectors, limit=_READ) if detectors else []
         newest = max((row["published_at"] for row in ranked), default=date.max)
         since = max(newest - _YEAR, self.snapshot.as_of - 3 * _YEAR)
         recent = [rows[row["finding_id"]] for row in ranked if row["published_at"] >= since]
@@ -209,18 +209,12 @@ class Dossier:
 
     def quoting(self, source: Source) -> list[Statement]:
         """The evidence in its own words, if they verify."""
-        said = self.gate.judge(cited(source))
+        said = self.gate.judge(facts.cited(source))
         return [said] if isinstance(said, Statement) else []
 
     def statements(self) -> list[Statement]:
         listed = (row["said"] for rows in (self.programs, self.results, self.catalysts, self.findings) for row in rows)
         return [*(statement for section in self.sections for statement in section.statements), *listed, *self._exposed]
-
-
-def cited(source: Source) -> Sentence:
-    if source.quote:
-        return Sentence.quoting(source.locator, source.quote)
-    return Sentence(text="See the cited page.", sources=(source,))
 
 
 def _opening(finding: Row) -> tuple[str, str | None]:
@@ -229,62 +223,3 @@ def _opening(finding: Row) -> tuple[str, str | None]:
 
 def _plain(quote: str | None) -> str:
     return " ".join((quote or "").split())
-
-
-def odds(program: Row) -> Quantity:
-    """The chance of approval, as `assay success` gives it."""
-    base, *steps = program["steps"]
-    adjusted = "".join(f", adjusted for {step['name'].replace('_', ' ')}" for step in steps if step["name"] != "clamp")
-    reason = f"the base rate from {_STAGES[program['stage']]} to approval ({base['source']}){adjusted}"
-    return Quantity.assumed("chance", program["to_approval"], "%", reason)
-
-
-def yearly_sales(brand: Row) -> Quantity | None:
-    if not brand["revenue"] or brand["unit"] != "USD":
-        return None
-    revenue = Quantity.summed("revenue", brand["revenue"], "USD", brand["revenue_terms"])
-    periods = round(365 / ((brand["period_end"] - brand["period_start"]).days + 1))
-    if periods == 1 and (brand["period_end"] - brand["period_start"]).days > 350:
-        return revenue
-    scale = {1: "4 / (4 - 1)", 2: "2", 4: "4"}.get(periods)
-    return Quantity.computed("yearly sales", "USD", f"revenue * {scale}", revenue=revenue) if scale else None
-
-
-def _program(row: Row) -> Sentence:
-    chance = odds(row)
-    setbacks = [step for step in row["steps"] if step["locator"]]
-    after = f" after its {' and '.join(step['name'].replace('_', ' ') for step in setbacks)}" if setbacks else ""
-    of = f" ({'; '.join(row['indications'].split('; ')[:2])})" if row["indications"] else ""
-    return Sentence(
-        text=f"{row['drug']}{of} is in {_STAGES[row['stage']]}, by a source of {row['published_at']}. "
-        f"Base rates put its chance of approval at {chance}{after}.",
-        sources=tuple(Source(locator=place["locator"], quote=place["quote"]) for place in (row, *setbacks)),
-        quantities=(chance,),
-    )
-
-
-def _catalyst(row: Row) -> Sentence:
-    event = f"Trial {row['nct_id']}" if row["basis"] == "registry" else _EVENTS.get(row["event_type"], "Event")
-    label = f"{event}, {row['drug']}" if row["drug"] else event
-    if row["quote"]:
-        return Sentence.quoting(row["locator"], row["quote"].lstrip("●•▪ "), label=label)
-    day = row["expected_date"]
-    return Sentence(text=f"Expected by {day}.", sources=(Source(locator=row["locator"]),), dates=(day,), label=label)
-
-
-def _exposure(row: Row, snapshot: Snapshot) -> Iterator[Sentence]:
-    brand = row["brand"]
-    if row["revenue"]:
-        revenue = Quantity.summed("revenue", row["revenue"], row["unit"], row["revenue_terms"])
-        whose = f"The line that includes {brand}" if row["shared_line"] else brand
-        text = f"{whose} sold {revenue} from {row['period_start']} to {row['period_end']}."
-        yield Sentence(text=text, quantities=(revenue,))
-    if (day := row["loe_date"]) and row["locator"]:
-        basis = re.sub(r" (?:RE)?\d{5,}\S*", "", row["loe_basis"].partition(";")[0].rpartition(": ")[2])
-        text = f"{brand} {'loses' if day >= snapshot.as_of else 'lost'} exclusivity on {day} ({basis})."
-        places = [row["locator"]]
-        if (last := row["patent_expiry"]) and last > day:
-            rows = {place: read(snapshot, Locator.parse(place))[1].text for place in row["locators"].split()}
-            if patent := [place for place in rows if (last.year, last.month, last.day) in days_in(rows[place])][:1]:
-                text, places = f"{text} Other patents run to {last}.", places + patent
-        yield Sentence(text=text, sources=tuple(Source(locator=place) for place in places), dates=(day,))

@@ -160,7 +160,7 @@ def _claims_maps(dossier: Dossier, cases: Sequence[Case], call: Case | None) -> 
             brands = dossier.about(dossier.brands, drug)
             products.setdefault(brands[0]["brand"] if brands else drug.lower(), (drug, []))[1].append(case)
     for drug, its in products.values():
-        yield Product(dossier, drug).map([case.move for case in its])
+        yield Product.of(dossier, drug).map([case.move for case in its])
     if call and not products:
         yield Section(
             heading="Promotional claims map", notes=("no move sells or speaks of a drug: no claim is cleared",)

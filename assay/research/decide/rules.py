@@ -6,7 +6,8 @@ from typing import Literal
 
 from assay.model.sentences import Frozen, Quantity, Sentence, Statement
 from assay.research.decide.claims import Product, claims_of, title_compares
-from assay.research.decide.dossier import Dossier, cited
+from assay.research.decide.dossier import Dossier
+from assay.research.decide.facts import cited
 from assay.research.decide.moves import Claim, Move
 from assay.research.decide.returns import MEASURE, Known, Return, is_lower_bound
 
@@ -129,7 +130,7 @@ def _compliance(dossier: Dossier, move: Move) -> Iterator[Finding]:
     yield "unverified evidence", *_evidence(dossier, move)
     if not move.drug or not (move.is_commercial or move.claims):
         return
-    product = Product(dossier, move.drug)
+    product = Product.of(dossier, move.drug)
     if move.is_commercial:
         yield "not approved", *_approval(dossier, product, move)
     if move.is_commercial and product.is_approved and not move.on_approval:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from assay.model.theses import Claim, Evidence, Thesis, slug
+from assay.research.decide.claims import Product
 from assay.research.decide.dossier import Dossier
 from assay.research.decide.returns import Known
 from assay.research.decide.rules import Case
@@ -40,7 +41,10 @@ def _of_drug(dossier: Dossier, case: Case) -> Iterator[Signal]:
     today = dossier.snapshot.as_of
     numbers = [number for row in dossier.about(dossier.programs, drug) for number in (row["nct_ids"] or "").split()]
     for trial in dossier.snapshot.rows(_RUNNING, [[*numbers, ""], _MOST_TRIALS]):
-        number, day = trial["nct_id"], trial["primary_completion_date"]
+        from assay.signals.trials.news import completion  # It imports pandas.
+
+        number, stated = trial["nct_id"], trial["primary_completion_date"]
+        day = completion(stated)[1] if stated else None
         yield Signal(f"{number}-stops", f"{number} stops", f"{number} is not terminated, suspended or withdrawn")
         if day and day >= today:
             yield Signal(f"{number}-slips", f"{number} slips by half a year", f"{number} completes by {day + _SLIP}")
@@ -48,7 +52,7 @@ def _of_drug(dossier: Dossier, case: Case) -> Iterator[Signal]:
     for event, words in (("pdufa", "The FDA's goal date"), ("readout", "The next guided readout")):
         for row in [row for row in guided if row["event_type"] == event and row["latest_date"] >= today][:1]:
             yield Signal(event, f"{words} slips by half a year", f"{event} by {row['latest_date'] + _SLIP} for {drug}")
-    if case.move.is_commercial and dossier.drug(drug).keys:
+    if case.move.is_commercial and Product.of(dossier, drug).label:
         yield Signal("label", "The label changes", f"no new labels for {drug}")
 
 
@@ -57,7 +61,7 @@ def _of_money(dossier: Dossier, company: Known, case: Case) -> Iterator[Signal]:
     if runway and runway.value >= (least := company["min_runway"]).value:
         yield Signal("runway", f"The runway falls below {least}", f"cash_runway_years >= {least.value:g}")
     elif "cost" in terms and (cash := dossier.metrics.get("liquidity")) and cash.value >= terms["cost"].value:
-        yield Signal("cash", "Liquidity falls below the budget", f"liquidity >= ${terms['cost'].value / 1e6:.6f}M")
+        yield Signal("cash", "Liquidity falls below the budget", f"liquidity >= ${terms['cost'].value / 1e6:.1f}M")
     if case.move.kind == "raise" and "market_cap" in dossier.metrics and (most := company["max_dilution"].value):
         floor = terms["amount"].value * (1 - most) / most / (1 - terms["discount"].value)
         yield Signal(
@@ -85,7 +89,6 @@ def watch(dossier: Dossier, case: Case, listed: list[Signal], memo: str, author:
     ]
     path = files.path_of(dossier.snapshot.home, name)
     theirs = [claim for claim in files.read(path).claims if not claim.id.startswith(_PREFIX)] if path.exists() else []
-    company = dossier.company["ticker"] or dossier.company["cik"] or dossier.name
     title = f"Kill signals of the call on {dossier.name}"
-    save(dossier.snapshot, Thesis(name=name, title=title, company=company, claims=(*claims, *theirs)), author)
+    save(dossier.snapshot, Thesis(name=name, title=title, company=dossier.handle, claims=(*claims, *theirs)), author)
     return name

@@ -111,7 +111,7 @@ def _promotions(dossier: Dossier) -> Iterator[Move]:
 def written(dossier: Dossier, moves: Iterable[Move]) -> str:
     company = company_terms(dossier, {})
     lines = [_PREFACE.format(name=" ".join(dossier.name.split()), as_of=dossier.snapshot.as_of, kinds=", ".join(TERMS))]
-    lines += [_pair("company", dossier.company["ticker"] or dossier.company["cik"] or dossier.name)]
+    lines += [_pair("company", dossier.handle)]
     lines += _terms(COMPANY_TERMS, {key: company[key] for key in company if key in dossier.metrics}, optional=True)
     if dossier.screen.get("liquidity_lower_bound"):
         lines += ["# That liquidity is only a lower bound. Give the whole, or the CFO's rule on funding cannot kill."]
