@@ -95,13 +95,17 @@ def _gap(call: Case, other: Case) -> Quantity:
 def _lead(call: Case, others: Sequence[Case]) -> Iterator[Sentence]:
     for second in [case for case in others if not case.fatal][:1]:
         gap = _gap(call, second)
-        text = f"It leads {second.name} by {gap}." if gap.value else f"It ties with {second.name}, and comes first."
+        text = (
+            f"It leads {second.name} by {gap}."
+            if gap.value
+            else f"It ties with {second.name}, which is later in the file."
+        )
         yield Sentence(text=text, quantities=(gap,))
 
 
 def _outranked(case: Case, call: Case) -> Sentence:
     text = f"Its {MEASURE} is {case.returns.value}, against the call's {call.returns.value}."
-    return Sentence(text=text, quantities=(_gap(call, case),), label="Outranked")
+    return Sentence(text=text, quantities=(_gap(call, case),), label="Outranked" if case.value < call.value else "Tied")
 
 
 def _basis(returns: Return) -> Sentence:
@@ -137,8 +141,13 @@ def _budget(dossier: Dossier, company: Known, returns: Return) -> Iterator[Sente
 
 
 def _evidence(dossier: Dossier, case: Case) -> tuple[Statement, ...]:
-    told = (said for source in case.move.evidence for said in dossier.telling(source) or dossier.quoting(source))
-    return tuple({said.text: said for said in told}.values())
+    """What Assay makes of each source, and then the source's own words unless that already has them."""
+    told: dict[str, Statement] = {}
+    for source in case.move.evidence:
+        readings = dossier.telling(source)
+        is_told = bool(readings) and (not source.quote or any("“" in said.text for said in readings))
+        told |= {said.text: said for said in (*readings, *([] if is_told else dossier.quoting(source)))}
+    return tuple(told.values())
 
 
 def _with_rulings(
