@@ -216,6 +216,7 @@ def test_moves_just_inside_the_rules_survive_and_a_blank_is_set_aside(ruled):
         fund(cost=""),
     )
     assert [move.outcome for move in decision.moves] == ["call", "outranked", "outranked", "open"]
+    assert "Your claim, limited (it shortens the label" in section(decision, "Promotional claims map: Zorvexa")
     assert "Move D lacks cost" in section(decision, "Not weighed")
 
 
