@@ -52,21 +52,25 @@ def detector_named(name: str) -> str:
 
 
 def _in_reading_order(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
-    """By weight, less for one that repeats a weightier finding's news or only its detector."""
+    return [row for _, row in weighed(snapshot, rows)]
+
+
+def weighed(snapshot: Snapshot, rows: list[Row]) -> list[tuple[float, Row]]:
+    """Weightiest first. One that repeats a weightier finding's news, or only its detector, weighs less."""
     told: Counter[tuple[str, str]] = Counter()
     said: defaultdict[str, set[Hashable]] = defaultdict(set)
     by_day = sorted(rows, key=itemgetter("published_at"))
     latest = {(row["company_key"], row["detector"]): row["published_at"] for row in by_day}
-    weighed = []
+    found = []
     for row in sorted(rows, key=lambda row: -weight(row, snapshot.as_of)):
         company, marks, runs = row["company_key"], _marks(row), _runs(row["quote"] or "")
         repeats = bool(marks & said[company]) or 2 * len(runs & said[company]) > len(runs)
         repeats |= row["detector"] in _STATES and row["published_at"] < latest[company, row["detector"]]
         discount = _MORE_OF_THE_SAME ** told[company, row["detector"]] * (_REPEATED if repeats else 1)
-        weighed.append((-weight(row, snapshot.as_of) * discount, row))
+        found.append((weight(row, snapshot.as_of) * discount, row))
         told[company, row["detector"]] += not repeats
         said[company] |= marks | runs
-    return [row for _, row in sorted(weighed, key=itemgetter(0))]
+    return sorted(found, key=itemgetter(0), reverse=True)
 
 
 def _marks(row: Row) -> set[Hashable]:

@@ -31,7 +31,7 @@ def listing(snapshot: Snapshot, name: str | None = None, *, versions: bool = Fal
 
 def diff(snapshot: Snapshot, drug: str, old: int | None, new: int | None, sections: Sequence[str] = ()) -> Row:
     earlier, later = _two_versions(snapshot, find_label(snapshot, drug), old, new)
-    before, after = _read(snapshot, earlier), _read(snapshot, later)
+    before, after = read_label(snapshot, earlier), read_label(snapshot, later)
     if sections:
         wanted = [find_sections(text, [before, after]) for text in sections]
         named = [(w.name, change(w.loinc or "", *_parts(w, before, after))) for w in wanted]
@@ -52,7 +52,7 @@ def compare(snapshot: Snapshot, a: str, b: str, sections: Sequence[str] = ()) ->
     first = find_label(snapshot, a)
     # So that `Lipitor Lipitor` is the holder's label against a repackager's copy.
     second = find_label(snapshot, b, other_than=first)
-    left, right = _read(snapshot, first), _read(snapshot, second)
+    left, right = read_label(snapshot, first), read_label(snapshot, second)
     wanted = [find_sections(text, [left, right]) for text in sections] or _clinical_sections(left, right)
     return {
         "a": {"label": title(first)} | first,
@@ -76,7 +76,7 @@ def _two_versions(snapshot: Snapshot, label: Row, old: int | None, new: int | No
     return held[old], held[new]
 
 
-def _read(snapshot: Snapshot, version: Row) -> Label:
+def read_label(snapshot: Snapshot, version: Row) -> Label:
     """From the stored text, whose hash is checked, so that all that is shown stands at its locator."""
     sections = snapshot.rows("SELECT * EXCLUDE (text) FROM gold.label_sections WHERE doc_id = ?", [version["doc_id"]])
     [document] = snapshot.rows("SELECT text_id FROM gold.documents WHERE doc_id = ?", [version["doc_id"]])
