@@ -54,6 +54,7 @@ def review(
             return print_json(written.model_dump(mode="json")) if json else print_brief(written.brief)
         held = reviews.seals(snapshot)
     rows = (
-        (row["seal"][:12], f"{row['made_at']:%Y-%m-%d %H:%M}", row["as_of"], ", ".join(row["top"] or ())) for row in held
+        (row["seal"][:12], f"{row['made_at']:%Y-%m-%d %H:%M}", row["as_of"], ", ".join(row["top"] or ()))
+        for row in held
     )
     return print_json(held) if json else print_table(["Seal", "Made (UTC)", "As of", "Top companies"], rows)

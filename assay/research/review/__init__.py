@@ -25,6 +25,8 @@ _AUTHOR = "assay review"
 
 def review(snapshot: Snapshot, companies: Sequence[str] = ()) -> Review:
     """Keeps the seal and then the review in bronze, unless it holds the same ones already."""
+    if snapshot.moment == "-infinity":
+        raise AssayError(f"this store had published nothing by {snapshot.known_at}")
     chosen, scope = _scope(snapshot, companies)
     gate = Gate(snapshot, "review")
     sealed = deliberate(snapshot, chosen, bench := Bench(snapshot, gate))

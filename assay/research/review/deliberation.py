@@ -118,4 +118,5 @@ def _case(row: Row, stakes: Stakes, hide: Callable[[str], str]) -> rules.Case:
     # A figure's line is a table's row, whose words tell nothing.
     quote = "" if row["terms"] or not row["locator"] else row["quote"] or ""
     sums = [stake.value, *(q.value for name, q in stake.operands.items() if name == "after")] if stake else []
-    return rules.Case(row["kind"], row["materiality"], hide(row["summary"]), hide(quote), tuple(map(abs, sums)), stake)
+    yearly = stake and stakes.yearly(row, stake)
+    return rules.Case(row["kind"], row["materiality"], hide(row["summary"]), hide(quote), tuple(map(abs, sums)), yearly)

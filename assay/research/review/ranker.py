@@ -11,9 +11,11 @@ from assay.research.review.shapes import Standing, Verdict
 from assay.research.review.texts import words_of
 from assay.store.snapshot import Row, Snapshot
 
-TOP_COMPANIES, FINDINGS, SCORED = 3, 5, 3
-# While other readers have something to say.
-_FROM_ONE_READER = 2
+TOP_COMPANIES, FINDINGS = 3, 5
+# What a company's best survivors count towards its score. One grave finding should beat a shelf of filings.
+SHARES = (1, 0.5, 0.25)
+# While others have something to say.
+_FROM_ONE_READER = _OF_ONE_COMPANY = 2
 _SAME_SUM = 0.1
 # What these find is on a screen or a newswire for all to see.
 _IN_PLAIN_SIGHT = ("danger_zone", "ownership", "deals")
@@ -42,7 +44,7 @@ def rank(snapshot: Snapshot, survivors: Sequence[Survivor]) -> Ranking:
         Standing(
             company_key=key,
             company=by_id[told[0].row["finding_id"]].verdict.company,
-            score=round(sum(candidate.weight for candidate in told[:SCORED]), 4),
+            score=round(sum(share * each.weight for share, each in zip(SHARES, told, strict=False)), 4),
             survivors=sum(survivor.verdict.company_key == key for survivor in survivors),
         )
         for key, told in by_company.items()
@@ -59,7 +61,7 @@ def _chosen(by_company: Mapping[str, list[Candidate]], top: Sequence[str]) -> li
     for key, told in by_company.items():
         earlier: Counter[str] = Counter()
         for n, candidate in enumerate(told):
-            crowds = earlier[candidate.row["detector"]] >= _FROM_ONE_READER
+            crowds = earlier[candidate.row["detector"]] >= _FROM_ONE_READER or (n >= _OF_ONE_COMPANY and bool(top[1:]))
             preferred.append(((key not in top, n > 0 and key in top, crowds, -candidate.weight), candidate))
             earlier[candidate.row["detector"]] += 1
     best = [candidate for _, candidate in sorted(preferred, key=lambda each: each[0])[:FINDINGS]]

@@ -29,7 +29,9 @@ class Candidate(NamedTuple):
 
 
 def nominate(snapshot: Snapshot, findings: Sequence[Row]) -> list[Candidate]:
-    latest = {_SERIES.get(row["kind"]): row["published_at"] for row in sorted(findings, key=lambda r: r["published_at"])}
+    latest = {
+        _SERIES.get(row["kind"]): row["published_at"] for row in sorted(findings, key=lambda r: r["published_at"])
+    }
     standing = [
         row
         for row in findings

@@ -16,9 +16,10 @@ _TREATED = re.compile(
     r"(?i)\b(?:treatment|management|prevention|prophylaxis) of (?:\w+ ){0,2}?(?:patients with |adults with )?"
     r"(?!patients|adults)([a-z][a-z' -]{4,60}?)(?= in | to | who | with | caused | due | and | or |[.,;:(]|$)"
 )
-_DENIED = re.compile(r"(?is)limitations? of use.*|[^.\n]*\bnot (?:indicated|recommended|for)\b[^.\n]*")
-# Further on, an older label's section is an essay that names many diseases.
-_OPENING = 1_500
+_DENIED = re.compile(r"(?i)\bnot indicated")
+# The rest of the section names diseases too: those that patients also have, and those of its trials.
+_INDICATED = re.compile(r"(?i)\bindicated,? (?:for|as|to|in combination)\b[^.\n]*(?:\n\s*[•·*-].*)*")
+_VAGUE = {"infections", "infection", "symptoms", "signs", "disease", "patients"}
 
 
 class Rival(NamedTuple):
@@ -30,7 +31,7 @@ class Market:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._labels = snapshot.rows(
-            """FROM gold.labels WHERE current
+            """FROM gold.labels WHERE current AND coalesce(brand, generic) NOT NULL
                ORDER BY role <> 'holder', NOT regexp_matches(coalesce(application, ''), '^(NDA|BLA)'),
                         published_at DESC, set_id"""
         )
@@ -82,7 +83,9 @@ class Market:
     @cached_property
     def _mechanisms(self) -> defaultdict[str, set[str]]:
         found = defaultdict(set)
-        for row in self._snapshot.rows("SELECT DISTINCT drug, mechanism FROM gold.dim_program WHERE mechanism NOT NULL"):
+        for row in self._snapshot.rows(
+            "SELECT DISTINCT drug, mechanism FROM gold.dim_program WHERE mechanism NOT NULL"
+        ):
             found[spelling(row["drug"])].add(row["mechanism"])
         return found
 
@@ -92,13 +95,14 @@ class Market:
         for row in self._snapshot.rows(
             "SELECT doc_id, text FROM gold.label_sections WHERE current AND loinc = ? AND depth = 0", [INDICATIONS]
         ):
-            text = _DENIED.sub(" ", row["text"])[:_OPENING]
-            found[row["doc_id"]] |= {*indications.split(text)[0], *map(indications.plain, _TREATED.findall(text))}
+            text = ". ".join(_INDICATED.findall(_DENIED.sub(" ", row["text"])))
+            named = {*indications.split(text)[0], *map(indications.plain, _TREATED.findall(text))}
+            found[row["doc_id"]] |= named - _VAGUE
         return found
 
 
 def _brand(label: Row) -> str:
-    return str(label["brand"] or label["set_id"]).lower()
+    return str(label["brand"] or label["generic"]).lower()
 
 
 def _drug(label: Row) -> str:

@@ -25,8 +25,7 @@ def _threshold(name: str, value: float, unit: str) -> Quantity:
 
 OF_A_YEAR = _threshold("least share of a year's revenue or burn", 0.02, "%")
 OF_ITS_WORTH = _threshold("least share of market cap or liquidity", 0.005, "%")
-PEER_WORDS = _threshold("share of words that makes a peer's sentence the same", 0.6, "%")
-PEER_COUNT = _threshold("peers that make it boilerplate", 2, "")
+PEER_WORDS = _threshold("share of words that makes a peer's sentence the same", 0.7, "%")
 HEADLINE_WORDS = _threshold("share of words that makes a headline the same", 0.7, "%")
 HEADLINE_SUM = _threshold("gap within which a headline's sum is the same", 0.02, "%")
 
@@ -36,6 +35,7 @@ _FEWEST_WORDS, _WORDS_BESIDE_A_SUM = 5, 2
 _STOCK_WORDING = ("added", "removed", "policy_mention", "policy_statement")
 _UNSAID = ("deflection", "dropped_topic", "removed")
 _COMPUTED = ("danger_zone_entry", "danger_zone_exit", "tier_change")
+_GENRES = {"a release": "releases", "prepared remarks": "prepared remarks", "the top of MD&A": "tops of MD&A"}
 _ANNOUNCED = re.compile(r"(?i)(?:\bwe|\bthe company|\[COMPANY-\w+\]) (?:\w+ )?announced\b")
 
 
@@ -62,7 +62,7 @@ def too_small(case: Case, size: Size | None) -> Trial:
     share = Quantity.computed("share", "%", "abs(stake) / size", stake=case.stake, size=size.amount)
     least = OF_A_YEAR if size.is_yearly else OF_ITS_WORTH
     shown = str(share) if share.value >= 0.001 else f"{share.value:.3%}"
-    text = f"{case.stake.name.capitalize()}, {case.stake}, is {shown} of {size.amount.name}"
+    text = f"{case.stake.name.capitalize()}: {case.stake}, or {shown} of {size.amount.name}"
     text += f" ({size.amount}{f', to {size.day}' if size.day else ''}). Assumed threshold: {least}."
     sentence = Sentence(text=text, quantities=(share, least), dates=(size.day,) if size.day else ())
     return Trial(rule="too_small", outcome="veto" if share.value < least.value else "pass", sentence=sentence)
@@ -76,19 +76,21 @@ def boilerplate(case: Case, peers: Callable[[], Mapping[str, Wording]]) -> Trial
     if case.materiality >= _GRAVE:
         return _noted("boilerplate", "not_applicable", "standard words do not make so grave a fact common")
     held = {key: wording for key, wording in peers().items() if wording}
-    if len(held) < PEER_COUNT.value:
-        return _noted("boilerplate", "not_covered", f"it takes the reports of {PEER_COUNT} peers. Held: {len(held)}")
+    if not held:
+        return _noted("boilerplate", "not_covered", "no other company's risk factors or MD&A are held")
     nearest = [max(wording, key=lambda each: len(words & each[0])) for wording in held.values()]
     nearest.sort(key=lambda each: -len(words & each[0]))
     alike = [_place(sentence) for said, sentence in nearest if len(words & said) >= PEER_WORDS.value * len(words)]
     sharing = Quantity.counted("peers that share it", (source.locator for source in alike))
     compared = Quantity.counted("peers compared", held)
-    measured = f"{sharing} of {compared} peers' reports have a sentence with {PEER_WORDS} of its words or more"
-    threshold = f"Assumed threshold: {PEER_COUNT} peers"
-    if sharing.value < PEER_COUNT.value:
+    share, threshold = _shared(words, nearest[0][0]), f"Assumed threshold: {PEER_WORDS}"
+    if not alike:
+        measured = f"the nearest sentence of any peer ({compared} read) has {share} of its words"
         return _noted("boilerplate", "pass", f"{measured}. {threshold}")
-    text = f"{measured}, such as “{alike[0].quote}” {threshold}."
-    sentence = Sentence(text=text, sources=tuple(alike), quantities=(sharing, compared, PEER_WORDS, PEER_COUNT))
+    text = (
+        f"Peers that share it: {sharing} of {compared}. One has {share} of its words: “{alike[0].quote}” {threshold}."
+    )
+    sentence = Sentence(text=text, sources=tuple(alike), quantities=(sharing, compared, share, PEER_WORDS))
     return Trial(rule="boilerplate", outcome="veto", sentence=sentence)
 
 
@@ -97,20 +99,26 @@ def headline(case: Case, held: Sequence[Headline], hide: Callable[[str], str], o
         return _noted("headline", "not_applicable", "the finding is what the company did not say")
     if case.kind in _COMPUTED:
         return _noted("headline", "not_applicable", "the finding is Assay's own arithmetic")
-    told = [*_echoes(case, held, hide)]
-    if told:
+    if case.kind == "reworded":
+        # A headline that has the new date does not say that the date has moved.
+        case = case._replace(quote="")
+    if not case.quote and not case.sums:
+        return _noted("headline", "not_applicable", "the finding is a comparison, with no sum to look for")
+    if told := [*_echoes(case, held, hide)]:
         return Trial(rule="headline", outcome="veto", sentence=max(told, key=lambda echo: echo[0])[1])
     if own and case.kind == "subsequent_event" and _ANNOUNCED.search(case.quote):
         said = Sentence.quoting(own.locator, own.quote or "", "The note itself says that the company announced it:")
         return Trial(rule="headline", outcome="veto", sentence=said)
     if not held:
         return _noted("headline", "not_covered", "no release, prepared remarks or MD&A of that time is held")
-    genres = Counter(each.genre for each in held)
-    read = ", ".join(f"{genre}: {genres[genre]}" for genre in ("a release", "prepared remarks", "the top of MD&A"))
-    sought = [f"{HEADLINE_WORDS} of its words"] * bool(case.quote) + ["its sum"] * bool(case.sums)
-    if not sought:
-        return _noted("headline", "not_applicable", "the finding has neither words nor a sum to look for")
-    return _noted("headline", "pass", f"no sentence has {' or '.join(sought)} (documents read, {read})")
+    sought = [f"{HEADLINE_WORDS} of its words"] * bool(case.quote) + [f"its sum within {HEADLINE_SUM}"] * bool(
+        case.sums
+    )
+    read = Counter(each.genre for each in held)
+    note = f"no sentence has {' or '.join(sought)} (assumed). Read: "
+    note += ", ".join(f"{plural} ({read[genre]})" for genre, plural in _GENRES.items() if read[genre])
+    unheld = " or ".join(plural for genre, plural in _GENRES.items() if not read[genre])
+    return _noted("headline", "pass", note + f". No {unheld} of that time are held" * bool(unheld))
 
 
 def _echoes(case: Case, held: Sequence[Headline], hide: Callable[[str], str]) -> Iterator[tuple[float, Sentence]]:
@@ -119,15 +127,18 @@ def _echoes(case: Case, held: Sequence[Headline], hide: Callable[[str], str]) ->
         for sentence in each.sentences:
             said, lead = words_of(hide(sentence.text)), f"{each.genre[0].upper()}{each.genre[1:]}"
             if len(words) >= _FEWEST_WORDS and len(words & said) >= HEADLINE_WORDS.value * len(words):
-                found, total = (Quantity.counted("words", sorted(some)) for some in (words & said, words))
-                share = Quantity.computed("share of its words", "%", "found / total", found=found, total=total)
-                source = _place(sentence)
+                share, source = _shared(words, said), _place(sentence)
                 text = f"{lead}, with {share} of its words: “{source.quote}” Assumed threshold: {HEADLINE_WORDS}."
                 yield share.value, Sentence(text=text, sources=(source,), quantities=(share, HEADLINE_WORDS))
             elif len(topic & said) >= _WORDS_BESIDE_A_SUM and _states(sentence.text, case.sums):
                 source = _place(sentence)
                 text = f"{lead}, with the same sum: “{source.quote}” Assumed threshold: within {HEADLINE_SUM}."
                 yield len(topic & said) / len(topic), Sentence(text=text, sources=(source,), quantities=(HEADLINE_SUM,))
+
+
+def _shared(words: frozenset[str], said: frozenset[str]) -> Quantity:
+    found, total = (Quantity.counted("words", sorted(some)) for some in (words & said, words))
+    return Quantity.computed("share of its words", "%", "found / total", found=found, total=total)
 
 
 def _states(text: str, sums: Sequence[float]) -> bool:

@@ -109,7 +109,9 @@ def _decisions(sealed: Sealed) -> tuple[object, ...]:
 
 
 def _received(home: Home, work: Work) -> datetime:
-    return next(entries[0].retrieved_at for entries in bronze.ledger(home).values() if entries[0].file_id == work.doc_id)
+    return next(
+        entries[0].retrieved_at for entries in bronze.ledger(home).values() if entries[0].file_id == work.doc_id
+    )
 
 
 def _hash(content: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from assay.evidence import amounts
@@ -17,6 +17,7 @@ _YEAR_DAYS = range(350, 380)
 _LEAST_SUM = 10_000
 # The words of these are about their dollars. In a reworded sentence or a question, a sum is beside the point.
 _ABOUT_THEIR_DOLLARS = ("added", "subsequent_event", "policy_statement")
+_RECURRING = ("revenue_at_risk", "provision_rate", "provision_outgrows_sales", "provision_lags_sales")
 _BALANCES = ("inventory_outgrows_sales", "receivables_outgrows_sales")
 
 
@@ -60,11 +61,11 @@ class Stakes:
     def __init__(self, snapshot: Snapshot, findings: Sequence[Row]) -> None:
         terms = (row[side] for row in findings for side in ("before_terms", "terms"))
         rows = snapshot.rows(
-            """SELECT figure_id, value FROM gold.figures
+            """SELECT figure_id, value, period_start, period_end FROM gold.figures
                WHERE unit = 'USD' AND figure_id IN (SELECT unnest(string_split(?, ' ')))""",
             [" ".join(figure_id for listed in terms for _, figure_id in split_terms(listed))],
         )
-        self._dollars: dict[str, float] = {row["figure_id"]: row["value"] for row in rows}
+        self._figures = {row["figure_id"]: row for row in rows}
 
     def of(self, row: Row) -> Quantity | None:
         """The change where there are two amounts, and else the one. None for a finding that is not about dollars."""
@@ -77,6 +78,17 @@ class Stakes:
             return after
         stated = max(dollars_in(row["quote"] or ""), default=None)
         return Quantity.read("the largest sum stated", stated, "USD", row["locator"], row["quote"]) if stated else None
+
+    def yearly(self, row: Row, stake: Quantity) -> Quantity:
+        """What recurs is put at a yearly rate, since it is held against a year's business."""
+        figure = row["kind"] in _RECURRING and self._figures.get(next(split_terms(row["terms"]))[1])
+        if not figure or not figure["period_start"]:
+            return stake
+        middles = range(15, (figure["period_end"] - figure["period_start"]).days, 30)
+        months = Quantity.counted("months", (f"{figure['period_start'] + timedelta(n):%Y-%m}" for n in middles))
+        if not 0 < months.value < 12:
+            return stake
+        return Quantity.computed(f"{stake.name}, annualised", "USD", "sum * 12 / months", sum=stake, months=months)
 
     def _amount(self, row: Row, side: str) -> Quantity | None:
         if row[f"{side}terms"]:
@@ -94,16 +106,19 @@ class Stakes:
             base, sales = self._sum(then[1:]), self._sum(now[1:])
             if before and after and base and sales and base.value:
                 operands = {"before": before, "after": after, "base": base, "sales": sales}
-                return Quantity.computed("the excess", "USD", "abs(abs(after) - abs(before) * sales / base)", **operands)
+                return Quantity.computed(
+                    "the gap to last year's rate", "USD", "abs(abs(after) - abs(before) * sales / base)", **operands
+                )
         if row["kind"] in _BALANCES and before and after:
             return _change(before, after)
         return after if row["kind"] in ("revenue_at_risk", "noncurrent_inventory") else None
 
     def _sum(self, terms: list[str]) -> Quantity | None:
         signed = list(split_terms(listed := " ".join(terms)))
-        if not signed or any(figure_id not in self._dollars for _, figure_id in signed):
+        if not signed or any(figure_id not in self._figures for _, figure_id in signed):
             return None
-        return Quantity.summed("the amount", sum(sign * self._dollars[key] for sign, key in signed), "USD", listed)
+        total = sum(sign * self._figures[figure_id]["value"] for sign, figure_id in signed)
+        return Quantity.summed("the amount", total, "USD", listed)
 
 
 def dollars_in(text: str) -> list[float]:

@@ -4,14 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from assay.model.locator import Passage
 from assay.signals import prose
 from assay.store.snapshot import Row, Snapshot
 
-TOP_CHARACTERS = 8_000
+# The top of MD&A ends where the accounts begin, within these bounds.
+FEWEST_CHARACTERS, MOST_CHARACTERS = 5_000, 20_000
 MOST_PEERS = 12
 # A release comes out some weeks before its report, and the next quarter's may be the first to speak.
 DAYS_BEFORE, DAYS_AFTER = 60, 120
@@ -43,6 +44,10 @@ _PEER_REPORTS = f"""
     JOIN gold.documents USING (doc_id) JOIN gold.companies USING (company_key)
     GROUP BY company_key ORDER BY published_at DESC, company_key
 """
+_ACCOUNTS = re.compile(
+    r"(?i)\W*(?:(?:consolidated )?results of operations|operating results|financial (?:operations )?overview"
+    r"|components of .*|critical accounting .*|liquidity and capital resources|condensed consolidated .*)\W*"
+)
 _WORD = re.compile(r"\[[A-Z]+-[A-Z]+\]|[^\W\d_]{3,}|\d[\d,.]*\d")
 _ENDING = re.compile(r"(?:ing|ed|es|e|s|ly)$")
 _FILLER = re.compile(
@@ -51,6 +56,7 @@ _FILLER = re.compile(
 )
 
 
+@lru_cache(maxsize=20_000)
 def words_of(text: str) -> frozenset[str]:
     """The telling ones, without their endings."""
     words = (word if word[0] == "[" else word.lower() for word in _WORD.findall(text))
@@ -65,7 +71,7 @@ class Headline(NamedTuple):
 
 
 class Headlines:
-    """Releases and the top of MD&A count for their first characters, and prepared remarks in full."""
+    """Releases and MD&A count for their openings, and prepared remarks in full."""
 
     def __init__(self, snapshot: Snapshot, findings: Sequence[Row]) -> None:
         first = min((row["published_at"] for row in findings), default=snapshot.as_of) - timedelta(days=DAYS_BEFORE)
@@ -97,12 +103,13 @@ class Headlines:
 
 
 def _opening(pages: Iterable[Row]) -> Iterator[Row]:
-    """To the end of the line in which the characters run out."""
-    left = TOP_CHARACTERS
+    read = 0
     for page in pages:
-        if left > 0:
-            yield page | {"text": page["text"][: f"{page['text']}\n".find("\n", min(left, len(page["text"])))]}
-        left -= len(page["text"])
+        for line in page["text"].split("\n"):
+            if read >= MOST_CHARACTERS or (read >= FEWEST_CHARACTERS and _ACCOUNTS.fullmatch(line)):
+                return
+            yield page | {"text": line}
+            read += len(line)
 
 
 def _sentences(doc_id: str, spans: Iterable[Row]) -> list[prose.Prose]:

@@ -17,11 +17,12 @@ _VETOES_SHOWN = 5
 # A quarter, and the time allowed for an annual report, with some to spare.
 _OVERDUE_DAYS = 200
 _OUTCOMES: dict[Outcome, str] = {
-    "veto": "VETO",
-    "pass": "passed",
-    "not_covered": "COULD NOT BE APPLIED",
+    "veto": "VETOES",
+    "pass": "passes",
+    "not_covered": "CANNOT BE APPLIED",
     "not_applicable": "does not apply",
 }
+_SHORT_NAMES = {"too_small": "Size", "boilerplate": "Boilerplate", "headline": "Headline"}
 
 
 class Writer:
@@ -47,7 +48,11 @@ class Writer:
         return self._brief("Review", sections, [*warnings, *self._cautions(chosen)])
 
     def rulings(self, company_keys: Sequence[str] = ()) -> Brief:
-        listed = [each for each in self._sealed.rulings if each.verdict.company_key in (company_keys or self._sealed.companies)]
+        listed = [
+            each
+            for each in self._sealed.rulings
+            if each.verdict.company_key in (company_keys or self._sealed.companies)
+        ]
         sections = [self._ruling(_ruled(ruling.verdict), ruling) for ruling in listed]
         none = [] if sections else ["No reader put a finding forward, so nothing was ruled on."]
         return self._brief(f"Rulings under seal {self._seal[:12]}: review", sections, none)
@@ -121,9 +126,12 @@ class Writer:
             yield "No model ruled. The skeptics are three veto rules, with no rounds"
         for rule, name in rules.NAMES.items() if by_rules else ():
             counts = Counter(verdict.outcomes[rule] for verdict in by_rules)
-            yield f"Rule “{name}”: " + ", ".join(f"{said.lower()} {counts[key]}" for key, said in _OUTCOMES.items())
+            yield f"{_SHORT_NAMES[rule]} rule ({name}): " + ", ".join(
+                f"{said.lower()} {counts[key]}" for key, said in _OUTCOMES.items()
+            )
+        shares = ", ".join(map(str, ranker.SHARES))
         yield (
-            f"Assumptions: a score adds the weights of a company's best {ranker.SCORED} survivors. A weight is that of "
+            f"Assumptions: a score adds the weights of a company's best survivors, times {shares}. A weight is that of "
             f"`assay findings`, times {readers.OLD_NEWS} after {readers.CURRENT_DAYS} days"
         )
 
@@ -135,9 +143,15 @@ class Writer:
             kinds = defaultdict(dict[str, None])
             for row in absences(self._snapshot, company, readers.DETECTORS, silent):
                 kinds[row["kind"]][row["detector"]] = None
-            said = {"not_covered": "had no source", "not_found": "found nothing", "query_failed": "failed on a document"}
+            said = {
+                "not_covered": "had no source",
+                "not_found": "found nothing",
+                "query_failed": "failed on a document",
+            }
             if kinds:
-                yield f"{name}'s readers: " + "; ".join(f"{', '.join(kinds[kind])} {said[kind]}" for kind in sorted(kinds))
+                yield f"{name}'s readers: " + "; ".join(
+                    f"{', '.join(kinds[kind])} {said[kind]}" for kind in sorted(kinds)
+                )
 
     def _cautions(self, chosen: Sequence[Ruling]) -> Iterator[str]:
         today = self._sealed.as_of
@@ -170,7 +184,7 @@ def _ruled(verdict: Verdict) -> str:
 
 
 def _tried(trial: Trial) -> str:
-    return f"Rule “{rules.NAMES[trial.rule]}”, {_OUTCOMES[trial.outcome]}"
+    return f"{_SHORT_NAMES[trial.rule]} rule {_OUTCOMES[trial.outcome]}"
 
 
 def _argued(turn: Turn) -> Sentence:
