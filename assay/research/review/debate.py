@@ -1,11 +1,12 @@
 """Two skeptics and the reader argue a candidate over two rounds, and a synthesiser rules. None of them sees a name."""
 
 from collections.abc import Sequence
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from assay.evidence.models import Exhibit, ModelFailed, Models
+from assay.evidence.models import Exhibit, Models
 from assay.evidence.sentences import Gate
 from assay.model.locator import Locator
 from assay.model.sentences import Quantity, Sentence, Source, Statement
@@ -38,7 +39,8 @@ class Argument(BaseModel):
 class Hearing(NamedTuple):
     turns: tuple[Turn, ...]
     ruling: Turn | None
-    """None if the synthesiser's reason failed the gate, or it vetoed what no skeptic had objected to."""
+    why_not: str = ""
+    """Why the synthesiser has not ruled."""
 
 
 class Panel:
@@ -48,8 +50,8 @@ class Panel:
     def hear(self, finding: Sentence, trials: Sequence[Trial], mask: Mask) -> Hearing:
         """Raises ModelFailed."""
         claim = self._gate.judge(finding)
-        if not isinstance(claim, Statement):
-            raise ModelFailed("a finding that fails the gate is put to no model")
+        if not isinstance(claim, Statement) or not any(citation.quote for citation in claim.citations):
+            return Hearing((), None, "there were no verified words to argue from")
         measured = [self._gate.judge(trial.sentence) for trial in trials if trial.sentence]
         file = _File(claim, [each for each in measured if isinstance(each, Statement)], trials, mask)
         turns: list[Turn] = []
@@ -60,9 +62,11 @@ class Panel:
                 *self._turn("obviousness skeptic", number, file, turns),
             ]
             turns += self._turn("reader", number, file, turns)
-        last = self._turn("synthesiser", None, file, turns)
-        objected = any(not turn.stands and turn.speaker != "reader" for turn in turns)
-        return Hearing((*turns, *last), next((turn for turn in last if turn.stands or objected), None))
+        if not (last := self._turn("synthesiser", None, file, turns)):
+            return Hearing(tuple(turns), None, "the synthesiser's reason failed the gate")
+        if not last[0].stands and all(turn.stands for turn in turns if turn.speaker != "reader"):
+            return Hearing(tuple(turns), None, "the synthesiser vetoed what no skeptic had objected to")
+        return Hearing((*turns, *last), last[0])
 
     def _turn(self, speaker: Speaker, number: int | None, file: "_File", heard: Sequence[Turn]) -> list[Turn]:
         """Empty if the gate withholds the argument, which then nobody hears."""
@@ -78,17 +82,15 @@ class _File:
 
     def __init__(self, claim: Statement, measured: Sequence[Statement], trials: Sequence[Trial], mask: Mask) -> None:
         self._mask, statements = mask, [claim, *measured]
-        # The lines of a company's size would bury the few passages that bear on the finding.
+        # Of a measurement only its quotes, since the lines of a company's size would bury the rest.
         cited = [*claim.citations, *(source for each in measured for source in each.sources)]
         sources = dict.fromkeys(Source(locator=each.locator, quote=each.quote) for each in cited if each.quote)
-        self._passages = {f"passage {letter}": source for letter, source in zip("ABCDEFGH", sources, strict=False)}
+        self._passages = {f"passage {letter}": source for letter, source in zip(ascii_uppercase, sources, strict=False)}
         self._quantities: tuple[Quantity, ...] = tuple(q for each in statements for q in each.quantities)
         self._doc_ids = tuple(sorted({Locator.parse(place).doc_id for each in statements for place in each.locators}))
         notes = [f"{trial.rule}: {trial.note}" for trial in trials if trial.note]
         self._texts = {"finding": claim.text, "measurements": "\n".join([*(each.text for each in measured), *notes])}
         self._texts |= {label: source.quote or "" for label, source in self._passages.items()}
-        if not self._passages:
-            raise ModelFailed("a finding with no words to quote is put to no model")
 
     def exhibits(self, heard: Sequence[Turn]) -> list[Exhibit]:
         said = {f"{turn.speaker}, round {turn.round}": _heard(turn) for turn in heard}

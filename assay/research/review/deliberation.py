@@ -19,15 +19,16 @@ from assay.research.review.sizes import Stakes, size_of
 from assay.research.review.texts import Headlines, Peers
 from assay.store.snapshot import Row, Snapshot
 
-# So many failures in a row are a spent budget or a server that is down, and not one confidential document.
+# After so many failures in a row, the budget is spent or the model is of no use.
 _PATIENCE = 3
+_OF_ONE_CANDIDATE = ("confidential", "too_long")
 
 
 class Bench:
     """Puts candidates to the models while that works, and keeps the `warnings` on where it did not."""
 
     def __init__(self, snapshot: Snapshot, gate: Gate) -> None:
-        self._snapshot, models = snapshot, Models(snapshot)
+        models = Models(snapshot)
         unset = [role for role in ("judge", "synthesise") if not models.name(role)]
         self._panel = None if unset else Panel(models, gate)
         self._half_set = unset[0] if len(unset) == 1 else None
@@ -37,23 +38,23 @@ class Bench:
     def hear(self, row: Row, trials: Sequence[Trial], mask: Mask) -> Hearing:
         if not self._panel:
             return Hearing((), None)
-        if len(self._failures) < _PATIENCE:
+        if len(self._failures) >= _PATIENCE:
+            hearing = Hearing((), None, self._failures[-1])
+        else:
             try:
                 hearing = self._panel.hear(wording.finding(row), trials, mask)
-            except ModelFailed as failure:
-                self._failures.append(str(failure))
-            else:
                 self._failures.clear()
-                self._unheard["the synthesiser's ruling lacked grounds"] += not hearing.ruling
-                return hearing
-        self._unheard[self._failures[-1]] += 1
-        return Hearing((), None)
+            except ModelFailed as failure:
+                hearing = Hearing((), None, str(failure))
+                self._failures += [] if failure.outcome in _OF_ONE_CANDIDATE else [str(failure)]
+        self._unheard.update([] if hearing.ruling else [hearing.why_not])
+        return hearing
 
     @property
     def warnings(self) -> list[str]:
         if self._half_set:
             return [f"No model is set for the role {self._half_set}, so there was no debate and the rules decided."]
-        return [f"Candidates left to the rules: {n} ({cause})." for cause, n in self._unheard.items() if n]
+        return [f"Candidates left to the rules: {n} ({cause})." for cause, n in self._unheard.items()]
 
 
 def deliberate(snapshot: Snapshot, companies: Sequence[Row], bench: Bench | None = None) -> Sealed:
@@ -87,7 +88,7 @@ def deliberate(snapshot: Snapshot, companies: Sequence[Row], bench: Bench | None
             rules.boilerplate(case, lambda: peers.of(held[key])),
             rules.headline(case, headlines.around(row), hiding[key], own),
         )
-        turns, ruling = bench.hear(row, trials, masked[key]) if bench else ((), None)
+        turns, ruling, _ = bench.hear(row, trials, masked[key]) if bench else Hearing((), None)
         verdict = Verdict(
             **{name: row[name] for name in ("company_key", "detector", "finding_id", "published_at", "locator")},
             company=name_of(held[key]),

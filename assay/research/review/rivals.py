@@ -13,13 +13,17 @@ from assay.watch.watchlist import Watchlist
 
 INDICATIONS = "34067-9"
 _TREATED = re.compile(
-    r"(?i)\b(?:treatment|management|prevention|prophylaxis) of (?:\w+ ){0,2}?(?:patients with |adults with )?"
-    r"(?!patients|adults)([a-z][a-z' -]{4,60}?)(?= in | to | who | with | caused | due | and | or |[.,;:(]|$)"
+    r"(?i)\b(?:treatment|management|prevention|prophylaxis) of (?:[\w ]{0,40}?(?:patients|adults) with )?"
+    r"([a-z][a-z' -]{4,60}?)(?= in | to | who | with | caused | due | and | or |[.,;:(]|$)"
 )
+# A drug that lowers the risk of stroke in diabetics does not treat their diabetes.
+_AT_RISK = re.compile(r"(?i)(\brisk of [^.\n]*?) in [^.\n]*")
 _DENIED = re.compile(r"(?i)\bnot indicated")
 # The rest of the section names diseases too: those that patients also have, and those of its trials.
 _INDICATED = re.compile(r"(?i)\bindicated,? (?:for|as|to|in combination)\b[^.\n]*(?:\n\s*[•·*-].*)*")
-_VAGUE = {"infections", "infection", "symptoms", "signs", "disease", "patients"}
+_VAGUE = re.compile(
+    r"(?:the )?(?:infections?|symptoms|signs|disease|mild|moderate|acute)|.*\b(?:patients|adults?|following)\b.*"
+)
 
 
 class Rival(NamedTuple):
@@ -95,9 +99,9 @@ class Market:
         for row in self._snapshot.rows(
             "SELECT doc_id, text FROM gold.label_sections WHERE current AND loinc = ? AND depth = 0", [INDICATIONS]
         ):
-            text = ". ".join(_INDICATED.findall(_DENIED.sub(" ", row["text"])))
+            text = ". ".join(_INDICATED.findall(_AT_RISK.sub(r"\1", _DENIED.sub(" ", row["text"]))))
             named = {*indications.split(text)[0], *map(indications.plain, _TREATED.findall(text))}
-            found[row["doc_id"]] |= named - _VAGUE
+            found[row["doc_id"]] |= {name for name in named if not _VAGUE.fullmatch(name)}
         return found
 
 
