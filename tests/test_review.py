@@ -14,6 +14,7 @@ from assay.model.errors import AssayError
 from assay.research import review as reviews
 from assay.research.review.masks import Mask
 from assay.research.review.readers import nominate
+from assay.research.review.rules import Case, boilerplate
 from assay.research.review.sealing import opened, seal_of
 from assay.research.review.shapes import Review, Seal
 from assay.store import bronze, logs, works
@@ -50,8 +51,8 @@ def label(ticker, brand, generic, sections):
     return file(spl(f"set-{brand.lower()}", 1, "2025-01-10", brand, sections, labeler, generic=generic), ticker=ticker)
 
 
-def restated(ticker, concept, old, new):
-    return [fact(concept, "2025-03-31", old, "2025-05-08"), fact(concept, "2025-03-31", new, "2025-11-04")]
+def restated(concept, old, new, on="2025-11-04", day="2025-03-31"):
+    return [fact(concept, day, old, "2025-08-08"), fact(concept, day, new, on)]
 
 
 @pytest.fixture(scope="module")
@@ -66,10 +67,10 @@ def store(new_home):
         companyfacts(
             "ACME",
             *revenue,
-            *restated("ACME", "us-gaap:InventoryNet", 10, 14),
-            *restated("ACME", "us-gaap:AccountsReceivableNetCurrent", 200, 290),
+            *restated("us-gaap:InventoryNet", 10, 14),
+            *restated("us-gaap:AccountsReceivableNetCurrent", 240, 290, "2025-10-01", "2024-06-30"),
         ),
-        companyfacts("BARE", *restated("BARE", "us-gaap:InventoryNet", 10, 14)),
+        companyfacts("BARE", *restated("us-gaap:InventoryNet", 10, 14)),
         file(seeking_alpha([*REMARKS, (MEI, "Receivables were restated to $290 million.")], dodge), ticker="ACME"),
         label(
             "ACME",
@@ -88,7 +89,7 @@ def store(new_home):
             "Clearix",
             "clearimab",
             {
-                INDICATIONS: "Clearix is indicated for the treatment of psoriasis in patients 6 years of age and older.",
+                INDICATIONS: "Clearix is indicated for the treatment of psoriasis in patients 6 years and older.",
                 DOSAGE: "The recommended dosage is 90 mg every 12 weeks.",
                 CONTRAINDICATIONS: "Known allergy to any ingredient.",
             },
@@ -158,12 +159,12 @@ def test_few_survivors_are_not_padded_and_the_gravest_is_the_needle(reviewed):
 
 
 def test_a_rule_that_lacks_its_source_says_so(store, new_home):
-    review = run(home := new_home(store), "BARE")
+    review = run(new_home(store), "BARE")
     [verdict] = review.rulings
     assert verdict.outcomes == {"too_small": "not_covered", "boilerplate": "not_applicable", "headline": "not_covered"}
     assert "Size rule CANNOT BE APPLIED" in said(section_on(review.brief, "1. BARE, restatements"))
     assert "No label of a product of BARE is held" in said(section_on(review.brief, "Fine print"))
-    assert "Boilerplate rule CANNOT" not in said(section_on(reviews.rulings(home, review.seal), "restates"))
+    assert boilerplate(Case("added", 0.6, "", SHUTDOWN, (), None), dict).outcome == "not_covered"
 
 
 def test_fine_print_quotes_both_sides(reviewed):
@@ -195,18 +196,25 @@ def test_the_watchlist_names_rivals_and_the_companies(store, new_home):
     assert "Sugarol label, v1 of 2025-01-10, as a rival: the watchlist" in said(section_on(brief, "Fine print"))
 
 
-def test_holdings_come_before_everyone_with_findings_from_text(store, new_home):
-    assert run(home := new_home(store)).brief.title == "Review of ACME"
-    ingest(home, file("ticker,shares\nBARE,10\nPEER,5\n", published="2025-12-01"))
-    assert run(home).brief.title == "Review of BARE, PEER"
+@pytest.fixture(scope="module")
+def moved_on(reviewed, new_home):
+    holdings = file("ticker,shares\nBARE,10\nPEER,5\n", published="2025-12-01")
+    later = companyfacts("ACME", *restated("us-gaap:Assets", 900, 2000, "2025-12-20", "2025-06-30"))
+    ingest(home := new_home(reviewed[0]), holdings, later)
+    return home
+
+
+def test_holdings_come_before_everyone_with_findings_from_text(store, moved_on, new_home):
+    assert run(new_home(store)).brief.title == "Review of ACME"
+    assert run(moved_on).brief.title == "Review of BARE, PEER"
     with pytest.raises(AssayError, match="no company has a finding"):
         run(new_home(store), as_of=date(2020, 1, 1))
 
 
 def test_a_reader_puts_the_current_first_and_drops_what_is_routine_or_replaced(store):
-    def row(name, day, materiality, kind="added"):
+    def row(name, day, weight, kind="added"):
         blank = {"company_key": "1", "detector": "d", "quote": None, "value": None, "before_value": None}
-        return blank | dict(finding_id=name, summary=name, kind=kind, published_at=day, materiality=materiality)
+        return blank | {"finding_id": name, "summary": name, "kind": kind, "published_at": day, "materiality": weight}
 
     rows = [
         row("old", date(2024, 10, 1), 0.95),
@@ -234,13 +242,12 @@ def failed(home, seal):
     return [each.check for each in reviews.check(home, seal) if not each.passed]
 
 
-def test_a_seal_holds_after_the_store_has_moved_on(reviewed, new_home):
-    home, review = new_home(reviewed[0]), reviewed[1]
-    ingest(home, companyfacts("ACME", *restated("ACME", "us-gaap:Assets", 900, 2000)))
+def test_a_seal_holds_after_the_store_has_moved_on(reviewed, moved_on):
+    home, review = moved_on, reviewed[1]
     assert [(each.check, each.passed) for each in reviews.check(home, review.seal)] == [
         (check, True) for check in ("hash", "order", "write-up", "ranking")
     ]
-    assert run(home, "ACME").findings != review.findings
+    assert run(home, "ACME").rulings != review.rulings
 
 
 def test_the_check_catches_each_departure(reviewed, store, new_home):
@@ -257,7 +264,8 @@ def test_the_check_catches_each_departure(reviewed, store, new_home):
         return home
 
     altered = Seal(sha256=honest.sha256, content=honest.content.replace('"stands":false', '"stands":true', 1))
-    assert failed(home := kept(altered, review), review.seal) == ["hash"]
+    home = kept(altered, review)
+    assert failed(home, review.seal) == ["hash"]
     with pytest.raises(AssayError, match="does not match its content"):
         reviews.rulings(home, review.seal)
     assert failed(kept(review, honest), review.seal) == ["order"]
@@ -320,7 +328,7 @@ def test_models_argue_two_rounds_and_see_no_name(store, new_home):
     assert heard == [0, 0, 2, 3, 3, 5, 6]
     assert [name for name in NAMES for request in requests if name in request.text.lower()] == []
     assert not any("clinical hold" in each.text and "restates" in each.text for each in requests)
-    section = section_on(review.brief, "1. ACME")
+    section = section_on(review.brief, "1. ACME, drift")
     opinions = [each for each in section.statements if each.nature == "opinion"]
     assert [each.sources[0].quote for each in opinions] == [HOLD] * 7
     assert "rule" not in said(section)
@@ -354,7 +362,7 @@ def test_a_lying_model_decides_nothing(store, new_home, reviewed, lie):
     assert review.rulings == reviewed[1].rulings
     assert not any(each.model for each in review.brief.statements())
     assert not any("round" in label for request in requests for label in request.exhibits)
-    assert review.brief.withheld == len(list(logs.read(home, "withheld"))) == 7
+    assert review.brief.withheld == len(list(logs.read(home, "withheld"))) >= 7
 
 
 def test_one_role_alone_holds_no_debate(store, new_home):

@@ -54,7 +54,7 @@ LIMITS = (
         "Dosing burden",
         (_DOSAGE,),
         (
-            rf"(?:recommended|usual|initial|starting).*(?:{_OFTEN})",
+            rf"(?:recommended|usual|initial|starting) (?:\w+ ){{0,3}}dos.*(?:{_OFTEN})",
             _OFTEN,
             r"\b(?:infusion|injection|inhalation|daily)\b",
         ),
@@ -63,7 +63,8 @@ LIMITS = (
 _LIMITATIONS = re.compile(r"(?i)\W*(?:[\d.]+ )?(?:important )?limitations? of use\W*")
 # openFDA runs a section's heading into its first sentence.
 _RUN_IN = re.compile(
-    r"^[•·*\s]*(?:(?:\d+ )?(?i:contraindications|indications (?:and|&) usage|dosage (?:and|&) administration) (?=[A-Z•]))?•?"
+    r"^[•·*\s]*(?:(?:\d+ )?(?i:contraindications|indications (?:and|&) usage|dosage (?:and|&) administration)"
+    r" (?=[A-Z•]))?•?"
 )
 _REFERENCE = re.compile(r"(?i)\s*(?:[\[(]see .*|\([\d., ]+\)\W*)$", re.S)
 
@@ -87,7 +88,8 @@ def statements(label: Label, limit: Limit, others: Sequence[Label] = ()) -> list
     body = [place for place in places if place not in highlights]
     if limit is CONTRAINDICATIONS:
         # The highlights list them, where the body argues each.
-        places = highlights or _unlike_first(part, body, others)
+        items = [place for place in highlights if part.text[place.start] in "•·*"]
+        places = items or highlights or _unlike_first(part, body, others)
     elif limit.cues:
         matching = (
             [place for place in some if re.search(cue, part.text[place], re.I)]
