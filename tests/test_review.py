@@ -51,8 +51,9 @@ def label(ticker, brand, generic, sections):
     return file(spl(f"set-{brand.lower()}", 1, "2025-01-10", brand, sections, labeler, generic=generic), ticker=ticker)
 
 
-def restated(concept, old, new, on="2025-11-04", day="2025-03-31"):
-    return [fact(concept, day, old, "2025-08-08"), fact(concept, day, new, on)]
+def restated(concept, old, new, month="2025-11"):
+    """Within a month, or the detector would take one restatement for an echo of another."""
+    return [fact(concept, "2025-03-31", old, f"{month}-03"), fact(concept, "2025-03-31", new, f"{month}-20")]
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +69,7 @@ def store(new_home):
             "ACME",
             *revenue,
             *restated("us-gaap:InventoryNet", 10, 14),
-            *restated("us-gaap:AccountsReceivableNetCurrent", 240, 290, "2025-10-01", "2024-06-30"),
+            *restated("us-gaap:AccountsReceivableNetCurrent", 240, 290, "2025-10"),
         ),
         companyfacts("BARE", *restated("us-gaap:InventoryNet", 10, 14)),
         file(seeking_alpha([*REMARKS, (MEI, "Receivables were restated to $290 million.")], dodge), ticker="ACME"),
@@ -199,7 +200,7 @@ def test_the_watchlist_names_rivals_and_the_companies(store, new_home):
 @pytest.fixture(scope="module")
 def moved_on(reviewed, new_home):
     holdings = file("ticker,shares\nBARE,10\nPEER,5\n", published="2025-12-01")
-    later = companyfacts("ACME", *restated("us-gaap:Assets", 900, 2000, "2025-12-20", "2025-06-30"))
+    later = companyfacts("ACME", *restated("us-gaap:Assets", 900, 2000, "2025-12"))
     ingest(home := new_home(reviewed[0]), holdings, later)
     return home
 
