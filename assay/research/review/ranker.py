@@ -17,6 +17,7 @@ SHARES = (1, 0.5, 0.25)
 # While others have something to say.
 _FROM_ONE_READER = _OF_ONE_COMPANY = 2
 _SAME_SUM = 0.1
+_OF_SURVIVAL = {"going_concern_doubt", "runway_guidance", "runway_guidance_change"}
 # What these find is on a screen or a newswire for all to see.
 _IN_PLAIN_SIGHT = ("danger_zone", "ownership", "deals")
 
@@ -37,8 +38,8 @@ def rank(snapshot: Snapshot, survivors: Sequence[Survivor]) -> Ranking:
     by_id = {survivor.verdict.finding_id: survivor for survivor in survivors}
     by_company: defaultdict[str, list[Candidate]] = defaultdict(list)
     for candidate in in_order(snapshot, [survivor.row for survivor in survivors]):
-        told, case = by_company[candidate.row["company_key"]], by_id[candidate.row["finding_id"]].case
-        if not any(_one_story(case, by_id[earlier.row["finding_id"]].case) for earlier in told):
+        told, survivor = by_company[candidate.row["company_key"]], by_id[candidate.row["finding_id"]]
+        if not any(_one_story(survivor, by_id[earlier.row["finding_id"]]) for earlier in told):
             told.append(candidate)
     standings = [
         Standing(
@@ -56,20 +57,23 @@ def rank(snapshot: Snapshot, survivors: Sequence[Survivor]) -> Ranking:
 
 
 def _chosen(by_company: Mapping[str, list[Candidate]], top: Sequence[str]) -> list[Candidate]:
-    """The best of each top company, then their next best, and other companies' only if places are left."""
+    """The best of each top company, and then the weightiest of the rest, whoever's they are."""
     preferred = []
     for key, told in by_company.items():
         earlier: Counter[str] = Counter()
         for n, candidate in enumerate(told):
             crowds = earlier[candidate.row["detector"]] >= _FROM_ONE_READER or (n >= _OF_ONE_COMPANY and bool(top[1:]))
-            preferred.append(((key not in top, n > 0 and key in top, crowds, -candidate.weight), candidate))
+            preferred.append(((n > 0 or key not in top, crowds, -candidate.weight), candidate))
             earlier[candidate.row["detector"]] += 1
     best = [candidate for _, candidate in sorted(preferred, key=lambda each: each[0])[:FINDINGS]]
     return sorted(best, key=lambda candidate: -candidate.weight)
 
 
-def _one_story(a: Case, b: Case) -> bool:
+def _one_story(one: Survivor, other: Survivor) -> bool:
     """Two readers may report one event, as a note's accrual that fell and MD&A's sentence on its reversal."""
+    a, b = one.case, other.case
+    if {a.kind, b.kind} <= _OF_SURVIVAL and one.verdict.published_at == other.verdict.published_at:
+        return True
     if a.summary == b.summary or (a.quote and a.quote == b.quote):
         return True
     if not (a.stake and b.stake and math.isclose(abs(a.stake.value), abs(b.stake.value), rel_tol=_SAME_SUM)):

@@ -25,7 +25,7 @@ def _threshold(name: str, value: float, unit: str) -> Quantity:
 
 OF_A_YEAR = _threshold("least share of a year's revenue or burn", 0.02, "%")
 OF_ITS_WORTH = _threshold("least share of market cap or liquidity", 0.005, "%")
-PEER_WORDS = _threshold("share of words that makes a peer's sentence the same", 0.7, "%")
+PEER_WORDS = _threshold("share of words that makes a peer's sentence the same", 0.6, "%")
 HEADLINE_WORDS = _threshold("share of words that makes a headline the same", 0.7, "%")
 HEADLINE_SUM = _threshold("gap within which a headline's sum is the same", 0.02, "%")
 

@@ -103,10 +103,11 @@ class Headlines:
 
 
 def _opening(pages: Iterable[Row]) -> Iterator[Row]:
-    read = 0
+    read, limit = 0, MOST_CHARACTERS
     for page in pages:
         for line in page["text"].split("\n"):
-            if read >= MOST_CHARACTERS or (read >= FEWEST_CHARACTERS and _ACCOUNTS.fullmatch(line)):
+            limit = FEWEST_CHARACTERS if _ACCOUNTS.fullmatch(line) else limit
+            if read >= limit:
                 return
             yield page | {"text": line}
             read += len(line)
