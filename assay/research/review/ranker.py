@@ -3,9 +3,10 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
-from assay.research.review.readers import Candidate, in_order
+from assay.research.review.readers import Candidate, in_order, is_old
 from assay.research.review.rules import Case
 from assay.research.review.shapes import Standing, Verdict
 from assay.research.review.texts import words_of
@@ -51,19 +52,21 @@ def rank(snapshot: Snapshot, survivors: Sequence[Survivor]) -> Ranking:
         for key, told in by_company.items()
     ]
     top = tuple(sorted(standings, key=lambda standing: -standing.score)[:TOP_COMPANIES])
-    chosen = [by_id[each.row["finding_id"]].verdict for each in _chosen(by_company, [s.company_key for s in top])]
+    keys = [standing.company_key for standing in top]
+    chosen = [by_id[each.row["finding_id"]].verdict for each in _chosen(by_company, keys, snapshot.as_of)]
     needle = min(chosen, key=_bluntness, default=None)
     return Ranking(top, tuple(verdict.finding_id for verdict in chosen), needle.finding_id if needle else None)
 
 
-def _chosen(by_company: Mapping[str, list[Candidate]], top: Sequence[str]) -> list[Candidate]:
-    """The best of each top company, and then the weightiest of the rest, whoever's they are."""
+def _chosen(by_company: Mapping[str, list[Candidate]], top: Sequence[str], today: date) -> list[Candidate]:
+    """The best of each top company, and then the weightiest of the rest, whoever's they are, with old news last."""
     preferred = []
     for key, told in by_company.items():
         earlier: Counter[str] = Counter()
         for n, candidate in enumerate(told):
             crowds = earlier[candidate.row["detector"]] >= _FROM_ONE_READER or (n >= _OF_ONE_COMPANY and bool(top[1:]))
-            preferred.append(((n > 0 or key not in top, crowds, -candidate.weight), candidate))
+            old = is_old(candidate.row["published_at"], today)
+            preferred.append(((n > 0 or key not in top, old, crowds, -candidate.weight), candidate))
             earlier[candidate.row["detector"]] += 1
     best = [candidate for _, candidate in sorted(preferred, key=lambda each: each[0])[:FINDINGS]]
     return sorted(best, key=lambda candidate: -candidate.weight)
