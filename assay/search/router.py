@@ -25,6 +25,8 @@ _SHORTEST_NAME = 3
 @dataclass
 class Route:
     companies: list[Company] = field(default_factory=list)
+    typed: dict[Company, str] = field(default_factory=dict)
+    """What the question called each company."""
     drugs: dict[Concept, str] = field(default_factory=dict)
     """Each by the name that was typed."""
     trials: list[str] = field(default_factory=list)
@@ -85,6 +87,7 @@ class Router:
         route.trials = [match[0] for match in _TRIAL.finditer(question) if self._is_trial(match[0])]
         for span, company in self._companies(_without(question, spent)):
             route.companies.append(company)
+            route.typed.setdefault(company, question[slice(*span)])
             spent.append(span)
         self._read_terms(_without(question, spent), route)
         for name in ("companies", "trials", "periods", "kinds"):

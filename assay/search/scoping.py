@@ -38,9 +38,9 @@ class Scoper:
         # An unapproved product can be called Constipation or Weight Loss.
         approved = (label for label in shelf.labels if _APPROVED.match(label.row["application"] or ""))
         labelled = sorted({(label.drugs[0], label.drugs[-1]) for label in approved})
-        self._vocabulary = Vocabulary(snapshot.home.vocabulary, labelled)
-        shelf.add_nicknames(self._vocabulary.nicknames)
-        self._router = Router(shelf, self._vocabulary, self._belongs)
+        self.vocabulary = Vocabulary(snapshot.home.vocabulary, labelled)
+        shelf.add_nicknames(self.vocabulary.nicknames)
+        self._router = Router(shelf, self.vocabulary, self._belongs)
 
     def route(self, question: str, filters: Filters) -> Route:
         route = self._router.route(question)
@@ -51,7 +51,7 @@ class Scoper:
             route.companies = given
         if filters.drugs:
             route.drugs = {
-                self._vocabulary.drug(name, self._clinical.other_names(name)): name for name in filters.drugs
+                self.vocabulary.drug(name, self._clinical.other_names(name)): name for name in filters.drugs
             }
         route.trials = list(filters.trials) or route.trials
         # A question that is all names, or all small words, still asks for something.

@@ -55,8 +55,8 @@ class Searcher:
         self.shelf, self.pages = Shelf(snapshot), Pages(snapshot.home)
         if not all(self.pages.frequency(text_id, "text_id") for text_id in self.shelf.documents):
             raise AssayError("the search index lacks some documents. `assay refresh` completes it")
-        self._clinical = Clinical(snapshot, self.shelf)
-        self._scoper = Scoper(snapshot, self.shelf, self.pages, self._clinical)
+        self.clinical = Clinical(snapshot, self.shelf)
+        self.scoper = Scoper(snapshot, self.shelf, self.pages, self.clinical)
 
     def search(
         self, question: str, filters: Filters | None = None, limit: int = 10, stage: Stage = "reranked"
@@ -66,10 +66,10 @@ class Searcher:
             raise AssayError("the limit must be at least 1")
         question, filters = question[:_LONGEST_QUERY].encode(errors="replace").decode(), filters or Filters()
         plain = stage == "bm25"
-        route = Route(runs=[(word,) for word in words(question)]) if plain else self._scoper.route(question, filters)
-        found, rankings = Found([], route.shown(), stage, [], self._scoper.uncovered(route)), []
+        route = Route(runs=[(word,) for word in words(question)]) if plain else self.scoper.route(question, filters)
+        found, rankings = Found([], route.shown(), stage, [], self.scoper.uncovered(route)), []
         things = lexical.sought(route, synonyms=stage not in ("bm25", "routed"))
-        for scope in self._scoper.scopes(route, filters):
+        for scope in self.scoper.scopes(route, filters):
             found.documents += [document.row for document in scope.documents]
             found.notes += scope.notes
             fits = Fits(scope.route, scope.documents)
@@ -77,16 +77,16 @@ class Searcher:
             modelled = bool(things and scope.documents) and found.stage in ("hybrid", "reranked")
             count = max(limit, meaning.CANDIDATES * modelled)
             ranked = self._by_words(scope.route, things, fits, scope.limits, count)
-            if any(candidate.locator in self._clinical.marks for candidate in ranked):
+            if any(candidate.locator in self.clinical.marks for candidate in ranked):
                 # What supersedes a page may lie just beyond the limit.
                 ranked = self._by_words(scope.route, things, fits, scope.limits, count + meaning.CANDIDATES)
             ranked = _by_passage(ranked, by_words, not plain)
             if modelled:
                 ranked = self._by_meaning(question, ranked, fits, scope.limits, by_words, found)
-            rankings.append([(candidate, by_words) for candidate in self._clinical.demoted(ranked)])
+            rankings.append([(candidate, by_words) for candidate in self.clinical.demoted(ranked)])
         # Each company's, or drug's, best page comes before any one's second.
         merged = {hit[0].page.key: hit for hit in chain(*zip_longest(*rankings)) if hit}
-        marks = self._clinical.marks
+        marks = self.clinical.marks
         found.hits = [_hit(hit, score, marks.get(hit.locator)) for hit, score in list(merged.values())[:limit]]
         found.notes = list(dict.fromkeys(found.notes))
         return found
@@ -96,7 +96,7 @@ class Searcher:
         embeddings = Embeddings(self._snapshot.home, self._settings.embedding_model)
         filters = Filters(companies)
         documents = [
-            d for scope in self._scoper.scopes(self._scoper.route("", filters), filters) for d in scope.documents
+            d for scope in self.scoper.scopes(self.scoper.route("", filters), filters) for d in scope.documents
         ]
         documents.sort(key=lambda document: document.row["published_at"], reverse=True)
         total = sum(document.row["page_count"] for document in documents)
