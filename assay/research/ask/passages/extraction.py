@@ -17,7 +17,7 @@ from assay.store.snapshot import Row, Snapshot
 
 _LONGEST_QUESTION = 1000
 _HITS, _SENTENCES, _EXCERPTS = 12, 3, 6
-_AS_GOOD, _OUTDATED, _YEAR_OLDER = 0.88, 0.7, 0.12
+_AS_GOOD, _OUTDATED, _YEAR_OLDER = 0.92, 0.7, 0.12
 _SAME_WORDS = 88
 
 
@@ -75,7 +75,8 @@ class _Extractor:
         return made
 
     def ranked(self, question: Question) -> list[Support]:
-        supports = list(map(Judge(question), gather(self._snapshot, self._searcher, question, self._hits)))
+        judge, pieces = Judge(question), gather(self._snapshot, self._searcher, question, self._hits)
+        supports = [judge(piece) for piece in pieces if judge.bears_on(piece)]
         dated = [s.piece.document.published for s in supports if not s.lack and not s.piece.document.drugs]
         newest = max(filter(None, dated), default=date.min)
         marks = self._searcher.clinical.marks

@@ -15,8 +15,10 @@ _ITEM = re.compile(r"[•●◦▪■·*]|[-–—] |\(?\w{1,3}\) |\d\d?\. ")
 _FIGURE = re.compile(r"(?<![\w.,-])(?!(?:19|20)\d\d\b|[0-3]?\d,(?!\d)|\(\d\))\(?\$?\d[\d,.]*(?![\w-])")
 # A PDF's row has no bars: a label, and then only figures.
 _BARE_ROW = re.compile(r"[^.]{2,80}?(?: [$(]*[\d—–*][\d,.]*\)? ?%?\)?| \$){3,}")
+# A line of a table of contents, or of a list of exhibits.
+_INDEX = re.compile(r"(?i)[| ]*(?:(?:item |note )?\d+[A-C]?\.(?:\d+\W*)?|part I+\.?) \|")
 _FIELD = re.compile(r"[A-Z][^:.]{2,40}: \S")
-_CLAUSE = re.compile(r"(?<=[;:]) (?=\S)| (?=\([a-z]{1,4}\) )")
+_CLAUSE = re.compile(r"(?<=[;:]) (?=\S)| (?=\([a-z]{1,4}\) |WHEREAS)|(?<=,) (?=provided|which|and|including|without|subject)")
 _UNITS = re.compile(r"(?i)\b(?:dollars |amounts )?in (?:thousands|millions|billions)\b")
 
 
@@ -74,6 +76,8 @@ def pieces(document: Shelved, pages: Mapping[int, Passage]) -> list[Piece]:
         since_heading += 1
         if paragraph.is_row or _BARE_ROW.fullmatch(text):
             is_text = sum(map(bool, row_cells(text))) <= 2 and len(text) > _LONGEST_HEADING
+            if _INDEX.match(text):
+                continue
             if not is_text:
                 table.add(piece(paragraph), heading, found)
                 continue
@@ -125,10 +129,7 @@ class _Table:
         is_dated = all(re.search(r"(?:19|20)\d\d|(?i:ended|change)", cell) for cell in cells[:2])
         if len(cells) == 1 and not has_figures and not is_dated and self._header:
             row.is_heading, self._group = True, row
-        elif not self._header or (not has_figures and (is_dated or not (self._has_body or re.search(r"\d", row.text)))):
-            row.is_heading = not has_figures
-            self._head(row)
-        elif not has_figures and not self._has_body and _UNITS.search(row.text):
+        elif not has_figures and (is_dated or not self._header or not (self._has_body or _has_data(row.text))):
             row.is_heading = True
             self._head(row)
         else:
@@ -136,6 +137,11 @@ class _Table:
             row.frame = (*self._header, *filter(None, [self._group]))
             if caption := next((piece for piece in earlier[::-1] if not (piece.is_row or piece.is_heading)), None):
                 row.heading = f"{heading} {caption.text if caption.text.endswith(':') else ''}"
+
+
+def _has_data(row: str) -> bool:
+    """A table of patents has only years in its body."""
+    return bool(re.search(r"\d", row)) and not _UNITS.search(row)
 
 
 def _paragraphs(document: Shelved, pages: Mapping[int, Passage]) -> Iterator[Prose]:

@@ -1,7 +1,7 @@
 """A question as things that an answer must be about, and things that it should say."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -20,7 +20,9 @@ from assay.store.snapshot import Snapshot
 
 Role = Literal["company", "deal", "drug", "trial", "name", "topic"]
 
-_ALIKE, _SLIGHT, _FOCUS = 0.9, 0.25, 1.4
+_ALIKE, _SLIGHT, _FOCUS = 0.88, 0.25, 1.4
+_DEALS = "SELECT target, list(doc_id) AS ids FROM gold.deals WHERE target NOT NULL GROUP BY 1 ORDER BY 1"
+_FEW, _RARE = 20, 0.02
 _CALL = re.compile(r"(?i)\b(?:the|its|their|\d+|latest|last|recent|quarter) (calls?)\b")
 _CODE = re.compile(r"\b(?i:phase) ?(?:[1-4]|I+)[ab]?\b|\b[A-Za-z]{1,12}-?\d+[A-Za-z\d]*\b")
 _SUFFIXES = r"(?i)\b(?:inc|corp\w*|co|ltd|plc|pharma\w*|therapeutics|bio(?:sciences?|pharma)?|sciences|holdings)\b\.?"
@@ -99,8 +101,8 @@ def read(snapshot: Snapshot, searcher: Searcher, text: str) -> Question:
     route = searcher.scoper.route(text, Filters())
     if _CALL.search(text) and "call" not in route.kinds:
         route.kinds.append("call")
-    reader = _Reader(searcher, text, route)
-    terms = [*reader.deals(snapshot), *reader.companies(), *reader.codes(), *reader.rest()]
+    reader = _Reader(snapshot, searcher, text, route)
+    terms = [*reader.deals(), *reader.companies(), *reader.codes(), *reader.rest()]
     terms = list({frozenset(term.spellings): term for term in terms}.values())
     want, topics = wanted_by(text), [term for term in terms if term.role == "topic"]
     counted = None
@@ -124,11 +126,17 @@ def read(snapshot: Snapshot, searcher: Searcher, text: str) -> Question:
     return Question(text, route, want, tuple(terms), counted, strangers)
 
 
+def _starts(spellings: Iterable[Words], names: Iterable[str]) -> bool:
+    """Sildenafil is on the label of sildenafil citrate, but oxycodone's is not that of a combination."""
+    alone = [words(name) for name in names if not re.search(r"(?i),| and ", name)]
+    return any(name[: len(spelling)] == spelling and not name[len(spelling) + 1 :] for name in alone for spelling in spellings)
+
+
 class _Reader:
     """Each step takes its words out of the question, and leaves the rest to the next."""
 
-    def __init__(self, searcher: Searcher, text: str, route: Route) -> None:
-        self._searcher, self._route, self._left = searcher, route, text
+    def __init__(self, snapshot: Snapshot, searcher: Searcher, text: str, route: Route) -> None:
+        self._snapshot, self._searcher, self._route, self._left = snapshot, searcher, route, text
         self._vocabulary = searcher.scoper.vocabulary
         self._text_ids = {d.row["doc_id"]: d.text_id for d in searcher.shelf.documents.values()}
         # In a headline or in capitals, a capital marks no name.
@@ -144,9 +152,9 @@ class _Reader:
         self._left = re.sub(pattern, "|", self._left)
         return found[0] if found else None
 
-    def deals(self, snapshot: Snapshot) -> Iterator[Term]:
+    def deals(self) -> Iterator[Term]:
         """An agreement calls its target "the Company", and is filed under nobody."""
-        for row in snapshot.rows("SELECT target, list(doc_id) AS ids FROM gold.deals WHERE target NOT NULL GROUP BY 1"):
+        for row in self._snapshot.rows(_DEALS):
             name = re.findall(r"\w+", re.sub(_SUFFIXES, "", row["target"]))
             if not name or words(name[0]) in self._vocabulary.concepts:
                 continue
@@ -157,7 +165,7 @@ class _Reader:
 
     def companies(self) -> Iterator[Term]:
         for company in self._route.companies:
-            if typed := self._take(re.escape(self._route.typed[company])):
+            if typed := self._take(re.escape(re.sub(r" (?:and|&)$", "", self._route.typed[company]))):
                 own = frozenset(document.text_id for document in self._searcher.shelf.of_company[company.key])
                 names = (words(typed), words(re.sub(_SUFFIXES, "", str(company))))
                 yield Term(typed, "company", dict.fromkeys(filter(None, names), 1), documents=own)
@@ -171,7 +179,7 @@ class _Reader:
             spelling = words(code)
             if spelling not in self._vocabulary.concepts and not re.fullmatch(r"(?i)q[1-4]|covid-?19", code):
                 self._take(re.escape(code))
-                yield Term(code, "name", {spelling: 1})
+                yield self._drug(code, spelling) or Term(code, "name", {spelling: 1})
 
     def _records(self, name: str) -> frozenset[str]:
         titled = re.compile(rf"(?i)(?:^|\(){re.escape(name.replace(' ', ''))}[ ,)]")
@@ -193,15 +201,30 @@ class _Reader:
                 yield term
             start, before = stop, term
 
+    def _drug(self, said: str, spelling: Words) -> Term | None:
+        """With its other names, and its labels: those under the name that was typed, if there are any."""
+        concept = self._vocabulary.concepts.get(spelling)
+        if concept and not concept.is_drug:
+            return None
+        others = self._searcher.clinical.other_names(said)
+        spellings = dict.fromkeys(self._vocabulary.drug(said, others).spellings, 1.0)
+        labels = [label for label in self._searcher.shelf.labels if _starts(spellings, label.drugs)]
+        is_approved = any(re.match("A?NDA|BLA", label.row["application"] or "") for label in labels)
+        # A registry's "drug" can be Water, and an unapproved product can be called Pain Relief.
+        is_rare = self._searcher.pages.frequency(spelling[0]) <= max(_FEW, len(self._searcher.pages) * _RARE)
+        if not (concept or drugs.is_generic(said.lower()) or (is_rare and (others or is_approved))):
+            return None
+        named = [label for label in labels if spelling in map(words, label.drugs)]
+        return Term(said, "drug", spellings, documents=frozenset(label.text_id for label in named or labels))
+
     def _term(self, said: str, spelling: Words, *, opens: bool) -> Term | None:
         listed, concept = lexicon(), self._vocabulary.concepts.get(spelling)
         if not all(spelling) or said.lower() in self._vocabulary.ignored - {"address", "response"}:
             return None
         spellings = dict.fromkeys(concept.spellings if concept else [spelling], 1.0)
-        if concept and concept.is_drug or drugs.is_generic(said.lower()):
-            labels = [d for d in self._searcher.shelf.labels if spellings.keys() & set(map(words, d.drugs))]
-            named = [label for label in labels if spelling in map(words, label.drugs)]
-            return Term(said, "drug", spellings, documents=frozenset(label.text_id for label in named or labels))
+        is_listed = any(spelling in known for known in (listed.alike, listed.sections, listed.framing, listed.slight))
+        if not is_listed and (drug := self._drug(said, spelling)):
+            return drug
         is_capital = self._has_case and said != said.lower() and not (opens and said.istitle())
         if not concept and spelling in listed.framing:
             return None
@@ -209,9 +232,7 @@ class _Reader:
             return Term(said, "trial", spellings, documents=records)
         is_plain = concept or spelling in listed.alike or spelling in listed.sections or re.fullmatch(MONTH, said)
         if is_capital and not is_plain and len(said) > 1:
-            labels = [d for d in self._searcher.shelf.labels if any(spelling[0] in words(n) for n in d.drugs)]
-            own = frozenset(label.text_id for label in labels if any(words(n)[:1] == spelling for n in label.drugs))
-            return Term(said, "drug" if own else "name", spellings, documents=own)
+            return Term(said, "name", spellings)
         alike = {other for own in spellings for other in listed.alike.get(own, ())}
         is_slight = spelling in listed.slight or (said.endswith("ly") and not alike)
         rarity = min(map(self._searcher.pages.rarity, spellings))

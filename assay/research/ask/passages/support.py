@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 from assay.research.ask.passages import timing
 from assay.research.ask.passages.pieces import Piece
@@ -43,6 +45,10 @@ class Support:
     """Whether the sentence before it must be quoted too."""
 
 
+def _gap(some: Iterable[int], others: Iterable[int]) -> int:
+    return min(abs(one - other) for one, other in product(some, others))
+
+
 class Judge:
     def __init__(self, question: Question) -> None:
         self._question, self._topics = question, question.of("topic")
@@ -64,10 +70,17 @@ class Judge:
                         continue
                     credit *= _SCATTERED
                 spots[term][at] = max(credit, spots[term].get(at, 0))
-            for term, root in self._roots:
+            for term, root in self._roots if len(word) > _SHORTEST_ROOT else ():
                 if word.startswith(root):
                     spots[term].setdefault(at, _SCATTERED)
         return dict(spots)
+
+    def bears_on(self, piece: Piece) -> bool:
+        """Whether it is worth judging."""
+        near = (piece, *piece.frame, *filter(None, [piece.before]))
+        has_term = any(term.role != "company" and not term.is_slight for part in near for term in self._spots(part.text))
+        is_bare = all(term.role == "company" or term.is_slight for term in self._question.terms)
+        return has_term or is_bare or bool(piece.document.drugs) or piece.document.kind == "trial record"
 
     def __call__(self, piece: Piece) -> Support:
         question, own = self._question, self._spots(piece.text)
@@ -122,8 +135,7 @@ class Judge:
         for term in self._topics:
             first = term.follows
             if first and first.role == "topic" and term in own and first in own and not first.is_slight:
-                gap = min(abs(one - other) for one in own[term] for other in own[first])
-                credits[term] *= 1 if gap <= _COMPOUND else _APART
+                credits[term] *= 1 if _gap(own[term], own[first]) <= _COMPOUND else _APART
         for text, worth in around:
             for term, spots in self._spots(text).items():
                 credits[term] = max(credits[term], worth * max(spots.values()))
@@ -154,6 +166,9 @@ class Judge:
         text = " ".join([piece.text, *(item.text for item in piece.items)])
         found = [m for m in answers_in(text, want) if want == "cause" or not re.search(rf"\b{re.escape(m[0])}\b", question.text)]
         spots = [len(words(text[: match.start()])) for match in found]
+        if want == "name":
+            asked = {at + step for own in self._spots(piece.text).values() for at in own for step in (0, 1)}
+            return [at for at in spots if at not in asked]
         if question.counted and not piece.is_row and piece.document.kind != "trial record":
             things = self._spots(piece.text).get(question.counted, {})
             return [at for at in spots if any(-_COMPOUND <= thing - at <= _SCATTER for thing in things)]
@@ -184,14 +199,16 @@ class Judge:
             if term not in own and any(set(other) <= said for other in term.opposites):
                 return f"it says the opposite of {term.typed}"
         is_sectioned = any(self._in_section(piece, term) for term in self._topics)
-        telling = [term for term in self._topics if not term.is_slight] or self._topics or question.subjects
+        speaker = self._spots(f"{piece.turn.speaker} {piece.turn.affiliation}") if piece.turn else {}
+        telling = [term for term in self._topics if not term.is_slight and term not in speaker]
+        telling = telling or [t for t in question.terms if t not in speaker and document.text_id not in t.documents]
         framed = [self._spots(part.text) for part in piece.frame]
         is_cause = question.want == "cause" and _CONTINUES.match(piece.text)
-        if not (is_sectioned or is_cause or any(term in spots for spots in (own, *framed) for term in telling)):
+        if not (is_sectioned or is_cause or not telling or any(term in spots for spots in (own, *framed) for term in telling)):
             return "only its surroundings are to the point"
         if piece.is_heading and not piece.items or (len(said) < 4 and not (answers or piece.frame or ":" in piece.text)):
             return "it is only a heading"
-        if piece.turn and piece.turn.role != "executive" and not re.search(r"(?i)\banalysts?\b|\bask", question.text):
+        if piece.turn and piece.turn.role in ("analyst", "operator") and not re.search(r"(?i)\banalysts?\b|\bask", question.text):
             return "no executive said it"
         is_forecast = question.want in FIGURES and question.looks_ahead and not document.drugs
         if is_forecast and not looks_ahead(f"{piece.heading} {piece.paragraph}") and not piece.is_row:
@@ -206,10 +223,11 @@ class Judge:
 
     def _is_plainly_about(self, own: Spots) -> bool:
         """A company's filing that names another says little of the other's own affairs."""
+        strangers = self._question.strangers
         topical = [spot for term in self._topics for spot in own.get(term, ())]
         return all(
-            term in own and (not topical or min(abs(a - b) for a in own[term] for b in topical) <= _COMPOUND)
-            for term in self._question.strangers
+            term in own and _gap(own[term], topical or own[term]) <= (_COMPOUND if term in strangers else 2 * _SCATTER)
+            for term in self._question.of("name")
         )
 
     def _manner(self, piece: Piece, own: Spots, answers: list[int]) -> float:

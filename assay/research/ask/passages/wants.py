@@ -9,6 +9,7 @@ Want = Literal["money", "percent", "count", "amount", "dose", "date", "duration"
 FIGURES = ("money", "percent", "count", "amount", "dose")
 
 _WHAT = r"(?:^(?!(?:did|does|do|is|was|are|were|has|have|can|will|how|wh\w+)\b)|\bwhat(?:'s| is| was| are| were| will)\b)"
+_CHANGE = r"(?:gr[oe]w|increase|decrease|decline|rise|fall|drop|change|drag|impact|of (?:its|the|their))"
 # The first that matches decides.
 _ASKS: tuple[tuple[Want, str], ...] = (
     ("cause", r"\bwhy\b|\bwhat (?:\w+ )?(?:drove|drives|caused|explains?|led to|is driving)\b|\breasons?\b|\bdrivers?\b"),
@@ -16,6 +17,7 @@ _ASKS: tuple[tuple[Want, str], ...] = (
     ("duration", r"\bhow (?:long|often|soon|many (?:days|weeks|months|years|hours))\b|\bhalf.life\b"),
     ("count", r"\bhow many\b|\bnumber of\b|\bheadcount\b"),
     ("percent", r"\b(?:what|which) (?:\w+ )?(?:percent\w*|proportion|fraction)\b|\bwhat (?:share|portion) of\b"),
+    ("money", rf"\bhow much\b(?!.*\b{_CHANGE}).*\b(?:pa(?:y|id)|cost|spen[dt]|raised?|revenues?|sales|cash|fees?|owe)\b"),
     ("amount", r"\bhow (?:much|large|big|high|fast|old|effective)\b"),
     ("date", r"(?:^|, |\b(?:by|until|since|and) )when\b|\b(?:what|which) (?:date|year|month|day|quarter)\b"),
     ("name", r"(?:^|, |\b(?:to|with|from|by) )whom?\b|\b(?:which|what) (?:\w+ )?(?:compan(?:y|ies)|firm|bank|person)\b"),
@@ -25,6 +27,7 @@ _ASKS: tuple[tuple[Want, str], ...] = (
     ("percent", rf"{_WHAT}.*\b(?:rate|margin|percentage|market share|incidence|bioavailability)\b"),
     ("money", rf"{_WHAT}.*\b(?:price|fee|salary|compensation|cost|proceeds|upfront|budget|dividend|bonus)\b"),
     ("money", r"\bwhat (?:did|does|will|is) .*\bpay(?:ing)?\b|\b(?:what|at what) price\b"),
+    ("money", rf"{_WHAT}(?!.*\b{_CHANGE}).*\b(?:sales|revenues?|expenses?|spend\w*)\b"),
     ("amount", rf"{_WHAT}.*\b(?:sales|revenues?|expenses?|spend\w*|income|eps|ratio|median|average|size|growth)\b"),
 )
 
@@ -38,7 +41,11 @@ _MONEY = r"[$€£¥] ?\(?\d|\d (?:million|billion)\b(?! (?:shares|doses|people|
 _PERCENT = r"\d\)? ?(?:%|percent|basis points)|\b(?:single|double)[- ]digit|\bteens\b"
 _DATE = rf"(?<![$\d,.])\b(?:19|20)\d\d\b|\b(?:{MONTH})\b|(?i:\b(?:next|this|last) (?:year|quarter|month)|\byear.end)"
 _SPAN = rf"(?:\d|\b{_SPELLED}|\bone)\)?[ -](?i:business |calendar )?(?i:minute|hour|hr|day|week|month|year)s?\b(?! ended)"
-_CAPITALS = r"(?<=[\w,:;)] )(?!(?:Company|Parent|Phase|Inc|The|Agreement|FDA|Section)\b)[A-Z][A-Za-z]+"
+_NO_NAME = (
+    "Company|Parent|Phase|Inc|The|Agreement|Section|Chief|Executive|Financial|Officers?|Vice|President|Board|Directors?"
+    "|Committee|Annual|Report|Form|Item|Note|Act"
+)
+_CAPITALS = rf"(?<=[\w,:;)] )(?!(?:{_NO_NAME}|{MONTH})\b)[A-Z][A-Za-z]+"
 _ANSWERS: dict[Want, re.Pattern[str]] = {
     "money": re.compile(_MONEY),
     "percent": re.compile(_PERCENT),
