@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, zip_longest
 from operator import itemgetter
 from typing import Literal, get_args
@@ -58,6 +59,12 @@ class Searcher:
             raise AssayError("the search index lacks some documents. `assay refresh` completes it")
         self.clinical = Clinical(snapshot, self.shelf)
         self.scoper = Scoper(snapshot, self.shelf, self.pages, self.clinical)
+
+    @cached_property
+    def turns(self) -> dict[str, Row]:
+        """Who speaks on each page of a call, by locator."""
+        rows = self._snapshot.rows("SELECT locator, speaker, role, affiliation, question_page_no FROM gold.call_turns")
+        return {row["locator"]: row for row in rows}
 
     def search(
         self, question: str, filters: Filters | None = None, limit: int = 10, stage: Stage = "reranked"

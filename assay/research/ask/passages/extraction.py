@@ -16,7 +16,7 @@ from assay.search.searcher import Searcher
 from assay.store.snapshot import Row, Snapshot
 
 _LONGEST_QUESTION = 1000
-_HITS, _SENTENCES, _EXCERPTS = 12, 3, 6
+_HITS, _SENTENCES, _EXCERPTS = 10, 3, 6
 _AS_GOOD, _OUTDATED, _YEAR_OLDER = 0.92, 0.7, 0.12
 _SAME_WORDS = 88
 
@@ -75,8 +75,8 @@ class _Extractor:
         return made
 
     def ranked(self, question: Question) -> list[Support]:
-        judge, pieces = Judge(question), gather(self._snapshot, self._searcher, question, self._hits)
-        supports = [judge(piece) for piece in pieces if judge.bears_on(piece)]
+        judge, pieces = Judge(question), gather(self._searcher, question, self._hits)
+        supports = list(map(judge, judge.likeliest(pieces)))
         dated = [s.piece.document.published for s in supports if not s.lack and not s.piece.document.drugs]
         newest = max(filter(None, dated), default=date.min)
         marks = self._searcher.clinical.marks

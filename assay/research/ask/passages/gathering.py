@@ -12,16 +12,10 @@ from assay.search import index, lexical
 from assay.search.index import Page, PageKey
 from assay.search.searcher import Searcher
 from assay.search.shelf import Shelved, pages_of
-from assay.store.snapshot import Row, Snapshot
+from assay.store.snapshot import Row
 
-_PAGES = 14
+_PAGES = 10
 _UNPAGED = ("call", "label", "trial record", "paper")
-_TURNS = """
-    SELECT turn.page_no, turn.speaker, turn.role, turn.affiliation, coalesce(question.text, '') AS asked
-    FROM gold.call_turns AS turn LEFT JOIN (FROM gold.call_turns WHERE doc_id = $1) AS question
-      ON question.page_no = turn.question_page_no
-    WHERE turn.doc_id = $1
-"""
 
 
 def documents_for(searcher: Searcher, question: Question) -> list[Shelved]:
@@ -32,7 +26,7 @@ def documents_for(searcher: Searcher, question: Question) -> list[Shelved]:
     return [shelved[text_id] for text_id in sorted(set[str]().union(*(term.documents for term in question.subjects)))]
 
 
-def gather(snapshot: Snapshot, searcher: Searcher, question: Question, hits: list[Row]) -> list[Piece]:
+def gather(searcher: Searcher, question: Question, hits: list[Row]) -> list[Piece]:
     """Search's hits, and the pages that have the question's subjects and its words or their like."""
     documents = documents_for(searcher, question)
     text_ids = {document.row["doc_id"]: document.text_id for document in documents}
@@ -43,7 +37,7 @@ def gather(snapshot: Snapshot, searcher: Searcher, question: Question, hits: lis
     return [
         piece
         for text_id, numbers in sorted(wanted.items())
-        for piece in _read(snapshot, searcher, searcher.shelf.documents[text_id], numbers)
+        for piece in _read(searcher, searcher.shelf.documents[text_id], numbers)
     ]
 
 
@@ -73,17 +67,22 @@ def _pages(searcher: Searcher, question: Question, documents: list[Shelved]) -> 
         yield from (searcher.pages.read(address) for _, address in found)
 
 
-def _read(snapshot: Snapshot, searcher: Searcher, document: Shelved, numbers: set[int]) -> Iterator[Piece]:
+def _read(searcher: Searcher, document: Shelved, numbers: set[int]) -> Iterator[Piece]:
+    doc_id, is_paged = document.row["doc_id"], document.kind not in _UNPAGED
+    turns = {n: turn for n in numbers if document.kind == "call" and (turn := searcher.turns.get(f"{doc_id}#p{n}"))}
     # A sentence may run over from the page before, or on to the next.
-    reach = (0,) if document.kind in _UNPAGED else (-1, 0, 1)
-    keys = {str(PageKey(document.text_id, number + step)) for number in numbers for step in reach}
-    keys.add(str(PageKey(document.text_id, 1)))
+    near = {number + step for number in numbers for step in ((-1, 0, 1) if is_paged else (0,))}
+    wanted = {1, *near, *(turn["question_page_no"] or 1 for turn in turns.values())}
+    keys = [str(PageKey(document.text_id, number)) for number in wanted]
     found = (searcher.pages.read(address) for _, address in searcher.pages.best(index.among("page", keys), len(keys)))
     pages = {page.key.page_no: Passage(f"p{page.key.page_no}", page.printed_page, page.text) for page in found}
-    turns = snapshot.rows(_TURNS, [document.row["doc_id"]]) if document.kind == "call" else []
-    spoken = {row.pop("page_no"): Turn(**row) for row in turns}
-    for run in [{number: pages[number]} for number in sorted(pages)] if document.kind in _UNPAGED else [pages]:
+    texts = {number: page.text for number, page in pages.items()}
+    own = {number: pages[number] for number in sorted(near & pages.keys())}
+    for run in [own] if is_paged else [{number: page} for number, page in own.items()]:
         for piece in pieces(document, run):
             if (number := int(piece.page.part[1:])) in numbers:
-                piece.turn, piece.cover = spoken.get(number), pages[1].text if 1 in pages else ""
+                piece.cover = texts.get(1, "")
+                if turn := turns.get(number):
+                    asked = texts.get(turn["question_page_no"], "")
+                    piece.turn = Turn(turn["speaker"], turn["role"], turn["affiliation"], asked)
                 yield piece

@@ -48,6 +48,8 @@ class Term:
     follows: "Term | None" = None
     """The word just before it, with which it makes a compound such as "market share"."""
     is_slight: bool = False
+    is_rare: bool = False
+    """It names a particular thing, for which a page would have no other word."""
 
 
 @dataclass(frozen=True)
@@ -206,13 +208,14 @@ class _Reader:
         concept = self._vocabulary.concepts.get(spelling)
         if concept and not concept.is_drug:
             return None
+        # A registry's "drug" can be Water, and an unapproved product can be called Pain Relief.
+        if not concept and not self._is_rare([spelling]) and not drugs.is_generic(said.lower()):
+            return None
         others = self._searcher.clinical.other_names(said)
         spellings = dict.fromkeys(self._vocabulary.drug(said, others).spellings, 1.0)
         labels = [label for label in self._searcher.shelf.labels if _starts(spellings, label.drugs)]
         is_approved = any(re.match("A?NDA|BLA", label.row["application"] or "") for label in labels)
-        # A registry's "drug" can be Water, and an unapproved product can be called Pain Relief.
-        is_rare = self._searcher.pages.frequency(spelling[0]) <= max(_FEW, len(self._searcher.pages) * _RARE)
-        if not (concept or drugs.is_generic(said.lower()) or (is_rare and (others or is_approved))):
+        if not (concept or drugs.is_generic(said.lower()) or others or is_approved):
             return None
         named = [label for label in labels if spelling in map(words, label.drugs)]
         return Term(said, "drug", spellings, documents=frozenset(label.text_id for label in named or labels))
@@ -243,4 +246,9 @@ class _Reader:
         section = listed.sections.get(spelling)
         if section:
             spellings = {cue: _ALIKE for cue, own in listed.sections.items() if own == section} | spellings
-        return Term(said, "topic", spellings, weight, section=section, opposites=opposites, is_slight=is_slight)
+        is_rare = self._is_rare(spellings) and not (is_slight or section or re.search(r"(?:ed|ing)$", said))
+        return Term(said, "topic", spellings, weight, frozenset(), section, opposites, None, is_slight, is_rare)
+
+    def _is_rare(self, spellings: Iterable[Words]) -> bool:
+        pages = self._searcher.pages
+        return all(min(map(pages.frequency, each)) <= max(_FEW, len(pages) * _RARE) for each in spellings)

@@ -20,6 +20,7 @@ _ENOUGH_OF_A_STRANGER = 0.88
 # The credit for a word, by where it stands.
 _FRAME, _HEADING, _CONTINUED, _BEFORE, _PARAGRAPH, _PAGE = 0.95, 0.8, 0.9, 0.65, 0.5, 0.2
 _APART, _SCATTERED = 0.8, 0.85
+_JUDGED, _SUBJECT = 120, 5
 # In words.
 _REACH, _COMPOUND, _SCATTER, _SHORTEST_ROOT = 28, 4, 7, 6
 
@@ -75,12 +76,22 @@ class Judge:
                     spots[term].setdefault(at, _SCATTERED)
         return dict(spots)
 
-    def bears_on(self, piece: Piece) -> bool:
-        """Whether it is worth judging."""
-        near = (piece, *piece.frame, *filter(None, [piece.before]))
-        has_term = any(term.role != "company" and not term.is_slight for part in near for term in self._spots(part.text))
-        is_bare = all(term.role == "company" or term.is_slight for term in self._question.terms)
-        return has_term or is_bare or bool(piece.document.drugs) or piece.document.kind == "trial record"
+    def likeliest(self, pieces: list[Piece]) -> list[Piece]:
+        """Those that are worth judging, by a rough count of the question's words in and beside them."""
+
+        def promise(piece: Piece) -> float:
+            own = self._spots(piece.text)
+            beside = (piece.heading, *(part.text for part in (*piece.frame, *filter(None, [piece.before]))))
+            near = {term for text in beside for term in self._spots(text)}
+            return sum(
+                (term.weight or _SUBJECT) * (1 if term in own or self._by_place(piece, term) else _BEFORE * (term in near))
+                for term in self._question.terms
+            )
+
+        return sorted(pieces, key=promise, reverse=True)[:_JUDGED]
+
+    def _by_place(self, piece: Piece, term: Term) -> bool:
+        return piece.document.text_id in term.documents or self._in_section(piece, term)
 
     def __call__(self, piece: Piece) -> Support:
         question, own = self._question, self._spots(piece.text)
@@ -102,7 +113,7 @@ class Judge:
         """The texts whose words count for a piece, each with its credit."""
         document, question = piece.document, self._question
         around = [(part.text, _FRAME) for part in piece.frame] + [(item.text, _HEADING) for item in piece.items]
-        around += [(piece.heading, _HEADING), (piece.page.text, _PAGE)]
+        around += [(piece.heading, _FRAME if piece.is_row else _HEADING), (piece.page.text, _PAGE)]
         # A filing's paragraph has one subject. A speaker's may have ten.
         if len(piece.paragraph) < 1500:
             around.append((piece.paragraph, _PARAGRAPH))
@@ -142,7 +153,7 @@ class Judge:
         document = piece.document
         is_unowned = not document.company_key and any(document.text_id in term.documents for term in credits)
         for term in credits:
-            if document.text_id in term.documents or self._in_section(piece, term):
+            if self._by_place(piece, term):
                 credits[term] = 1
             elif is_unowned and (term.role == "company" or (term.role in ("name", "drug") and not document.drugs)):
                 # A deal's buyer and a trial's drug are named once, on the first page.
@@ -190,6 +201,8 @@ class Judge:
         if coverage < (_ENOUGH_OF_A_STRANGER if is_second_hand else ENOUGH):
             missing = [term.typed for term in self._topics if credits[term] < _BEFORE and not term.is_slight]
             return f"it does not speak of {', '.join(missing) or 'all that is asked'}"
+        if absent := [term.typed for term in self._topics if term.is_rare and not credits[term]]:
+            return f"its page does not speak of {', '.join(absent)}"
         if is_second_hand and not self._is_plainly_about(own):
             return "it is about somebody else"
         if question.want != "any" and not answers and not self._answers_by_section(piece):
@@ -204,6 +217,7 @@ class Judge:
         telling = telling or [t for t in question.terms if t not in speaker and document.text_id not in t.documents]
         framed = [self._spots(part.text) for part in piece.frame]
         is_cause = question.want == "cause" and _CONTINUES.match(piece.text)
+        telling += question.of("drug", "name") * piece.is_row
         if not (is_sectioned or is_cause or not telling or any(term in spots for spots in (own, *framed) for term in telling)):
             return "only its surroundings are to the point"
         if piece.is_heading and not piece.items or (len(said) < 4 and not (answers or piece.frame or ":" in piece.text)):

@@ -11,6 +11,8 @@ from assay.search.shelf import Period
 from assay.signals.dates import MONTHS
 
 _QUARTERS = ("first", "second", "third", "fourth")
+_REPORTED_WITHIN = 75
+_FLOW = re.compile(r"(?i)\b(?:sales|revenues?|expenses?|spend\w*|income|earnings|eps|loss|margin)\b")
 _PART_YEAR = re.compile(r"(?i)\b(?:quarter|Q[1-4]|(?:three|six|nine) months|half)\b")
 _WHOLE_YEAR = re.compile(r"(?i)\b(?:full.year|for the year|years? ended|annual)\b")
 _LONGER = re.compile(r"(?i)\b(?:(?:six|nine) months|first half|year.to.date|full.year|years? ended)\b")
@@ -26,8 +28,12 @@ def _fit(piece: Piece, asked: Period, question: Question) -> float:
     said = " ".join([*(part.text for part in piece.frame), piece.heading * piece.is_row, piece.text])
     if not _years(said) and piece.before:
         said = f"{piece.before.text} {said}"
+    if not _years(said) and _years(piece.heading):
+        said = f"{piece.heading} {said}"
     years, own = _years(said), document.period
     is_of = bool(own and own.year == asked.year and asked.quarter in (None, own.quarter or 4))
+    if asked.quarter and document.kind in ("release", "current report") and document.published:
+        is_of = 0 < (document.published - date(asked.year, 3 * asked.quarter, 28)).days < _REPORTED_WITHIN
     if asked.day:
         is_of = asked.day in (document.row["period_end"], document.published)
     # "In its 2024 annual report" dates the document, and not what it says.
@@ -53,7 +59,11 @@ def _fit(piece: Piece, asked: Period, question: Question) -> float:
             is_annual = not (own and own.quarter) and document.kind == "annual report"
             return 0 if is_annual or (others and not _names_quarter(said, asked.quarter)) else 0.95
         return 0.95 * is_of
-    partial = 0.8 if wants_figure and _PART_YEAR.search(said) and not _WHOLE_YEAR.search(said) else 1
+    partial = 1.0
+    is_quarterly = own and own.quarter and asked.year not in years
+    if wants_figure and not question.looks_ahead and (is_quarterly or _PART_YEAR.search(said)) and not _WHOLE_YEAR.search(said):
+        # A quarter's sales are not the year's, but what happened in a quarter happened in its year.
+        partial = 0 if _FLOW.search(question.text) and not _PART_YEAR.search(question.text) else 0.9
     if asked.year in years and not asked.day:
         return partial * (1 if is_of or not wants_figure or question.looks_ahead else 0.92)
     if is_of or (published and published.year == asked.year and not (wants_figure or asked.day)):
