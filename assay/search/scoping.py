@@ -50,9 +50,7 @@ class Scoper:
             route.runs += [words(str(company))[:1] for company in route.companies if company not in given]
             route.companies = given
         if filters.drugs:
-            route.drugs = {
-                self.vocabulary.drug(name, self._clinical.other_names(name)): name for name in filters.drugs
-            }
+            route.drugs = {self.vocabulary.drug(name, self._clinical.other_names(name)): name for name in filters.drugs}
         route.trials = list(filters.trials) or route.trials
         # A question that is all names, or all small words, still asks for something.
         named = [words(name) for name in (*filters.trials, *route.drugs.values())]

@@ -36,7 +36,9 @@ def reply(snapshot: Snapshot, searcher: Searcher, question: str, *, lexical: boo
         made = extractor.reply(asked, _SENTENCES)
         if shares and not made.sentences:
             made = replace(_joined(replies), sentences=[])
-    searched = Query(route="search", query=question, status="found" if found.hits else "not_found", rows=len(found.hits))
+    searched = Query(
+        route="search", query=question, status="found" if found.hits else "not_found", rows=len(found.hits)
+    )
     return replace(made, queries=[searched, *made.queries], warnings=list(dict.fromkeys(found.notes + made.warnings)))
 
 
@@ -109,7 +111,9 @@ def _chosen(answers: list[Support], most: int) -> list[Support]:
         return []
     best = answers[0]
     since = best.piece.document.published or date.min
-    peers = (s for s in answers if s.score >= _AS_GOOD * best.score and (s.piece.document.published or date.min) >= since)
+    peers = (
+        s for s in answers if s.score >= _AS_GOOD * best.score and (s.piece.document.published or date.min) >= since
+    )
     return _distinct(list(peers), most)
 
 

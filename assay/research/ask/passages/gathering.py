@@ -14,7 +14,7 @@ from assay.search.searcher import Searcher
 from assay.search.shelf import Shelved, pages_of
 from assay.store.snapshot import Row
 
-_PAGES = 10
+_PAGES, _RECORDS = 14, 2
 _UNPAGED = ("call", "label", "trial record", "paper")
 
 
@@ -46,8 +46,12 @@ def _pages(searcher: Searcher, question: Question, documents: list[Shelved]) -> 
         return index.any_of([*map(index.phrase, term.spellings), index.among("text_id", term.documents)])
 
     def one(term: Term) -> Query:
+        # A rare spelling must not outweigh the usual one.
+        usual = min(map(searcher.pages.rarity, term.spellings))
         each = [
-            Query.boost_query(index.phrase(spelling), credit**4 / len(spelling))
+            Query.boost_query(
+                index.phrase(spelling), credit**2 * (usual / searcher.pages.rarity(spelling)) ** 0.7 / len(spelling)
+            )
             for spelling, credit in term.spellings.items()
         ]
         return Query.boost_query(Query.disjunction_max_query(each, 0.1), 0.3 if term.is_slight else 1)
@@ -56,6 +60,11 @@ def _pages(searcher: Searcher, question: Question, documents: list[Shelved]) -> 
     query = index.any_of([*sought, Query.const_score_query(Query.all_query(), 0.01)])
     named = [anywhere(term) for term in question.of("deal", "drug", "trial", "name")]
     own = set[str]().union(*(term.documents for term in question.of("deal", "drug", "trial")))
+    # A record names its sponsor and drugs on its first page, and its results on others.
+    covers = index.among("page", [str(PageKey(d.text_id, 1)) for d in documents if d.kind == "trial record"])
+    if drugs := list(map(anywhere, question.of("drug"))):
+        records = searcher.pages.best(index.within(query, [covers, *drugs]), _RECORDS)
+        own |= {searcher.pages.read(address).key.text_id for _, address in records}
     newest = sorted((d for d in documents if d.published), key=lambda d: str(d.published))[-3:]
     for among, limits in (
         (documents, named),

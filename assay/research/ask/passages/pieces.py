@@ -18,7 +18,9 @@ _BARE_ROW = re.compile(r"[^.]{2,80}?(?: [$(]*[\d—–*][\d,.]*\)? ?%?\)?| \$){3
 # A line of a table of contents, or of a list of exhibits.
 _INDEX = re.compile(r"(?i)[| ]*(?:(?:item |note )?\d+[A-C]?\.(?:\d+\W*)?|part I+\.?) \|")
 _FIELD = re.compile(r"[A-Z][^:.]{2,40}: \S")
-_CLAUSE = re.compile(r"(?<=[;:]) (?=\S)| (?=\([a-z]{1,4}\) |WHEREAS)|(?<=,) (?=provided|which|and|including|without|subject)")
+_CLAUSE = re.compile(
+    r"(?<=[;:]) (?=\S)| (?=\([a-z]{1,4}\) |WHEREAS)|(?<=,) (?=provided|which|and|including|without|subject)"
+)
 _UNITS = re.compile(r"(?i)\b(?:dollars |amounts )?in (?:thousands|millions|billions)\b")
 
 

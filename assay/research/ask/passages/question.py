@@ -1,7 +1,7 @@
 """A question as things that an answer must be about, and things that it should say."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -9,27 +9,33 @@ from assay.evidence import drugs
 from assay.model.identifiers import name_alias
 from assay.research.ask.passages.lexicon import lexicon
 from assay.research.ask.passages.wants import Want, wanted_by
+from assay.search import index
 from assay.search.filters import Filters
 from assay.search.periods import periods_in
 from assay.search.router import Route
 from assay.search.searcher import Searcher
-from assay.search.shelf import KINDS
+from assay.search.shelf import KINDS, Period, pages_of
 from assay.search.words import TOKEN, Words, longest_matches, words
 from assay.signals.dates import MONTH
 from assay.store.snapshot import Snapshot
 
 Role = Literal["company", "deal", "drug", "trial", "name", "topic"]
 
-_ALIKE, _SLIGHT, _FOCUS = 0.88, 0.25, 1.4
+_ALIKE, _SLIGHT, _ASIDE_WEIGHT, _FOCUS = 0.88, 0.2, 0.6, 1.4
 _DEALS = "SELECT target, list(doc_id) AS ids FROM gold.deals WHERE target NOT NULL GROUP BY 1 ORDER BY 1"
-_FEW, _RARE = 20, 0.02
+_FEW, _RARE, _SHORT_WORD = 20, 0.02, 8
+QUARTERS = ("first", "second", "third", "fourth")
+_QUARTER = re.compile(rf"(?i)\b(?:(?P<ordinal>{'|'.join(QUARTERS)})[ -]quarter|Q(?P<number>[1-4]))\b")
+_ASIDE = re.compile(
+    r"(?i)(?<=\w),? (?:after|following|now that|given|since|once|because|when|despite|amid|so that)\b.*"
+)
 _CALL = re.compile(r"(?i)\b(?:the|its|their|\d+|latest|last|recent|quarter) (calls?)\b")
 _CODE = re.compile(r"\b(?i:phase) ?(?:[1-4]|I+)[ab]?\b|\b[A-Za-z]{1,12}-?\d+[A-Za-z\d]*\b")
 _SUFFIXES = r"(?i)\b(?:inc|corp\w*|co|ltd|plc|pharma\w*|therapeutics|bio(?:sciences?|pharma)?|sciences|holdings)\b\.?"
 _BESIDE = r"(?:['’]s)?(?: [\w-]+){0,3}?(?:,| and| or| vs\.?| versus)(?: \w+){0,2} "
 _COMPARES = re.compile(r"(?i)\b(?:compare|each|both|respectively|differ\w*)\b")
 _FORWARD = re.compile(
-    r"(?i)\b(?:will|expect\w*|guid\w+|outlook|forecast\w*|plan(?:s|ned|ning)?|anticipat\w+|project(?:s|ed|ions?)?"
+    r"(?i)\b(?:will(?! \w+(?: \w+)? (?:pay|receive|get))|expect\w*|guid\w+|outlook|forecast\w*|plan(?:s|ned|ning)?|anticipat\w+|project(?:s|ed|ions?)?"
     r"|target\w*|on track|intend\w*|estimat\w+|goal|aim\w*|going to|should)\b"
 )
 
@@ -48,6 +54,8 @@ class Term:
     follows: "Term | None" = None
     """The word just before it, with which it makes a compound such as "market share"."""
     is_slight: bool = False
+    hosts: tuple[tuple[Words, int], ...] = ()
+    """Other things whose names end with it, as "deferred revenue" does, each with its place there."""
     is_rare: bool = False
     """It names a particular thing, for which a page would have no other word."""
 
@@ -76,10 +84,12 @@ class Question:
 
     def shares(self) -> list[tuple[Term, "Question"]]:
         """The same question of each company, deal, trial or drug, where it lists several side by side."""
-        for role in ("deal", "company", "trial", "drug"):
+        for role in ("deal", "company", "trial", "drug", "name"):
             listed = self.of(role)
             names = "|".join(re.escape(term.typed) for term in listed)
-            if listed[1:] and (_COMPARES.search(self.text) or re.search(f"(?i)(?:{names}){_BESIDE}(?:{names})", self.text)):
+            if listed[1:] and (
+                _COMPARES.search(self.text) or re.search(f"(?i)(?:{names}){_BESIDE}(?:{names})", self.text)
+            ):
                 return [(term, self._of_one(term, listed)) for term in listed]
         return []
 
@@ -103,18 +113,19 @@ def read(snapshot: Snapshot, searcher: Searcher, text: str) -> Question:
     route = searcher.scoper.route(text, Filters())
     if _CALL.search(text) and "call" not in route.kinds:
         route.kinds.append("call")
-    reader = _Reader(snapshot, searcher, text, route)
+    reader = _Reader(snapshot, searcher, _with_quarter(text, route, searcher), route)
     terms = [*reader.deals(), *reader.companies(), *reader.codes(), *reader.rest()]
     terms = list({frozenset(term.spellings): term for term in terms}.values())
     want, topics = wanted_by(text), [term for term in terms if term.role == "topic"]
     counted = None
     if want == "count" and (after := re.search(r"(?i)(?:how many|number of) (.*)", text)):
         counted = next((term for term in topics if term.typed.lower() in after[1].lower()[:40]), None)
-    # What is asked for comes first, and the rest says where to look.
+    # What is asked for comes first, and a clause such as "after the ruling" only says where to look.
+    aside = found[0] if (found := _ASIDE.search(text)) else ""
     for term in topics:
-        if not term.is_slight:
-            term.weight *= _FOCUS
-            break
+        term.weight *= _ASIDE_WEIGHT if term.typed in aside else 1
+    if focus := next((term for term in topics if not term.is_slight), None):
+        focus.weight *= _FOCUS
     unshelved = searcher.shelf.unshelved
     strangers = tuple(
         term
@@ -128,10 +139,23 @@ def read(snapshot: Snapshot, searcher: Searcher, text: str) -> Question:
     return Question(text, route, want, tuple(terms), counted, strangers)
 
 
+def _with_quarter(text: str, route: Route, searcher: Searcher) -> str:
+    """Give the route a quarter that stands apart from its year, or has none, and return the other words."""
+    if any(period.quarter for period in route.periods) or not (found := _QUARTER.search(text)):
+        return text
+    quarter = int(found["number"] or QUARTERS.index(found["ordinal"].lower()) + 1)
+    held = (d.period for company in route.companies for d in searcher.shelf.of_company[company.key])
+    periods = route.periods or [period for period in held if period and period.quarter == quarter]
+    route.periods = [Period(max(period.year for period in periods), quarter)] if periods else []
+    return text.replace(found[0], "|")
+
+
 def _starts(spellings: Iterable[Words], names: Iterable[str]) -> bool:
     """Sildenafil is on the label of sildenafil citrate, but oxycodone's is not that of a combination."""
     alone = [words(name) for name in names if not re.search(r"(?i),| and ", name)]
-    return any(name[: len(spelling)] == spelling and not name[len(spelling) + 1 :] for name in alone for spelling in spellings)
+    return any(
+        name[: len(spelling)] == spelling and not name[len(spelling) + 1 :] for name in alone for spelling in spellings
+    )
 
 
 class _Reader:
@@ -184,9 +208,15 @@ class _Reader:
                 yield self._drug(code, spelling) or Term(code, "name", {spelling: 1})
 
     def _records(self, name: str) -> frozenset[str]:
-        titled = re.compile(rf"(?i)(?:^|\(){re.escape(name.replace(' ', ''))}[ ,)]")
-        shelved = self._searcher.shelf.documents.values()
-        return frozenset(d.text_id for d in shelved if d.kind == "trial record" and titled.search(d.row["title"]))
+        """The registry's records that go by this name. Others may mention it."""
+        pages, shelved = self._searcher.pages, self._searcher.shelf.documents.values()
+        records = pages_of([document for document in shelved if document.kind == "trial record"])
+        spelled = "[ -]?".join(re.findall(TOKEN, name))
+        named = re.compile(rf"(?im)^(?:.* number|Acronym): {spelled}$|^.*title: .*[(/]{spelled}[)/]")
+        found = (
+            pages.read(address) for _, address in pages.best(index.within(index.phrase(words(name)), [records]), _FEW)
+        )
+        return frozenset(page.key.text_id for page in found if named.search(page.text))
 
     def rest(self) -> Iterator[Term]:
         typed = re.findall(rf"{TOKEN}|[|;:?(),]", re.sub(r"\bUS\b", "U.S.", self._left))
@@ -198,10 +228,19 @@ class _Reader:
         while start < len(typed):
             stop = phrases[start].stop if start in phrases else start + 1
             term = self._term(" ".join(typed[start:stop]), tuple(stems[start:stop]), opens=not start)
-            if term:
+            if term and before and term.role == before.role == "name":
+                self._join(before, term)
+                term = before
+            elif term:
                 term.follows = before
                 yield term
             start, before = stop, term
+
+    def _join(self, name: Term, more: Term) -> None:
+        """Novo Nordisk is one name, for which a rare part may stand."""
+        name.typed += f" {more.typed}"
+        whole = words(name.typed)
+        name.spellings = {(word,): _ALIKE for word in whole if self._is_rare([(word,)])} | {whole: 1}
 
     def _drug(self, said: str, spelling: Words) -> Term | None:
         """With its other names, and its labels: those under the name that was typed, if there are any."""
@@ -215,7 +254,8 @@ class _Reader:
         spellings = dict.fromkeys(self._vocabulary.drug(said, others).spellings, 1.0)
         labels = [label for label in self._searcher.shelf.labels if _starts(spellings, label.drugs)]
         is_approved = any(re.match("A?NDA|BLA", label.row["application"] or "") for label in labels)
-        if not (concept or drugs.is_generic(said.lower()) or others or is_approved):
+        is_named = others and (len(said) > _SHORT_WORD or not said.islower())
+        if not (concept or drugs.is_generic(said.lower()) or is_named or is_approved):
             return None
         named = [label for label in labels if spelling in map(words, label.drugs)]
         return Term(said, "drug", spellings, documents=frozenset(label.text_id for label in named or labels))
@@ -247,7 +287,12 @@ class _Reader:
         if section:
             spellings = {cue: _ALIKE for cue, own in listed.sections.items() if own == section} | spellings
         is_rare = self._is_rare(spellings) and not (is_slight or section or re.search(r"(?:ed|ing)$", said))
-        return Term(said, "topic", spellings, weight, frozenset(), section, opposites, None, is_slight, is_rare)
+        term = Term(said, "topic", spellings, weight, section=section, opposites=opposites)
+        return replace(term, is_slight=is_slight, is_rare=is_rare, hosts=self._hosts(spellings) if concept else ())
+
+    def _hosts(self, spellings: Collection[Words]) -> tuple[tuple[Words, int], ...]:
+        others = (other for other in self._vocabulary.concepts if other not in spellings)
+        return tuple((other, at) for other in others for at in range(1, len(other)) if other[at:] in spellings)
 
     def _is_rare(self, spellings: Iterable[Words]) -> bool:
         pages = self._searcher.pages

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
+from assay.model.locator import row_cells
 from assay.research.ask.passages import timing
 from assay.research.ask.passages.pieces import Piece
 from assay.research.ask.passages.question import Question, Term, looks_ahead
@@ -14,18 +15,18 @@ from assay.research.ask.passages.wants import FIGURES, answers_in
 from assay.search.shelf import KINDS
 from assay.search.words import Words, words
 
-ENOUGH = 0.74
+ENOUGH = 0.7
 """The share of a question's topic, by weight, that an answer must hold."""
 _ENOUGH_OF_A_STRANGER = 0.88
 # The credit for a word, by where it stands.
-_FRAME, _HEADING, _CONTINUED, _BEFORE, _PARAGRAPH, _PAGE = 0.95, 0.8, 0.9, 0.65, 0.5, 0.2
+_FRAME, _HEADING, _CONTINUED, _BEFORE, _PARAGRAPH, _PAGE = 0.95, 0.8, 0.9, 0.68, 0.5, 0.2
 _APART, _SCATTERED = 0.8, 0.85
 _JUDGED, _SUBJECT = 120, 5
 # In words.
 _REACH, _COMPOUND, _SCATTER, _SHORTEST_ROOT = 28, 4, 7, 6
 
 _CONTINUES = re.compile(
-    r"(?:And |So )?(?:[Tt]h(?:is|ese|at|ey)|[Ii]ts?|Such|Growth|Sales|The (?:\S+ ){0,2}?"
+    r"(?:And |So )?(?:[Tt]h(?:is|ese|at|ey)|[Ii]ts?|Such|Under the|Pursuant to|As a result|Excluding|Growth|Sales|The (?:\S+ ){0,2}?"
     r"(?:increase|decrease|decline|growth|change|trial|study|agreement|transaction|lease|offering|results?))\b"
 )
 _SUPPOSES = re.compile(r"\b(?:may|could|might)\b|^If\b|\bno assurance|forward-looking")
@@ -70,6 +71,8 @@ class Judge:
                     if term.role != "topic" or min(map(len, spelling)) < 3 or not set(spelling) <= set(around):
                         continue
                     credit *= _SCATTERED
+                elif term.role == "topic" and any(said[max(0, at - n) : at - n + len(w)] == w for w, n in term.hosts):
+                    credit *= _PARAGRAPH
                 spots[term][at] = max(credit, spots[term].get(at, 0))
             for term, root in self._roots if len(word) > _SHORTEST_ROOT else ():
                 if word.startswith(root):
@@ -84,7 +87,8 @@ class Judge:
             beside = (piece.heading, *(part.text for part in (*piece.frame, *filter(None, [piece.before]))))
             near = {term for text in beside for term in self._spots(text)}
             return sum(
-                (term.weight or _SUBJECT) * (1 if term in own or self._by_place(piece, term) else _BEFORE * (term in near))
+                (term.weight or _SUBJECT)
+                * (1 if term in own or self._by_place(piece, term) else _BEFORE * (term in near))
                 for term in self._question.terms
             )
 
@@ -151,13 +155,15 @@ class Judge:
             for term, spots in self._spots(text).items():
                 credits[term] = max(credits[term], worth * max(spots.values()))
         document = piece.document
-        is_unowned = not document.company_key and any(document.text_id in term.documents for term in credits)
+        is_named = any(document.text_id in term.documents for term in credits)
+        # A deal's buyer and a trial's drug and disease are named once, on the first page.
+        has_cover = document.kind == "trial record" or (is_named and not document.company_key and not document.drugs)
+        cover = self._spots(piece.cover) if has_cover else {}
         for term in credits:
             if self._by_place(piece, term):
                 credits[term] = 1
-            elif is_unowned and (term.role == "company" or (term.role in ("name", "drug") and not document.drugs)):
-                # A deal's buyer and a trial's drug are named once, on the first page.
-                credits[term] = max(credits[term], _HEADING * (term.role == "company" or term in self._spots(piece.cover)))
+            elif term in cover or (term.role == "company" and is_named and not document.company_key):
+                credits[term] = max(credits[term], _PARAGRAPH if term.role == "topic" else _HEADING)
         return credits
 
     def _in_section(self, piece: Piece, term: Term) -> bool:
@@ -170,17 +176,27 @@ class Judge:
         if question.want == "any":
             return []
         want = "amount" if piece.is_row and question.want in ("money", "percent", "count") else question.want
-        if want != question.want != "count" and not re.search(
+        if piece.is_row and want == "duration" and not answers_in(piece.text, want):
+            want = "date"
+        elif want != question.want != "count" and not re.search(
             "%|(?i:percent)" if question.want == "percent" else r"\$|(?i:in (?:thousands|millions))", piece.page.text
         ):
             return []
         text = " ".join([piece.text, *(item.text for item in piece.items)])
-        found = [m for m in answers_in(text, want) if want == "cause" or not re.search(rf"\b{re.escape(m[0])}\b", question.text)]
+        found = [
+            m
+            for m in answers_in(text, want)
+            if want == "cause" or not re.search(rf"\b{re.escape(m[0])}\b", question.text)
+        ]
         spots = [len(words(text[: match.start()])) for match in found]
         if want == "name":
             asked = {at + step for own in self._spots(piece.text).values() for at in own for step in (0, 1)}
             return [at for at in spots if at not in asked]
-        if question.counted and not piece.is_row and piece.document.kind != "trial record":
+        if question.counted and piece.is_row:
+            # "Employee stock plan" counts no employees.
+            label = words(next(filter(None, row_cells(piece.text)), ""))
+            return spots if not label or any(label[-len(s) :] == s for s in question.counted.spellings) else []
+        if question.counted and piece.document.kind != "trial record":
             things = self._spots(piece.text).get(question.counted, {})
             return [at for at in spots if any(-_COMPOUND <= thing - at <= _SCATTER for thing in things)]
         return spots
@@ -192,10 +208,14 @@ class Judge:
         for term in question.subjects:
             # A figure belongs to the nearest name, so one further off is not enough.
             least = _BEFORE if question.want in FIGURES and term.role != "trial" else _PARAGRAPH
-            if credits[term] < least:
+            if credits[term] < (_HEADING if _SUPPOSES.search(piece.text) and not document.drugs else least):
                 return f"it is not about {term.typed}"
         kinds = question.route.kinds
-        if kinds and document.kind not in kinds and not any(re.search(KINDS[k][1], piece.paragraph, re.I) for k in kinds):
+        if (
+            kinds
+            and document.kind not in kinds
+            and not any(re.search(KINDS[k][1], piece.paragraph, re.I) for k in kinds)
+        ):
             return f"it is no {' or '.join(kinds)}"
         is_second_hand = not any(term.documents for term in question.subjects) and not question.of("drug", "trial")
         if coverage < (_ENOUGH_OF_A_STRANGER if is_second_hand else ENOUGH):
@@ -218,11 +238,24 @@ class Judge:
         framed = [self._spots(part.text) for part in piece.frame]
         is_cause = question.want == "cause" and _CONTINUES.match(piece.text)
         telling += question.of("drug", "name") * piece.is_row
-        if not (is_sectioned or is_cause or not telling or any(term in spots for spots in (own, *framed) for term in telling)):
+        if not (
+            is_sectioned
+            or is_cause
+            or not telling
+            or any(term in spots for spots in (own, *framed) for term in telling)
+        ):
             return "only its surroundings are to the point"
-        if piece.is_heading and not piece.items or (len(said) < 4 and not (answers or piece.frame or ":" in piece.text)):
+        if (
+            piece.is_heading
+            and not piece.items
+            or (len(said) < 4 and not (answers or piece.frame or ":" in piece.text))
+        ):
             return "it is only a heading"
-        if piece.turn and piece.turn.role in ("analyst", "operator") and not re.search(r"(?i)\banalysts?\b|\bask", question.text):
+        if (
+            piece.turn
+            and piece.turn.role in ("analyst", "operator")
+            and not re.search(r"(?i)\banalysts?\b|\bask", question.text)
+        ):
             return "no executive said it"
         is_forecast = question.want in FIGURES and question.looks_ahead and not document.drugs
         if is_forecast and not looks_ahead(f"{piece.heading} {piece.paragraph}") and not piece.is_row:
@@ -231,8 +264,10 @@ class Judge:
 
     def _answers_by_section(self, piece: Piece) -> bool:
         """ "Who must not take it?" wants no name."""
-        return self._question.want in ("name", "date", "place", "cause") and bool(piece.document.drugs) and (
-            any(self._in_section(piece, term) for term in self._topics)
+        return (
+            self._question.want in ("name", "date", "place", "cause")
+            and bool(piece.document.drugs)
+            and (any(self._in_section(piece, term) for term in self._topics))
         )
 
     def _is_plainly_about(self, own: Spots) -> bool:
@@ -264,6 +299,6 @@ class Judge:
             # "Sales" is not "Sales of generics".
             label = re.match(r"\W*([^|\d]*)", piece.text)
             unasked = len(words(label[1] if label else "")) - len(own)
-            manner *= (0.95 if question.want in FIGURES else 0.85) * (1 - min(0.15, max(0, unasked) / 30))
+            manner *= (0.95 if question.want in FIGURES else 0.85) * (1 - min(0.25, max(0, unasked) / 16))
         is_own = any(piece.document.text_id in term.documents for term in question.of("drug", "trial", "deal"))
         return manner * (1.08 if is_own else 1) * (0.75 if _POINTS_AWAY.search(piece.text) else 1)

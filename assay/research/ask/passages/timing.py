@@ -4,13 +4,12 @@ import re
 from datetime import date
 
 from assay.research.ask.passages.pieces import Piece
-from assay.research.ask.passages.question import Question, looks_ahead
+from assay.research.ask.passages.question import QUARTERS, Question, looks_ahead
 from assay.research.ask.passages.wants import FIGURES
 from assay.search.periods import periods_in
 from assay.search.shelf import Period
 from assay.signals.dates import MONTHS
 
-_QUARTERS = ("first", "second", "third", "fourth")
 _REPORTED_WITHIN = 75
 _FLOW = re.compile(r"(?i)\b(?:sales|revenues?|expenses?|spend\w*|income|earnings|eps|loss|margin)\b")
 _PART_YEAR = re.compile(r"(?i)\b(?:quarter|Q[1-4]|(?:three|six|nine) months|half)\b")
@@ -45,7 +44,7 @@ def _fit(piece: Piece, asked: Period, question: Question) -> float:
     if is_early and wants_figure and not question.looks_ahead:
         # What was expected of a period, or seen in part of it, is not what it came to.
         is_event = published and published.year == asked.year and not asked.quarter
-        if not is_event or looks_ahead(piece.text) or (_PART_YEAR.search(said) and question.want == "amount"):
+        if not is_event or looks_ahead(piece.text) or _FLOW.search(question.text):
             return 0
     if asked.day and asked.day in (period.day for _, period in periods_in(said)):
         return 1
@@ -61,7 +60,12 @@ def _fit(piece: Piece, asked: Period, question: Question) -> float:
         return 0.95 * is_of
     partial = 1.0
     is_quarterly = own and own.quarter and asked.year not in years
-    if wants_figure and not question.looks_ahead and (is_quarterly or _PART_YEAR.search(said)) and not _WHOLE_YEAR.search(said):
+    if (
+        wants_figure
+        and not question.looks_ahead
+        and (is_quarterly or _PART_YEAR.search(said))
+        and not _WHOLE_YEAR.search(said)
+    ):
         # A quarter's sales are not the year's, but what happened in a quarter happened in its year.
         partial = 0 if _FLOW.search(question.text) and not _PART_YEAR.search(question.text) else 0.9
     if asked.year in years and not asked.day:
@@ -77,5 +81,5 @@ def _years(text: str) -> set[int]:
 
 def _names_quarter(text: str, quarter: int) -> bool:
     month = MONTHS[3 * quarter - 1]
-    named = rf"(?i)\b(?:{_QUARTERS[quarter - 1]}[ -](?:fiscal )?quarter|Q{quarter}|{quarter}Q|{month} [23]\d)"
+    named = rf"(?i)\b(?:{QUARTERS[quarter - 1]}[ -](?:fiscal )?quarter|Q{quarter}|{quarter}Q|{month} [23]\d)"
     return bool(re.search(named, text))

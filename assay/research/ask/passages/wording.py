@@ -45,7 +45,9 @@ def worded(snapshot: Snapshot, question: str, reply: Reply) -> Reply:
         return reply
 
     def ended(query: Query, sentences: list[Sentence], *warnings: str) -> Reply:
-        return replace(reply, sentences=sentences, queries=[*reply.queries, query], warnings=[*reply.warnings, *warnings])
+        return replace(
+            reply, sentences=sentences, queries=[*reply.queries, query], warnings=[*reply.warnings, *warnings]
+        )
 
     asked = Query(route="model", query=f"{model}, on the context", status="not_found")
     try:
