@@ -1,5 +1,6 @@
 """The pages that may answer a question, read into pieces."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -14,7 +15,7 @@ from assay.search.searcher import Searcher
 from assay.search.shelf import Shelved, pages_of
 from assay.store.snapshot import Row
 
-_PAGES, _RECORDS = 14, 2
+_PAGES, _PAGES_TO_COUNT, _RECORDS = 14, 60, 2
 _UNPAGED = ("call", "label", "trial record", "paper")
 
 
@@ -72,8 +73,16 @@ def _pages(searcher: Searcher, question: Question, documents: list[Shelved]) -> 
         (newest if question.of("company") else [], named),
         ([document for document in documents if document.text_id in own and not document.superseded], []),
     ):
-        found = searcher.pages.best(index.within(query, [pages_of(among), *limits]), _PAGES) if among else []
-        yield from (searcher.pages.read(address) for _, address in found)
+        wanted = index.within(query, [pages_of(among), *limits])
+        found = searcher.pages.best(wanted, _PAGES_TO_COUNT if question.counted else _PAGES) if among else []
+        pages = [searcher.pages.read(address) for _, address in found]
+        yield from sorted(pages, key=lambda page: not _counts(page, question.counted))[:_PAGES]
+
+
+def _counts(page: Page, things: Term | None) -> bool:
+    """The page that counts the employees is seldom the one that mentions them most."""
+    names = "|".join(re.escape(spelling[0].removesuffix("i")) for spelling in things.spellings) if things else ""
+    return bool(names and re.search(rf"(?i)\d (?:[a-z-]+ ){{0,2}}(?:{names})", page.text))
 
 
 def _read(searcher: Searcher, document: Shelved, numbers: set[int]) -> Iterator[Piece]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from assay.model.locator import Passage, row_cells
 from assay.search.shelf import Shelved
@@ -170,7 +171,7 @@ def _sentences(paragraph: Prose) -> Iterator[Prose]:
     for sentence in paragraph.sentences():
         start, end = 0, len(sentence.text)
         cuts = [*(match.start() for match in _CLAUSE.finditer(sentence.text)), end]
-        for cut, following in zip(cuts, cuts[1:], strict=False):
+        for cut, following in pairwise(cuts):
             if following - start > _LONGEST_SENTENCE and cut > start:
                 yield sentence.part(start, cut)
                 start = cut + 1

@@ -35,7 +35,8 @@ _SUFFIXES = r"(?i)\b(?:inc|corp\w*|co|ltd|plc|pharma\w*|therapeutics|bio(?:scien
 _BESIDE = r"(?:['’]s)?(?: [\w-]+){0,3}?(?:,| and| or| vs\.?| versus)(?: \w+){0,2} "
 _COMPARES = re.compile(r"(?i)\b(?:compare|each|both|respectively|differ\w*)\b")
 _FORWARD = re.compile(
-    r"(?i)\b(?:will(?! \w+(?: \w+)? (?:pay|receive|get))|expect\w*|guid\w+|outlook|forecast\w*|plan(?:s|ned|ning)?|anticipat\w+|project(?:s|ed|ions?)?"
+    r"(?i)\b(?:will(?! \w+(?: \w+)? (?:pay|receive|get))|expect\w*|"
+    r"guid\w+|outlook|forecast\w*|plan(?:s|ned|ning)?|anticipat\w+|project(?:s|ed|ions?)?"
     r"|target\w*|on track|intend\w*|estimat\w+|goal|aim\w*|going to|should)\b"
 )
 

@@ -26,9 +26,11 @@ _JUDGED, _SUBJECT = 120, 5
 _REACH, _COMPOUND, _SCATTER, _SHORTEST_ROOT = 28, 4, 7, 6
 
 _CONTINUES = re.compile(
-    r"(?:And |So )?(?:[Tt]h(?:is|ese|at|ey)|[Ii]ts?|Such|Under the|Pursuant to|As a result|Excluding|Growth|Sales|The (?:\S+ ){0,2}?"
+    r"(?:And |So )?(?:[Tt]h(?:is|ese|at|ey)|[Ii]ts?|Such|"
+    r"Under the|Pursuant to|As a result|Excluding|Growth|Sales|The (?:\S+ ){0,2}?"
     r"(?:increase|decrease|decline|growth|change|trial|study|agreement|transaction|lease|offering|results?))\b"
 )
+_REGION = re.compile(r"\bU\.?S\b|United States|\b[Ii]nternational|Europe")
 _SUPPOSES = re.compile(r"\b(?:may|could|might)\b|^If\b|\bno assurance|forward-looking")
 _POINTS_AWAY = re.compile(r"(?i)^(?:see|refer to|for (?:more|additional|further))\b|following table|table below|\?$")
 
@@ -221,9 +223,10 @@ class Judge:
         if coverage < (_ENOUGH_OF_A_STRANGER if is_second_hand else ENOUGH):
             missing = [term.typed for term in self._topics if credits[term] < _BEFORE and not term.is_slight]
             return f"it does not speak of {', '.join(missing) or 'all that is asked'}"
-        if absent := [term.typed for term in self._topics if term.is_rare and not credits[term]]:
-            return f"its page does not speak of {', '.join(absent)}"
-        if is_second_hand and not self._is_plainly_about(own):
+        least = _PARAGRAPH if question.want in FIGURES else _PAGE / 2
+        if absent := [term.typed for term in self._topics if term.is_rare and credits[term] < least]:
+            return f"it does not speak of {', '.join(absent)}"
+        if is_second_hand and ((piece.is_row and question.strangers) or not self._is_plainly_about(own)):
             return "it is about somebody else"
         if question.want != "any" and not answers and not self._answers_by_section(piece):
             return f"it gives no {question.want}"
@@ -263,7 +266,7 @@ class Judge:
         return None
 
     def _answers_by_section(self, piece: Piece) -> bool:
-        """ "Who must not take it?" wants no name."""
+        """To ask who must not take a drug is not to ask for a name."""
         return (
             self._question.want in ("name", "date", "place", "cause")
             and bool(piece.document.drugs)
@@ -289,12 +292,15 @@ class Judge:
             manner *= 1 - min(0.15, gap / 120)
         if piece.document.drugs:
             is_sectioned = any(self._in_section(piece, term) for term in self._topics)
-            manner *= (1.15 - min(0.15, piece.order / 80)) if is_sectioned else 1
+            says_so = any(term.section for term in own)
+            manner *= (1.1 + 0.12 * says_so - min(0.1, piece.order / 100)) if is_sectioned else 1
         elif _SUPPOSES.search(piece.text) and not re.search(r"(?i)\b(?:risks?|could|may|if)\b", question.text):
             manner *= 0.88
         if question.want == "any" and not piece.document.drugs:
             manner *= 1 if re.search(r"\d", piece.text) else 0.96
             manner *= 1 if length > 9 or piece.document.kind == "trial record" else 0.88
+        if question.want in FIGURES and _REGION.search(piece.text) and not _REGION.search(question.text):
+            manner *= 0.9
         if piece.is_row:
             # "Sales" is not "Sales of generics".
             label = re.match(r"\W*([^|\d]*)", piece.text)

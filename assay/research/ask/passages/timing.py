@@ -68,10 +68,12 @@ def _fit(piece: Piece, asked: Period, question: Question) -> float:
     ):
         # A quarter's sales are not the year's, but what happened in a quarter happened in its year.
         partial = 0 if _FLOW.search(question.text) and not _PART_YEAR.search(question.text) else 0.9
+    elif question.looks_ahead and wants_figure and _PART_YEAR.search(piece.text) and not _WHOLE_YEAR.search(piece.text):
+        partial = 0.85
     if asked.year in years and not asked.day:
         return partial * (1 if is_of or not wants_figure or question.looks_ahead else 0.92)
     if is_of or (published and published.year == asked.year and not (wants_figure or asked.day)):
-        return partial * (0.75 if years else 0.92)
+        return partial * (0.75 if years else 0.9)
     return 0.85 * (not years and not asked.day and asked.year in _years(f"{piece.heading} {piece.paragraph}"))
 
 

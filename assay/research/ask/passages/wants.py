@@ -16,7 +16,8 @@ _CHANGE = r"(?:gr[oe]w|increase|decrease|decline|rise|fall|drop|change|drag|impa
 _ASKS: tuple[tuple[Want, str], ...] = (
     (
         "cause",
-        r"\bwhy\b|\bwhat (?:\w+ )?(?:drove|drives|caused|explains?|led to|is driving)\b|\breasons?\b|\bdrivers?\b",
+        r"\bwhy\b|\bwhat (?:\w+ )?(?:drove|drives|caused|explains?|led to|is driving)\b"
+        r"|\breasons?\b|\bdrivers?\b",
     ),
     ("any", r"\bwhat (?:did|does|has|do) .* (?:say|said|tell|told|disclose)\b|^(?:did|does|do|is|was|has|can)\b"),
     ("duration", r"\bhow (?:long|often|soon|many (?:days|weeks|months|years|hours))\b|\bhalf.life\b"),
@@ -34,7 +35,8 @@ _ASKS: tuple[tuple[Want, str], ...] = (
     ),
     (
         "place",
-        r"(?:^|, )where\b(?!.*\b(?:outlook|guidance|stand|revenue|sales|margin)\b)|\b(?:which|what) (?:city|country|countries|state)\b",
+        r"(?:^|, )where\b(?!.*\b(?:outlook|guidance|stand|revenue|sales|margin)\b)|"
+        r"\b(?:which|what) (?:city|country|countries|state)\b",
     ),
     ("amount", r"^where\b.*\b(?:outlook|guidance|revenue|sales|margin)\b"),
     ("date", rf"{_WHAT}.*\b(?:date|deadline|expiry|expiration)\b"),
@@ -79,7 +81,8 @@ _ANSWERS: dict[Want, re.Pattern[str]] = {
     "place": re.compile(rf"(?:\b(?:in|at|of|from)(?: the)? |, ){_CAPITALS}"),
     "cause": re.compile(
         r"(?i)\b(?:because|due (?:\w+ )?to|driven|drove|drivers?|result(?:ed|ing)? (?:of|from)|reflect\w*|attribut\w+"
-        r"|owing to|led by|fueled by|caused by|in order to|thanks to|given|following|after|related to|based on|in response to|reasons?|why stopped|benefit\w* from)\b"
+        r"|owing to|led by|fueled by|caused by|in order to|thanks to|"
+        r"given|following|after|related to|based on|in response to|reasons?|why stopped|benefit\w* from)\b"
     ),
 }
 

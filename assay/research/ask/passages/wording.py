@@ -39,7 +39,7 @@ class Wording(BaseModel):
 
 
 def worded(snapshot: Snapshot, question: str, reply: Reply) -> Reply:
-    """The reply as it is, unless a model is set to synthesise. Sentences that will be withheld are kept, for the log."""
+    """The reply as it is, unless a model is set to synthesise. Sentences that will be withheld stay, for the log."""
     models, excerpts = Models(snapshot), [excerpt for excerpt in reply.context if excerpt.route == "search"]
     if not excerpts or not (model := models.name(_ROLE)):
         return reply
