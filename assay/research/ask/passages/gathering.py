@@ -8,7 +8,8 @@ from tantivy import Query
 
 from assay.model.locator import Passage
 from assay.research.ask.passages.pieces import Piece, Turn, pieces
-from assay.research.ask.passages.question import Question, Term
+from assay.research.ask.passages.question import Question
+from assay.research.ask.passages.terms import Term
 from assay.search import index, lexical
 from assay.search.index import Page, PageKey
 from assay.search.searcher import Searcher

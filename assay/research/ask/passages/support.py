@@ -1,7 +1,6 @@
 """How well a piece answers a question, and whether that is well enough to say so."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -10,20 +9,22 @@ from itertools import product
 from assay.model.locator import row_cells
 from assay.research.ask.passages import timing
 from assay.research.ask.passages.pieces import Piece
-from assay.research.ask.passages.question import Question, Term, looks_ahead
+from assay.research.ask.passages.question import Question, looks_ahead
+from assay.research.ask.passages.spots import Finder, Spots
+from assay.research.ask.passages.terms import Term
 from assay.research.ask.passages.wants import FIGURES, answers_in
 from assay.search.shelf import KINDS
-from assay.search.words import Words, words
+from assay.search.words import words
 
 ENOUGH = 0.7
 """The share of a question's topic, by weight, that an answer must hold."""
 _ENOUGH_OF_A_STRANGER = 0.88
 # The credit for a word, by where it stands.
 _FRAME, _HEADING, _CONTINUED, _BEFORE, _PARAGRAPH, _PAGE = 0.95, 0.8, 0.9, 0.68, 0.5, 0.2
-_APART, _SCATTERED = 0.8, 0.85
+_APART = 0.8
 _JUDGED, _SUBJECT = 120, 5
 # In words.
-_REACH, _COMPOUND, _SCATTER, _SHORTEST_ROOT = 28, 4, 7, 6
+_REACH, _COMPOUND, _SCATTER = 28, 4, 7
 
 _CONTINUES = re.compile(
     r"(?:And |So )?(?:[Tt]h(?:is|ese|at|ey)|[Ii]ts?|Such|"
@@ -33,9 +34,6 @@ _CONTINUES = re.compile(
 _REGION = re.compile(r"\bU\.?S\b|United States|\b[Ii]nternational|Europe")
 _SUPPOSES = re.compile(r"\b(?:may|could|might)\b|^If\b|\bno assurance|forward-looking")
 _POINTS_AWAY = re.compile(r"(?i)^(?:see|refer to|for (?:more|additional|further))\b|following table|table below|\?$")
-
-Spots = dict[Term, dict[int, float]]
-"""Where each term stands in a text, in words, with the credit for its spelling there."""
 
 
 @dataclass
@@ -56,30 +54,7 @@ def _gap(some: Iterable[int], others: Iterable[int]) -> int:
 class Judge:
     def __init__(self, question: Question) -> None:
         self._question, self._topics = question, question.of("topic")
-        self._by_start: defaultdict[str, list[tuple[Term, Words, float]]] = defaultdict(list)
-        for term in question.terms:
-            for spelling, credit in term.spellings.items():
-                self._by_start[spelling[0]].append((term, spelling, credit))
-        self._roots = [(term, term.typed.lower()) for term in self._topics if len(term.typed) >= _SHORTEST_ROOT]
-        self._spots = cache(self._find)
-
-    def _find(self, text: str) -> Spots:
-        said = words(text)
-        spots: Spots = defaultdict(dict)
-        for at, word in enumerate(said):
-            for term, spelling, credit in self._by_start.get(word, ()):
-                if said[at : at + len(spelling)] != spelling:
-                    around = said[max(0, at - _SCATTER) : at + _SCATTER + 1]
-                    if term.role != "topic" or min(map(len, spelling)) < 3 or not set(spelling) <= set(around):
-                        continue
-                    credit *= _SCATTERED
-                elif term.role == "topic" and any(said[max(0, at - n) : at - n + len(w)] == w for w, n in term.hosts):
-                    credit *= _PARAGRAPH
-                spots[term][at] = max(credit, spots[term].get(at, 0))
-            for term, root in self._roots if len(word) > _SHORTEST_ROOT else ():
-                if word.startswith(root):
-                    spots[term].setdefault(at, _SCATTERED)
-        return dict(spots)
+        self._spots = cache(Finder(question))
 
     def likeliest(self, pieces: list[Piece]) -> list[Piece]:
         """Those that are worth judging, by a rough count of the question's words in and beside them."""
@@ -192,7 +167,8 @@ class Judge:
         ]
         spots = [len(words(text[: match.start()])) for match in found]
         if want == "name":
-            asked = {at + step for own in self._spots(piece.text).values() for at in own for step in (0, 1)}
+            own = self._spots(piece.text)
+            asked = {at + step for term in own for at in own[term] for step in range(len(words(term.typed)))}
             return [at for at in spots if at not in asked]
         if question.counted and piece.is_row:
             # "Employee stock plan" counts no employees.
@@ -248,10 +224,8 @@ class Judge:
             or any(term in spots for spots in (own, *framed) for term in telling)
         ):
             return "only its surroundings are to the point"
-        if (
-            piece.is_heading
-            and not piece.items
-            or (len(said) < 4 and not (answers or piece.frame or ":" in piece.text))
+        if (piece.is_heading and not piece.items) or (
+            len(said) < 4 and not (answers or piece.frame or ":" in piece.text)
         ):
             return "it is only a heading"
         if (

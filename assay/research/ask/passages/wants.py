@@ -11,7 +11,9 @@ FIGURES = ("money", "percent", "count", "amount", "dose")
 _WHAT = (
     r"(?:^(?!(?:did|does|do|is|was|are|were|has|have|can|will|how|wh\w+)\b)|\bwhat(?:'s| is| was| are| were| will)\b)"
 )
-_CHANGE = r"(?:gr[oe]w|increase|decrease|decline|rise|fall|drop|change|drag|impact|of (?:its|the|their))"
+_CHANGE = (
+    r"(?:gr[oe]w|increase|decrease|decline|rise|fall|drop|cut|reduce|lower|change|drag|impact|of (?:its|the|their))"
+)
 # The first that matches decides.
 _ASKS: tuple[tuple[Want, str], ...] = (
     (
@@ -25,7 +27,8 @@ _ASKS: tuple[tuple[Want, str], ...] = (
     ("percent", r"\b(?:what|which) (?:\w+ )?(?:percent\w*|proportion|fraction)\b|\bwhat (?:share|portion) of\b"),
     (
         "money",
-        rf"\bhow much\b(?!.*\b{_CHANGE}).*\b(?:pa(?:y|id)|cost|spen[dt]|raised?|revenues?|sales|cash|fees?|owe|put\w*|invest\w*)\b",
+        rf"\bhow much\b(?!.*\b{_CHANGE}).*\b(?:pa(?:y|id)|cost|spen[dt]|raised?|"
+        r"revenues?|sales|cash|fees?|owe|put\w*|invest\w*)\b",
     ),
     ("amount", r"\bhow (?:much|large|big|high|fast|old|effective)\b"),
     ("date", r"(?:^|, |\b(?:by|until|since|and) )when\b|\b(?:what|which) (?:date|year|month|day|quarter)\b"),
@@ -54,7 +57,9 @@ _NUMBER = (
     rf"(?<![\w.,/(-])(?<![Pp]hase )(?<!Section )(?<!Note )(?<!Item )(?!(?:19|20)\d\d\b|\d\d?, (?:19|20)\d\d)\d[\d,.]*"
     rf"|\b{_SPELLED}\b(?! months ended)"
 )
-_MONEY = r"[$€£¥] ?\(?\d|\d (?:million|billion)\b(?! (?:shares|doses|people|patients))"
+_MONEY = (
+    r"(?<!par value )[$€£¥] ?\(?\d(?![\d.]* par value)|\d (?:million|billion)\b(?! (?:shares|doses|people|patients))"
+)
 _PERCENT = r"\d\)? ?(?:%|percent|basis points)|\b(?:single|double)[- ]digit|\bteens\b"
 _DATE = rf"(?<![$\d,.])\b(?:19|20)\d\d\b|\b(?:{MONTH})\b|(?i:\b(?:next|this|last) (?:year|quarter|month)|\byear.end)"
 _SPAN = (
