@@ -29,7 +29,12 @@ class Finder:
             for term, spelling, credit in self._by_start.get(word, ()):
                 if said[at : at + len(spelling)] != spelling:
                     around = said[max(0, at - _SCATTER) : at + _SCATTER + 1]
-                    if term.role != "topic" or min(map(len, spelling)) < 3 or not set(spelling) <= set(around):
+                    if (
+                        term.role != "topic"
+                        or spelling[2:]
+                        or min(map(len, spelling)) < 3
+                        or not set(spelling) <= set(around)
+                    ):
                         continue
                     credit *= _SCATTERED
                 elif term.role == "topic" and any(said[max(0, at - n) : at - n + len(w)] == w for w, n in term.hosts):

@@ -235,7 +235,7 @@ class Judge:
         ):
             return "no executive said it"
         is_forecast = question.want in FIGURES and question.looks_ahead and not document.drugs
-        if is_forecast and not looks_ahead(f"{piece.heading} {piece.paragraph}") and not piece.is_row:
+        if is_forecast and not looks_ahead(piece.heading if piece.is_row else f"{piece.heading} {piece.paragraph}"):
             return "it is no forecast"
         return None
 

@@ -87,7 +87,7 @@ _ANSWERS: dict[Want, re.Pattern[str]] = {
     "cause": re.compile(
         r"(?i)\b(?:because|due (?:\w+ )?to|driven|drove|drivers?|result(?:ed|ing)? (?:of|from)|reflect\w*|attribut\w+"
         r"|owing to|led by|fueled by|caused by|in order to|thanks to|"
-        r"given|following|after|related to|based on|in response to|reasons?|why stopped|benefit\w* from)\b"
+        r"following|related to|based on|in response to|reasons?|why stopped|benefit\w* from)\b"
     ),
 }
 
