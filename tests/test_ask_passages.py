@@ -137,13 +137,12 @@ def test_an_answer_from_a_stale_report_warns(store):
 @pytest.fixture
 def word(store, snapshot):
     def word(made, answer, question=STAFF):
-        before = store.settings.read_text()
         with ModelServer([answer] * 4) as server:
             store.settings.write_text(server.settings_toml("synthesise"))
             try:
                 return worded(snapshot, question, made)
             finally:
-                store.settings.write_text(before)
+                store.settings.unlink()
 
     return word
 

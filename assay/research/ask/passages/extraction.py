@@ -1,5 +1,6 @@
 """An answer in the documents' own words, or none."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -121,11 +122,17 @@ def _distinct(supports: list[Support], most: int) -> list[Support]:
     """Reports repeat themselves, and one call has several transcripts."""
     kept: list[Support] = []
     for support in supports:
-        if all(token_set_ratio(support.piece.text, other.piece.text) < _SAME_WORDS for other in kept):
+        if not any(_repeats(support.piece.text, other.piece.text) for other in kept):
             kept.append(support)
         if len(kept) == most:
             break
     return kept
+
+
+def _repeats(text: str, other: str) -> bool:
+    """The same words with another number are another claim."""
+    own, others = (set(re.findall(r"\d+", each)) for each in (text, other))
+    return own <= others and token_set_ratio(text, other) >= _SAME_WORDS
 
 
 def _described(question: Question) -> str:
