@@ -80,7 +80,8 @@ class _Extractor:
     def ranked(self, question: Question) -> list[Support]:
         judge, pieces = Judge(question), gather(self._searcher, question, self._hits)
         supports = list(map(judge, judge.likeliest(pieces)))
-        dated = [s.piece.document.published for s in supports if not s.lack and not s.piece.document.drugs]
+        rivals = [support for support in supports if not support.lack] or supports
+        dated = [support.piece.document.published for support in rivals if not support.piece.document.drugs]
         newest = max(filter(None, dated), default=date.min)
         marks = self._searcher.clinical.marks
         for support in supports:
