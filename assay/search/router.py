@@ -83,7 +83,7 @@ class Router:
                 route.kinds.append(kind)
                 spent.append(match.span())
         route.trials = [match[0] for match in _TRIAL.finditer(question) if self._is_trial(match[0])]
-        for span, company in self._companies(_without(question, spent)):
+        for span, company in self.companies_in(_without(question, spent)):
             route.companies.append(company)
             spent.append(span)
         self._read_terms(_without(question, spent), route)
@@ -115,7 +115,7 @@ class Router:
                 route.runs.append(tuple(run))
                 run = []
 
-    def _companies(self, question: str) -> Iterator[tuple[tuple[int, int], Company]]:
+    def companies_in(self, question: str) -> Iterator[tuple[tuple[int, int], Company]]:
         tokens, start = list(_NAME_WORD.finditer(question)), 0
         while start < len(tokens):
             longest = _LONGEST_NAME if self._opens_a_name(tokens[start][0]) else 1
