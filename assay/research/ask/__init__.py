@@ -7,7 +7,7 @@ from assay.evidence.sentences import Gate
 from assay.model.errors import AssayError
 from assay.model.questions import Answer, Excerpt, Query, Reply
 from assay.model.sentences import Statement
-from assay.research.ask import figures, passages, screening
+from assay.research.ask import deals, drugs, events, figures, passages, screening, trials
 from assay.research.ask.phrases import SUPERSEDED
 from assay.research.ask.question import Question, read
 from assay.search.searcher import Searcher
@@ -20,6 +20,14 @@ _CONTEXT = 10
 _ROUTES: tuple[Callable[[Snapshot, Question], Reply | None], ...] = (
     screening.reply,
     screening.owners,
+    deals.reply,
+    trials.record,
+    trials.results,
+    trials.compared,
+    drugs.exposure,
+    drugs.graph,
+    events.ahead,
+    events.changed,
     figures.reply,
 )
 _ADVICE = re.compile(

@@ -41,8 +41,8 @@ def ran(route: str, query: str, rows: Sized, *, covered: bool = True) -> Query:
     return Query(route=route, query=query, status=status, rows=len(rows))
 
 
-def stale(what: str, day: date, today: date) -> list[str]:
+def stale(what: str, day: date, today: date, *, is_last: bool = True) -> list[str]:
     """A warning, if something is given as the latest although a later report is due."""
     if (age := (today - day).days) <= _NEXT_REPORT:
         return []
-    return [f"stale: {what} is of {day}, {age:,} days ago, and the store has nothing later"]
+    return [f"stale: {what} is of {day}, {age:,} days ago{', and the store has nothing later' * is_last}"]

@@ -31,7 +31,7 @@ _ABOUT = (
 _EVERYONE = r"companies|biotechs?|names|stocks|tickers|who|ones?|store|universe|coverage"
 _LIMIT = r"(?P<side>less than|fewer than|under|below|more than|over|above) (?P<n>\d+(?:\.\d+)?|an?|one|two|three|six) (?P<unit>year|month)s?"
 _ORDER = rf"(?:top (?P<n>{COUNT}) )?(?:(?P<low>shortest|lowest|smallest|least)|longest|highest|largest|biggest|most)"
-_SHOWN, _RANKED = 8, 5
+_SHOWN, _RANKED = 5, 5
 
 # Gold shows one day. This is every day, as the store knew it.
 _HISTORY = """
