@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from assay.evidence.sentences import Gate
 from assay.model.errors import AssayError
+from assay.model.locator import Locator
 from assay.model.questions import Answer, Excerpt, Query, Reply
 from assay.model.sentences import Statement
 from assay.research.ask import deals, drugs, events, figures, passages, screening, trials
-from assay.research.ask.phrases import SUPERSEDED
+from assay.research.ask.phrases import SUPERSEDED, Partial
 from assay.research.ask.question import Question, read
 from assay.search.searcher import Searcher
 from assay.store.snapshot import Snapshot
 
 LONGEST_QUESTION = 1000
-_CONTEXT = 10
+_CONTEXT, _ADDED = 10, 2
 
 # A route gives None unless it understands the whole question. The first with a sentence answers.
 _ROUTES: tuple[Callable[[Snapshot, Question], Reply | None], ...] = (
@@ -27,6 +28,7 @@ _ROUTES: tuple[Callable[[Snapshot, Question], Reply | None], ...] = (
     drugs.exposure,
     drugs.graph,
     events.ahead,
+    events.going_concern,
     events.changed,
     figures.reply,
 )
@@ -70,8 +72,24 @@ def _replies(snapshot: Snapshot, text: str, lexical: bool) -> Iterator[Reply]:
         yield Reply(warnings=[_NO_ADVICE])
         return
     question = read(snapshot, text)
-    yield from filter(None, (route(snapshot, question.fresh()) for route in _ROUTES))
-    yield passages.worded(snapshot, text, passages.reply(snapshot, Searcher(snapshot), text, lexical=lexical))
+
+    def from_pages() -> Reply:
+        return passages.reply(snapshot, Searcher(snapshot), text, lexical=lexical)
+
+    for reply in filter(None, (route(snapshot, question.fresh()) for route in _ROUTES)):
+        yield _completed(snapshot, reply, from_pages()) if isinstance(reply, Partial) and reply.sentences else reply
+    yield passages.worded(snapshot, text, from_pages())
+
+
+def _completed(snapshot: Snapshot, tables: Partial, pages: Reply) -> Reply:
+    rows = snapshot.rows("SELECT doc_id FROM gold.documents WHERE page_count > 0 AND published_at > ?", [tables.since])
+    later = {row["doc_id"] for row in rows}
+    added = [each for each in pages.sentences if all(Locator.parse(s.locator).doc_id in later for s in each.sources)]
+    return Reply(
+        sentences=tables.sentences + added[:_ADDED],
+        queries=tables.queries + pages.queries,
+        warnings=tables.warnings + (pages.warnings if added else []),
+    )
 
 
 def _cited(sentences: Sequence[Statement], reply: Reply) -> list[Excerpt]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from assay.model.questions import Reply
 from assay.model.sentences import Quantity, Sentence
 from assay.research.ask.periods import SLACK, Calendar, When, months_before
-from assay.research.ask.phrases import SUPERSEDED, called, listed, ran, stale, whose
+from assay.research.ask.phrases import SUPERSEDED, Partial, called, listed, ran, stale, whose
 from assay.research.ask.series import Period, Point, Series
 from assay.store.snapshot import Snapshot
 
@@ -24,6 +24,7 @@ class Plan:
     compares: bool = False
     sums: bool = False
     top: int | None = None
+    notes: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     """Companies that are asked about, and that the store does not know."""
 
@@ -53,7 +54,7 @@ class Value(NamedTuple):
 
 
 def answer(snapshot: Snapshot, found: list[Series], plan: Plan) -> Reply:
-    reply = Reply(warnings=[f"the store has no figures of {name}" for name in plan.missing])
+    reply = Reply(warnings=[f"the store has no figures of {name}" for name in plan.missing] + plan.notes)
     calendars = {key: Calendar.of(snapshot, key) for key in {each.company.key for each in found}}
     rows: list[list[Value]] = [[] for _ in found]
     for when in plan.periods or [When()]:
@@ -82,7 +83,12 @@ def answer(snapshot: Snapshot, found: list[Series], plan: Plan) -> Reply:
         # One end of a change is no answer.
         rows = [row for row in rows if row[1:]]
     reply.sentences = list(_sentences([row for row in rows if row], plan, reply.warnings))
-    reply.warnings = list(dict.fromkeys(reply.warnings))
+    if len(found) == 1 and rows and rows[0] and all(when.is_latest for when in plan.periods):
+        # A call or a release may be later than the last report that was tagged.
+        since = max(value.point.published for value in rows[0])
+        query = "FROM gold.documents WHERE company_key = ? AND page_count > 0 AND kind <> 'label' AND published_at > ?"
+        if snapshot.rows(query, [found[0].company.key, since]):
+            return Partial(reply.sentences, queries=reply.queries, warnings=reply.warnings, since=since)
     return reply
 
 
@@ -123,7 +129,7 @@ def _sentences(rows: list[list[Value]], plan: Plan, warnings: list[str]) -> Iter
         is_like = len({value.point.period.months for value in row}) == 1
         if row[1:] and is_like and (plan.changes or plan.compares or (len(row) == 2 and not plan.sums)):
             told += [_change(ordered[0], ordered[-1], compounds=plan.compounds)]
-            told += map(_stated, ordered[1:-1])
+            told += map(_stated, ordered if ordered[2:] else [])
             warnings += [
                 f"{old.subject()} {old.when} was last printed before a later period was restated, and may be on another basis"
                 for old, new in pairwise(ordered)
@@ -177,8 +183,8 @@ def _stated(value: Value) -> Sentence:
 def _restated(value: Value, earlier: Point) -> Sentence:
     first = value._replace(point=earlier)
     text = (
-        f"{value.subject()} {value.when} was first reported as {first.amount()}, on {earlier.published}, "
-        f"and stands restated to {value.amount()} in a report of {value.point.published}."
+        f"A report of {earlier.published} gave {value.subject()} {value.when} as {first.amount()}, "
+        f"which one of {value.point.published} restated to {value.amount()}."
     )
     return _sentence(text, [value, first], label=SUPERSEDED)
 

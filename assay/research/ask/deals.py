@@ -12,7 +12,7 @@ from assay.research.ask.phrases import ran
 from assay.research.ask.question import Question
 from assay.store.snapshot import Row, Snapshot
 
-_PRICE = ("cash_per_share", "exchange_ratio", "cvr_max_per_share", "upfront", "milestones")
+_PRICE = ("cash_per_share", "exchange_ratio", "has_election", "cvr_max_per_share", "has_cvr", "upfront", "milestones")
 _TERMS = {
     r"(?:termination|break-?[ ]?up|break) fee": ("termination_fee",),
     r"(?:max(?:imum)? )?(?:(?:payout|payment) (?:of|under|on) (?:the )?)?(?:cvrs?|contingent value rights?)(?: (?:worth|payout|payments?))?": (
@@ -23,14 +23,14 @@ _TERMS = {
     r"mae(?: clause)?|material adverse (?:effect|change)(?: clause)?": ("has_mae",),
     r"structured?|tender offer or (?:a )?(?:one-step )?merger": ("structure",),
     r"when(?=.*(?:sign|agree|enter))|(?:what )?date(?=.*(?:sign|agree))": ("signed_on",),
-    r"(?:offer |purchase |deal )?price|(?:per|a|each)[ -]share|consideration|how much(?=.*(?:pa[iy]|offer))|(?:pay|paid) for": _PRICE,
+    r"(?:offer |purchase |deal )?price|(?:per|a|each)[ -]share|each(?= \w+ share)|consideration|how much(?=.*(?:pa[iy]|offer))|(?:pay|paid) for": _PRICE,
     r"terms": (*_PRICE, "termination_fee", "structure"),
     r"(?:who|which company)(?= (?:is |was |has )?(?:acquir|b[ou][uy]|agreed|the (?:acquirer|buyer)))": ("acquirer",),
 }
 _DEALING = (
     r"acquir(?:e[dr]?|ing)|acquisition|buy(?:ing|er|out)?|bought|purchased?|take-?over|merger|deal|agree(?:d|ment)?|tender"
     r"|offer(?:ed|ing)?|transaction|pa(?:y|id|ying|yable)|owed?|sign(?:ed)?|enter(?:ed)? into|includes?|under|between|cash"
-    r"|(?:share|stock)holders|receive|big|large|size|max(?:imum)?|would|must"
+    r"|(?:share|stock)holders|receive|big|large|size|max(?:imum)?|would|must|shares?|tag"
 )
 _AMOUNTS = {
     "cash_per_share": "the price is {} a share in cash",
@@ -40,7 +40,11 @@ _AMOUNTS = {
     "milestones": "milestones come to as much as {}",
     "termination_fee": "the termination fee is {}",
 }
-_CLAUSES = {"has_cvr": "contingent value right", "has_mae": "material adverse effect clause"}
+_CLAUSES = {
+    "has_election": "choice between cash and stock",
+    "has_cvr": "contingent value right",
+    "has_mae": "material adverse effect clause",
+}
 
 
 def reply(snapshot: Snapshot, question: Question) -> Reply | None:
@@ -72,6 +76,10 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
                ORDER BY list_position($2, term), published_at DESC""",
             [[deal["doc_id"] for deal in own], wanted],
         )
+        # That a price has no such part goes without saying.
+        rows = [
+            row for row in rows if row["holds"] is not False or "cash_per_share" not in wanted or question.says("cvr")
+        ]
         reply.queries.append(ran("deals", f"{', '.join(wanted)} of the deal for {target}", rows))
         reply.sentences += _told(own[0], rows)
         reply.warnings += [] if rows else [f"no such term was read from the documents of the deal for {target}"]
@@ -82,7 +90,9 @@ def _take_party(question: Question, name: str) -> bool:
     """By its name, or the start of it. "Five" alone is not Five Prime, unless it has a capital."""
     first, *others = re.findall(r"\w+", name)
     rest = "".join(rf"(?:\W+{re.escape(word)}\b)?" for word in others)
-    return bool(question.take(re.escape(first) + (rest if len(first) > 4 or not others else rf"(?=\W+{others[0]}){rest}")))
+    return bool(
+        question.take(re.escape(first) + (rest if len(first) > 4 or not others else rf"(?=\W+{others[0]}){rest}"))
+    )
 
 
 def _told(deal: Row, terms: list[Row]) -> Iterator[Sentence]:
@@ -102,7 +112,9 @@ def _told(deal: Row, terms: list[Row]) -> Iterator[Sentence]:
             day = date.fromisoformat(row["words"])
             yield Sentence(text=f"{lead}, the agreement is dated {day}.", sources=sources, dates=(day,))
         elif term == "structure":
-            yield Sentence(text=f"{lead}, the structure is a {row['words'].replace('tender', 'tender offer')}.", sources=sources)
+            yield Sentence(
+                text=f"{lead}, the structure is a {row['words'].replace('tender', 'tender offer')}.", sources=sources
+            )
         else:
             yield Sentence(text=f"The acquirer in the deal for {target} is {acquirer}.", sources=sources)
 
@@ -111,5 +123,7 @@ def _amount(row: Row) -> Quantity:
     unit, addends = row["currency"] or "", (row["formula"] or "").split(" + ")
     if not addends[1:]:
         return Quantity.read(row["term"], row["value"], unit, row["locator"], row["quote"])
-    parts = {f"part{n}": Quantity.read("payment", float(said), unit, row["locator"]) for n, said in enumerate(addends, 1)}
+    parts = {
+        f"part{n}": Quantity.read("payment", float(said), unit, row["locator"]) for n, said in enumerate(addends, 1)
+    }
     return Quantity.computed(row["term"], unit, " + ".join(parts), **parts)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from assay.model.questions import Reply
 from assay.model.sentences import Quantity, Sentence, Source
 from assay.research.ask.periods import take_periods
-from assay.research.ask.phrases import COMPARING, listed, ran
+from assay.research.ask.phrases import COMPARING, Partial, listed, ran
 from assay.research.ask.question import Drug, Question
 from assay.store.snapshot import Row, Snapshot
 
@@ -14,12 +14,12 @@ _EXPOSURES = {
     "negotiation": r"(?:(?:medicare|ira|drug|price) )*negotiat(?:ions?|ed)(?: program| list)?",
     "spending": r"medicare(?=.*(?:spen[dt]|pa[iy]|cost))",
     "exclusivity": r"(?:los[est]+ (?:of |its )?)?(?:market |patent )?exclusivity|loe|(?:go(?:es)? )?off[ -]patent|patent cliff|go generic",
-    "patents": r"(?:last |orange book )?patents?(?: protection)?(?=.*(?:expir|run out|end))",
+    "patents": r"(?:last |orange book )?patents?(?: protection)?(?=.*(?:expir|run out|end))|how long(?=.*patent)|patent[ -]protect(?:ed|ion)",
     "approval": r"(?:first |initial(?:ly)? |original(?:ly)? )?(?:fda )?approv(?:ed|al|e)",
 }
 _OF_EXPOSURE = (
     r"when|will|date|year|expir(?:es?|y|ation)|run out|ends?|expected|selected|subject|eligible|under|medicare|ira|fda|first"
-    r"|spen[dt](?:ing)?|pa(?:y|id)|cost|total|face|(?-i:US)|u\.s\.?|orange book"
+    r"|spen[dt](?:ing)?|pa(?:y|id)|cost|total|face|(?-i:US)|u\.s\.?|united states|orange book"
 )
 _NEGOTIATION = {
     "selected": "was selected for Medicare's price negotiation on {selected_on}, for a price from {price_year}",
@@ -28,12 +28,14 @@ _NEGOTIATION = {
     "old enough": "has not been selected for Medicare's price negotiation, but has been old enough since {negotiable_from}",
     "too new": "has not been selected for Medicare's price negotiation, and is too new until {negotiable_from}",
 }
-_LISTED_DATES = "listed dates ignore settlements, lawsuits and a biologic's patents, so the company's own estimate may differ"
+_LISTED_DATES = (
+    "listed dates ignore settlements, lawsuits and a biologic's patents, so the company's own estimate may differ"
+)
 _EDGES = {
     "rivals": r"compet(?:es?|itors?|ing|ition)|rivals?|(?:the )?same (?:mechanism|target)(?: of action)?",
     "has_mechanism": r"mechanism(?: of action)?|moa|(?:what|which) (?:kind|class|type) of drug|drug class",
     "acts_on": r"targets?|targeting|acts? on|binds?",
-    "develops": r"makes?|maker|develop(?:s|ing|ed|er)?|owns?|markets|sells|manufactur(?:es|er)|pipeline",
+    "develops": r"makes?|maker|develop(?:s|ing|ed|er)?|owns?|markets|sells|manufactur(?:es|er)",
 }
 _SHOWN = 8
 
@@ -55,13 +57,19 @@ def exposure(snapshot: Snapshot, question: Question) -> Reply | None:
             sentence
             for row in rows
             for topic in wanted
-            for sentence in (_spending(row, part["part"].lower() if part else "bd", years) if topic == "spending" else _protection(row, topic))
+            for sentence in (
+                _spending(row, part["part"].lower() if part else "bd", years)
+                if topic == "spending"
+                else _protection(row, topic)
+            )
         ]
         reply.queries.append(ran("exposure", f"{listed(wanted)} of {drug.name}", sentences, covered=bool(rows)))
         reply.sentences += sentences
-        reply.warnings += [] if sentences else [f"the FDA's and CMS's tables in the store do not say this of {drug.name}"]
+        reply.warnings += (
+            [] if sentences else [f"the FDA's and CMS's tables in the store do not say this of {drug.name}"]
+        )
     if reply.sentences and {"exclusivity", "patents"} & set(wanted):
-        reply.warnings.append(_LISTED_DATES)
+        return Partial(reply.sentences, queries=reply.queries, warnings=[*reply.warnings, _LISTED_DATES])
     return reply
 
 
@@ -88,13 +96,20 @@ def _protection(row: Row, topic: str) -> Iterator[Sentence]:
     elif topic == "exclusivity" and row["loe_date"] and "not counted" not in row["loe_basis"]:
         text = f"By the FDA's listings, {brand}'s loss of exclusivity falls on {row['loe_date']}: {row['loe_basis']}."
     elif topic == "patents" and row["patent_expiry"]:
-        substance = f", and its last patent on the substance on {row['substance_expiry']}" * bool(row["substance_expiry"])
+        substance = f", and its last patent on the substance on {row['substance_expiry']}" * bool(
+            row["substance_expiry"]
+        )
         text = f"{brand}'s last patent in the Orange Book ends on {row['patent_expiry']}{substance}."
     if text and row["locators"]:
         days = [day for name, day in row.items() if day and name.endswith(("_on", "_date", "_expiry", "_from"))]
         days += [row["selected_on"].replace(year=row["price_year"], day=1)] if row["selected_on"] else []
         places = row["locators"].split()
-        yield Sentence(text=text, sources=tuple(Source(locator=place) for place in places), dates=tuple(days), claim_class="background")
+        yield Sentence(
+            text=text,
+            sources=tuple(Source(locator=place) for place in places),
+            dates=tuple(days),
+            claim_class="background",
+        )
 
 
 def _spending(row: Row, parts: str, years: list[int | None]) -> Iterator[Sentence]:
@@ -104,7 +119,9 @@ def _spending(row: Row, parts: str, years: list[int | None]) -> Iterator[Sentenc
             if row[f"part_{part}_{terms}"] and year in (years or [last]):
                 spent = Quantity.summed("spending", row[f"part_{part}_{value}"], "USD", row[f"part_{part}_{terms}"])
                 shared = ", with other names that CMS counts with it" * row["shared_code"]
-                text = f"Medicare Part {part.upper()} spent {spent} on {row['brand']} in {year}, before rebates{shared}."
+                text = (
+                    f"Medicare Part {part.upper()} spent {spent} on {row['brand']} in {year}, before rebates{shared}."
+                )
                 yield Sentence(text=text, quantities=(spent,))
 
 
@@ -118,28 +135,44 @@ def graph(snapshot: Snapshot, question: Question) -> Reply | None:
     if drugs and not question.left and wanted[0] == "rivals":
         return _rivals(snapshot, drugs)
     if drugs and not question.left and (wanted != ["develops"] or (asks_who and not companies)):
-        side = "object" if wanted == ["develops"] else "subject"
         ids = [f"drug:{key}" for drug in drugs for key in drug.keys]
-        rows = _edges(snapshot, f"predicate IN $1 AND {side}_id IN $2", [wanted, ids])
-        return _told(rows, f"{listed(wanted)} of {listed(drug.name for drug in drugs)}")
-    if question.left and not drugs and not companies and (asks_who or asks_what) and set(wanted) <= {"acts_on", "develops"}:
+        rows = _edges(snapshot, "predicate IN $1 AND (subject_id IN $2 OR object_id IN $2)", [wanted, ids])
+        reply = _told(rows, f"{listed(wanted)} of {listed(drug.name for drug in drugs)}")
+        is_whole = len({row["predicate"] for row in rows}) == len(wanted)
+        return reply if is_whole else Partial(reply.sentences, queries=reply.queries)
+    if (
+        question.left
+        and not drugs
+        and not companies
+        and (asks_who or asks_what)
+        and set(wanted) <= {"acts_on", "develops"}
+    ):
         # What is left must be all of a target's or a mechanism's name.
         name = re.sub(r"[\W_]|s$", "", "".join(question.left).lower())
         spelled = r"regexp_replace(lower(object_name), '[\W_]|s$', '', 'g')"
         rows = _edges(snapshot, f"subject_kind = 'drug' AND {spelled} = $1", [name])
-        return _told(_with_owners(snapshot, rows), f"drugs with the target or mechanism {' '.join(question.left)}") if rows else None
+        return (
+            _told(_with_owners(snapshot, rows), f"drugs with the target or mechanism {' '.join(question.left)}")
+            if rows
+            else None
+        )
     return None
 
 
 def _edges(snapshot: Snapshot, condition: str, parameters: list[object]) -> list[Row]:
     """An edge from Assay's own lists has no page, and so cannot be cited."""
     return snapshot.rows(
-        f"FROM gold.triples WHERE locator IS NOT NULL AND {condition} ORDER BY quote IS NULL, subject_name, object_name", parameters
+        f"FROM gold.triples WHERE locator IS NOT NULL AND {condition} ORDER BY quote IS NULL, subject_name, object_name",
+        parameters,
     )
 
 
 def _with_owners(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
-    owned = _edges(snapshot, "predicate = 'develops' AND list_contains($1::VARCHAR[], object_id)", [[row["subject_id"] for row in rows]])
+    owned = _edges(
+        snapshot,
+        "predicate = 'develops' AND list_contains($1::VARCHAR[], object_id)",
+        [[row["subject_id"] for row in rows]],
+    )
     return [row | {"owners": [edge for edge in owned if edge["object_id"] == row["subject_id"]][:2]} for row in rows]
 
 
@@ -147,8 +180,12 @@ def _rivals(snapshot: Snapshot, drugs: list[Drug]) -> Reply:
     ids = [f"drug:{key}" for drug in drugs for key in drug.keys]
     shared = "object_id IN (SELECT object_id FROM gold.triples WHERE predicate = 'has_mechanism' AND subject_id IN $1)"
     rows = _edges(snapshot, f"predicate = 'has_mechanism' AND subject_id NOT IN $1 AND {shared}", [ids])
-    reply = _told(_with_owners(snapshot, rows), f"drugs that share a mechanism with {listed(drug.name for drug in drugs)}")
-    reply.warnings += ["a rival here is a drug of the same mechanism that a page in the store describes, whatever it treats"] * bool(rows)
+    reply = _told(
+        _with_owners(snapshot, rows), f"drugs that share a mechanism with {listed(drug.name for drug in drugs)}"
+    )
+    reply.warnings += [
+        "a rival here is a drug of the same mechanism that a page in the store describes, whatever it treats"
+    ] * bool(rows)
     return reply
 
 
@@ -158,11 +195,11 @@ def _told(rows: list[Row], query: str) -> Reply:
         owners, subject, object_ = row.get("owners", []), row["subject_name"], row["object_name"]
         subject += f" ({listed(edge['subject_name'] for edge in owners)})" if owners else ""
         text = {
-            "has_mechanism": f"The mechanism of {subject} is: {object_}.",
+            "has_mechanism": f"{subject} is classed as {'an' if object_[0] in 'AEIOUaeiou' else 'a'} {object_}.",
             "acts_on": f"{subject} acts on {object_}.",
             "develops": f"{subject} develops or markets {object_}.",
         }[row["predicate"]]
         sources = tuple(Source(locator=edge["locator"], quote=edge["quote"]) for edge in (row, *owners))
-        reply.sentences.append(Sentence(text=text[0].upper() + text[1:] if text.split()[0].islower() else text, sources=sources, claim_class=row["claim_class"]))
+        reply.sentences.append(Sentence(text=text, sources=sources, claim_class=row["claim_class"]))
     reply.warnings += [f"these are {_SHOWN} of {len(rows):,}. `assay graph` has them all"] * bool(rows[_SHOWN:])
     return reply

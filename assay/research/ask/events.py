@@ -1,5 +1,6 @@
 """Questions about what has changed at a company, and what lies ahead."""
 
+import re
 from datetime import date, timedelta
 
 from assay.model.questions import Reply
@@ -24,11 +25,15 @@ _OF_FINDINGS = (
     r"|questions?|analysts?|(?:earnings )?calls?|section|language|accounting"
 )
 _EVENTS = {
-    r"pdufa(?: goal)?(?: dates?)?|fda (?:decision|action|goal)(?: dates?|s)?": ("pdufa",),
+    r"pdufa(?: goal)?(?: dates?)?|fda(?:'s)? (?:decision|action|goal)(?: dates?|s)?|fda(?=.* (?:decide|rule|act)\b)": (
+        "pdufa",
+    ),
     r"read[ -]?outs?": ("readout",),
     r"catalysts?": (),
 }
-_AHEAD = r"when|next|upcoming|coming(?: up)?|ahead|expected|near[ -]term|due|will|key|main|data|dates?|trial"
+_AHEAD = (
+    r"when|next|upcoming|coming(?: up)?|ahead|expected|near[ -]term|due|will|key|main|data|dates?|trial|decide|rule|act"
+)
 _DAYS = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
 _SHOWN = 5
 
@@ -41,7 +46,8 @@ def _span(when: When) -> tuple[date, date]:
 def changed(snapshot: Snapshot, question: Question) -> Reply | None:
     news = question.take(_NEWS)
     topics = [detectors for pattern, detectors in _TOPICS.items() if question.take(pattern)]
-    topics += [("drift",)] if news and question.take("risk factors?") else []
+    risks = news and question.take("risk factors?|risks")
+    topics += [("drift",)] if risks else []
     label = news and question.take("label(?:s|ing)?")
     if not (topics or news):
         return None
@@ -57,9 +63,21 @@ def changed(snapshot: Snapshot, question: Question) -> Reply | None:
     reply = Reply()
     for company in companies if not drugs else [None]:
         name = str(company) if company else listed(drug.name for drug in drugs)
-        rows = findings(snapshot, company and (company.ticker or company.key), detectors, limit=None if drugs or news or dated else _SHOWN)
-        rows = [row for row in rows if row.get("finding_id") and row["published_at"] >= first_day and row["kind"] != "new_document"]
-        rows = [row for row in rows if not drugs or any(drug.name.lower() in (row["drug"] or "").lower() for drug in drugs)]
+        rows = findings(
+            snapshot,
+            company and (company.ticker or company.key),
+            detectors,
+            limit=None if drugs or news or dated else _SHOWN,
+        )
+        rows = [
+            row
+            for row in rows
+            if row.get("finding_id") and row["published_at"] >= first_day and row["kind"] != "new_document"
+        ]
+        rows = [
+            row for row in rows if not drugs or any(drug.name.lower() in (row["drug"] or "").lower() for drug in drugs)
+        ]
+        rows = [row for row in rows if not risks or "risk factor" in row["summary"].partition("“")[0]]
         if news and rows and not dated:
             # What changed is what the last half-year of the store's documents brought.
             newest = max(row["published_at"] for row in rows)
@@ -68,26 +86,62 @@ def changed(snapshot: Snapshot, question: Question) -> Reply | None:
         shown = rows[: max(2, _SHOWN // max(1, len(companies)))]
         reply.sentences += (_finding(snapshot, row) for row in shown)
         newest_shown = max((row["published_at"] for row in shown), default=None)
-        reply.warnings += stale(f"the newest of these on {name}", newest_shown, snapshot.as_of, is_last=False) if newest_shown else [f"no such finding on {name} is in the store"]
+        reply.warnings += (
+            stale(f"the newest of these on {name}", newest_shown, snapshot.as_of, is_last=False)
+            if newest_shown
+            else [f"no such finding on {name} is in the store"]
+        )
     return reply
 
 
 def _finding(snapshot: Snapshot, shown: Row) -> Sentence:
-    [row] = snapshot.rows("FROM gold.findings WHERE detector = ? AND finding_id = ?", [shown["detector"], shown["finding_id"]])
+    [row] = snapshot.rows(
+        "FROM gold.findings WHERE detector = ? AND finding_id = ?", [shown["detector"], shown["finding_id"]]
+    )
     sentence = wording.finding(row)
     about = " ".join(filter(None, [row["ticker"], str(row["published_at"])]))
-    return sentence.model_copy(update={"text": f"{about}: {sentence.text}", "dates": (*sentence.dates, row["published_at"])})
+    return sentence.model_copy(
+        update={"text": f"{about}: {sentence.text}", "dates": (*sentence.dates, row["published_at"])}
+    )
+
+
+def going_concern(snapshot: Snapshot, question: Question) -> Reply | None:
+    if not question.take("going[ -]concern"):
+        return None
+    companies = question.companies()
+    question.take(r"(?:substantial )?doubts?|flag(?:ged)?|warn(?:ing|ed)?|language|raised?|disclosed?|ability|continue")
+    is_everyone = not companies and question.take("companies|biotechs")
+    if question.left or not (companies or is_everyone):
+        return None
+    rows = snapshot.rows(
+        """SELECT DISTINCT ON (company_key) * FROM gold.going_concern WHERE len($1) = 0 OR list_contains($1, company_key)
+           ORDER BY published_at DESC""",
+        [[company.key for company in companies]],
+    )
+    rows = [row for row in rows if companies or row["stance"] == "doubt"]
+    reply = Reply(
+        queries=[ran("going concern", f"the last word of {listed(map(str, companies or ['each company']))}", rows)]
+    )
+    for row in rows[:_SHOWN]:
+        lead = f"{row['ticker'] or 'The company'}, on {row['published_at']}:"
+        reply.sentences.append(Sentence.quoting(row["locator"], row["quote"], lead))
+        reply.warnings += stale(f"what {row['ticker']} last said of it", row["published_at"], snapshot.as_of)
+    silent = [company for company in companies if company.key not in {row["company_key"] for row in rows}]
+    reply.warnings += [f"no statement on going concern was read from the documents of {each}" for each in silent]
+    return reply
 
 
 def ahead(snapshot: Snapshot, question: Question) -> Reply | None:
     kinds = [each for pattern, each in _EVENTS.items() if question.take(pattern)]
     if not kinds:
         return None
-    window = question.take(rf"(?:over |within )?(?:the )?next (?:(?P<n>{COUNT}|\d{{3}}) )?(?P<unit>{'|'.join(_DAYS)})s?")
+    window = question.take(
+        rf"(?:over |within )?(?:the )?next (?:(?P<n>{COUNT}|\d{{3}}) )?(?P<unit>{'|'.join(_DAYS)})s?"
+    )
     periods = [when for when in take_periods(question, snapshot.as_of) if not when.is_latest]
     companies, drugs = question.companies(), question.drugs(snapshot)
     question.take(_AHEAD)
-    if question.left or periods[1:] or not (companies or drugs or window or periods):
+    if periods[1:] or not (companies or drugs or window or periods):
         return None
     first, last = _span(periods[0]) if periods else (snapshot.as_of, date.max)
     if window:
@@ -100,6 +154,10 @@ def ahead(snapshot: Snapshot, question: Question) -> Reply | None:
            ORDER BY expected_date, confidence DESC, catalyst_id""",
         [[kind for each in kinds for kind in each], [c.key for c in companies], [k for d in drugs for k in d.keys]],
     )
+    # Any other words, such as a disease's, must be in the statement of the date.
+    rows = [row for row in rows if question.is_explained_by(f"{row['description']} {row['quote']}")]
+    if question.left and (not rows or question.says("why|how|result\\w*|show\\w*")):
+        return None
     due = [row for row in rows if row["latest_date"] >= first and row["earliest_date"] <= last]
     # A loss of exclusivity is years off, and would crowd out the rest.
     due.sort(key=lambda row: row["event_type"] == "loe")
@@ -114,7 +172,9 @@ def ahead(snapshot: Snapshot, question: Question) -> Reply | None:
 
 
 def _catalyst(row: Row) -> Sentence:
+    # What follows the basis of a loss of exclusivity comes from other rows than the one that is cited.
+    description = re.split(r"[;.] (?!its)", row["description"])[0] if row["event_type"] == "loe" else row["description"]
     days = (row["earliest_date"], row["expected_date"], row["latest_date"], row["published_at"])
-    text = f"{' '.join(filter(None, [row['ticker'], row['date_words']]))}: {row['description']} (as stated on {row['published_at']})."
+    text = f"{' '.join(filter(None, [row['ticker'], row['date_words']]))}: {description} (as stated on {row['published_at']})."
     sources = [Source(locator=row["locator"], quote=row["quote"]), Source(locator=row["locator"])]
     return Sentence(text=text, sources=tuple(sources), dates=days, claim_class=row["claim_class"])

@@ -7,7 +7,7 @@ from assay.model.questions import Reply
 from assay.research.ask import labelled, lines, series
 from assay.research.ask.arithmetic import Plan, answer
 from assay.research.ask.lines import Formula, Line
-from assay.research.ask.periods import When, take_periods
+from assay.research.ask.periods import Calendar, When, take_periods
 from assay.research.ask.phrases import COMPARING, COUNT, count_of
 from assay.research.ask.question import Question
 from assay.research.ask.series import Series
@@ -32,10 +32,15 @@ _GREATER = r"higher|highest|larger|largest|bigger|biggest|greater|more|most|lowe
 _SHARE = r"(?:percent(?:age)?|%|share|proportion|fraction|portion) of"
 _BEST = rf"(?:top|best|biggest|largest|highest)(?:[ -](?P<n>{COUNT}))?(?:[ -]selling)? (?P<what>product|drug|medicine|brand|segment)s?"
 _RESERVES = r"gross[ -]to[ -]net|gtn|rebates?|charge-?backs?|(?:sales|product) (?:returns|allowances|discounts)|returns"
-_LONGEST_LABEL = 10
+# These ask for a cause, a method or a use, in words that are otherwise small.
+_NOT_A_NUMBER = r"what ma[dk]es?|(?:on|from|for)\W*$"
+_HOW = r"how (?!much|many|big|large|fast|high)"
+_LONGEST_LABEL, _LEADERS = 10, 3
 
 
 def reply(snapshot: Snapshot, question: Question) -> Reply | None:
+    if re.search(rf"(?i)\b(?:{_NOT_A_NUMBER})", question.text):
+        return None
     plan = Plan()
     plan.years_back = bool(question.take(_YEAR_AGO))
     plan.quarters_back = bool(question.take(_QUARTER_AGO))
@@ -49,6 +54,8 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     for read in (_named_lines, _reserves, _printed_line):
         asked, own = question.fresh(), replace(plan, missing=[])
         if (found := read(snapshot, asked, companies, own)) and not asked.left:
+            if re.search(rf"(?i)\b{_HOW}", question.text) and not (own.changes or own.compares or own.periods):
+                return None
             own.periods = _spanned(asked, own)
             return answer(snapshot, found, own)
     return None
@@ -90,10 +97,11 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
     regions = labelled.take_regions(question)
     before = question.rest
     said = {match.start(): line for line in lines.LINES if (match := question.take(line.pattern))}
-    if question.says("burn\\w*|generated?|use") and len(said) > 1:
+    if question.says("burn\\w*|generated?|used?|consumed?|provided?") and len(said) > 1:
         said = {start: line for start, line in said.items() if line is not lines.CASH or question.says("and")}
-    if not said and not profit and (match := question.take(r"sell|sold|(?:bring|brought) in")):
-        said[match.start()] = lines.REVENUE
+    selling = r"sell|sold|(?:bring|brought) in|generated?" if question.says("how much") else "(?<=how )big"
+    if is_implied := not said and not profit and question.take(selling):
+        said[0] = lines.REVENUE
     wanted = [said[start] for start in sorted(said)]
     if not wanted and not profit:
         return []
@@ -118,8 +126,16 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
         ]
         question.take("c[oa]me")
     plan.missing = question.strangers()
-    if question.left or not companies or (profit and not parts):
+    if not companies and not question.left and len(wanted) == 1 and regions == [None] and not (share or ratio):
+        return _leaders(snapshot, question, wanted[0], plan)
+    if (
+        question.left
+        or not companies
+        or (profit and not parts)
+        or (is_implied and is_implied[0] == "big" and not parts)
+    ):
         return []
+    plan.missing += [f"this line of {each}" for each in companies if parts and each not in {p.company for p in parts}]
     if parts and not profit and wanted != [lines.REVENUE]:
         # Only revenue is reported by product and region: "R&D expense for Keytruda" is another question.
         return []
@@ -132,6 +148,8 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
         over, under = reversed(wanted) if share and share.start() < min(said) else wanted
         pairs = ([series.of_line(snapshot, company, line) for line in (over, under)] for company in companies)
         return [_share(first, second, "%" if share else "") for first, second in pairs]
+    if parts and question.says(r"(?:and|vs|versus|to|with) (?:its )?total (?:revenues?|sales)"):
+        parts += _of_each(snapshot, companies, wanted)
     if wanted == [lines.CASH] and "equivalent" not in before.lower():
         # "Cash" as often means all that is liquid.
         wanted.append(lines.LIQUIDITY)
@@ -140,6 +158,30 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
 
 def _of_each(snapshot: Snapshot, companies: list[Company], wanted: list[Line | Formula]) -> list[Series]:
     return [series.of_line(snapshot, company, line) for line in wanted for company in companies]
+
+
+def _leaders(snapshot: Snapshot, question: Question, line: Line | Formula, plan: Plan) -> list[Series]:
+    """The companies with the most of something, in one calendar period."""
+    if not (isinstance(line, Line) and line.measure and question.says("highest|largest|biggest|most(?! recent)")):
+        return []
+    if len(plan.periods) != 1 or plan.periods[0].is_latest or plan.changes:
+        return []
+    [when] = plan.periods
+    rows = snapshot.rows(
+        """SELECT company_key, facts.ticker, company FROM gold.facts JOIN gold.companies USING (company_key)
+           WHERE measure = $1 AND unit = 'USD' AND valid_to IS NULL AND abs(period_end - $2::DATE) <= 7
+               AND (period_start IS NULL OR round((period_end - period_start) / 30.4) = $3)
+           ORDER BY value * $4 DESC""",
+        [
+            line.measure,
+            when.day or Calendar(12).end(when.year or 0, when.quarter or 4),
+            when.months or 12,
+            -1 if question.says("los[set]+|burn\\w*") else 1,
+        ],
+    )
+    plan.periods = [When(day=when.day or Calendar(12).end(when.year or 0, when.quarter or 4), months=when.months or 12)]
+    plan.notes = [f"this ranks the {len(rows):,} companies that have this figure in the store for such a period"]
+    return _of_each(snapshot, [Company(*row.values()) for row in rows[:_LEADERS]], [line])
 
 
 def _share(part: Series, whole: Series, unit: str) -> Series:
@@ -185,18 +227,21 @@ def _reserves(snapshot: Snapshot, question: Question, companies: list[Company], 
         return []
     question.take("promotions")
     _take_arithmetic(question, plan)
+    sales = [lines.REVENUE] if plan.compares and question.take(lines.REVENUE.pattern) else []
     component = re.search("rebate|charge|return|discount", named[0][0].lower())
     return [
         each
         for company in companies
         for each in labelled.of_reserves(snapshot, company, nature, component[0] if component else None)
-    ]
+    ] + _of_each(snapshot, companies, [*sales])
 
 
 def _printed_line(snapshot: Snapshot, question: Question, companies: list[Company], plan: Plan) -> list[Series]:
     literal = question.fresh()
     _take_arithmetic(question, plan)
     if not question.left or question.left[_LONGEST_LABEL:] or question.says("why|who|when|where|describe|explain"):
+        return []
+    if not (plan.periods or question.says("how much|how many|what(?: was| is|'s)")):
         return []
     for said in dict.fromkeys([tuple(literal.left), tuple(question.left)]):
         found = {company: labelled.of_words(snapshot, company, said) for company in companies}

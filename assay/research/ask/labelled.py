@@ -112,7 +112,8 @@ def _shown(row: Row) -> tuple[str, tuple[Source, ...]]:
     """The 9 of Gardasil 9 is no number of ours, so such a name is quoted."""
     if re.search(r"(?<![\w-])\d", row["label"]):
         return f"“{row['label']}”", (Source(locator=row["locator"], quote=row["label"]),)
-    return row["label"], ()
+    is_plain = re.match(r"(?:Net|Product|Other|Licens\w+|Collaboration|Grant|Alliance) ", row["label"])
+    return row["label"][0].lower() + row["label"][1:] if is_plain else row["label"], ()
 
 
 def _is_in(member: str | None, region: Region | None) -> bool:

@@ -41,13 +41,13 @@ LIQUIDITY = Line(
 CASH = Line("cash and cash equivalents", rf"{_CASH}(?: (?:balance|position|pile|on hand))?", "cash")
 _OPERATING_FLOW = Line(
     "operating cash flow",
-    rf"operating cash ?flows?|ocf|{_FLOW}operat(?:ions|ing activities)|(?:operating )?(?:cash )?burn(?:ed|t)?(?: through)?",
+    rf"operating cash ?flows?|ocf|{_FLOW}operat(?:ions|ing activities)|operations (?:consume|use|generate|provide)d?|(?:used?|generated?) (?:in|from) (?:its )?operat(?:ions|ing activities)|(?:operating )?(?:cash )?burn(?:ed|t)?(?: through)?",
     "operating_cash_flow",
     negative="cash used in operations",
 )
 _NET_INCOME = Line(
     "net income",
-    r"net (?:income|earnings|profit|loss(?:es)?)(?: ?(?:\(loss\)|or loss))?|bottom[ -]line|profit(?:able)?|(?:money )?los[et]",
+    r"net (?:income|earnings|profit|loss(?:es)?)(?: ?(?:\(loss\)|or loss))?|bottom[ -]line|profit(?:able)?|earnings|(?:money )?los[et]",
     "net_income",
     negative="net loss",
 )
@@ -185,7 +185,7 @@ LINES: tuple[Line | Formula, ...] = (
     _CURRENT_ASSETS,
     _CURRENT_LIABILITIES,
     Line("total liabilities", "liabilities", concepts="Liabilities"),
-    Line("total assets", "assets", "total_assets"),
+    Line("total assets", "total assets|assets(?=.*¦{4}.?$)", "total_assets"),
     Line("inventory", "inventor(?:y|ies)", "inventory"),
     Line("receivables", "(?:(?:trade|accounts) )*receivables?", "receivables"),
     Line(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from assay.model.errors import AssayError
 from assay.research.ask.phrases import COUNT, count_of
 from assay.research.ask.question import Question
 from assay.search.periods import periods_in
@@ -107,18 +108,22 @@ def take_periods(question: Question, today: date) -> list[When]:
     for match in question.take_all(rf"(?:first )?(?P<n>three|six|nine|[369])(?:[ -]months?|m) ?{_YEAR}"):
         found[match.start()] = When(year_of(match), count_of(match["n"]) // 3, count_of(match["n"]))
     for match in question.take_all(r"(?P<month>1[0-2]|0?[1-9])/(?P<day>[0-3]?\d)/(?P<year>20\d\d|\d\d)"):
-        day = date(year_of(match), int(match["month"]), 1) + timedelta(days=int(match["day"]) - 1)
+        try:
+            day = date(year_of(match), int(match["month"]), int(match["day"]))
+        except ValueError:
+            raise AssayError(f"{match[0]} is not a date. Write the month, the day and the year") from None
         found[match.start()] = _ending(question, match.start(), day)
     for match in question.take_all(rf"(?<!\d )(?P<month>{'|'.join(_MONTHS)}),? (?:of )?(?P<year>20\d\d)"):
         day = months_before(date(year_of(match), _MONTHS[match["month"].lower()], 28), 0)
-        found[match.start()] = _ending(question, match.start(), day)
+        when = _ending(question, match.start(), day)
+        # A month's sales are not those of the quarter that ends with it.
+        found[match.start()] = when if when.months else replace(when, months=3 if question.says("quarter") else 1)
     for match, period in list(periods_in(question.rest)):
         question.spend([match.span()])
         months = 6 if "h" in re.sub(r"(?i)third|fourth|4th", "", match[0]).lower() else 3 if period.quarter else 12
-        is_day = period.day is not None
         found[match.start()] = (
             _ending(question, match.start(), period.day)
-            if period.day and is_day
+            if period.day
             else When(period.year, period.quarter or 4, months)
         )
     # In "Q1 and Q2 2024" one year serves both. So it does in "in 2024, the third quarter".
@@ -140,8 +145,16 @@ def take_periods(question: Question, today: date) -> list[When]:
         question.take(r"annual|full[ -]year|yearly|year[ -]end") or any(form["annual"] for form in forms)
     ) and not found:
         found[0] = When(quarter=4, months=12)
+    if question.says("quarterly|(?:by|each) quarter") and [when.months for when in found.values()] == [12]:
+        question.take("quarterly")
+        [year] = found.values()
+        found = {quarter: replace(year, quarter=quarter, months=3) for quarter in (1, 2, 3, 4)} if year.year else found
     if found:
-        question.take(r"(?:fiscal |calendar )?years?|fiscal|period|(?:at )?(?:the )?(?:end|close) of|end(?:ed|ing)?")
+        question.take(
+            r"(?:fiscal |calendar )?years?|fiscal|period|(?:each|by) quarter|(?:at )?(?:the )?(?:end|close) of|end(?:ed|ing)?"
+        )
+    if any(when.months == 3 for when in found.values()):
+        question.take("quarter(?:ly)?")
     question.take(rf"{_LATEST}|current(?! (?:assets|liab|ratio|portion))")
     return list(dict.fromkeys(found[start] for start in sorted(found)))
 

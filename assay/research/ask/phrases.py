@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sized
+from dataclasses import dataclass
 from datetime import date
 
-from assay.model.questions import Query
+from assay.model.questions import Query, Reply
 from assay.search.shelf import Company
 
 SUPERSEDED = "Superseded"
@@ -12,9 +13,17 @@ SUPERSEDED = "Superseded"
 
 COMPARING = r"compar(?:e[ds]?|ison|ing)|versus|vs|against|relative|between|each|respective(?:ly)?|or"
 COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "nine": 9, "ten": 10, "twelve": 12}
-COUNT = rf"\d\d?|{'|'.join(COUNTS)}"
+COUNT = rf"[1-9]\d?|{'|'.join(COUNTS)}"
 # The days within which a company's next quarterly report is due.
 _NEXT_REPORT = 145
+
+
+@dataclass
+class Partial(Reply):
+    """An answer from tables, to which pages may have something to add."""
+
+    since: date = date.min
+    """Only pages that were published after this day do."""
 
 
 def count_of(said: str) -> int:
@@ -45,4 +54,4 @@ def stale(what: str, day: date, today: date, *, is_last: bool = True) -> list[st
     """A warning, if something is given as the latest although a later report is due."""
     if (age := (today - day).days) <= _NEXT_REPORT:
         return []
-    return [f"stale: {what} is of {day}, {age:,} days ago{', and the store has nothing later' * is_last}"]
+    return [f"stale: {what} is of {day}, {age:,} days ago{', and the tables have nothing later' * is_last}"]

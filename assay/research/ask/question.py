@@ -9,6 +9,7 @@ from assay.evidence.drugs import spelling
 from assay.search.router import Router
 from assay.search.shelf import Company, Shelf
 from assay.search.vocabulary import Vocabulary
+from assay.search.words import words
 from assay.store.snapshot import Snapshot
 
 Span = tuple[int, int]
@@ -103,6 +104,10 @@ class Question:
                 self.spend([span])
         return list(found.values())
 
+    def is_explained_by(self, text: str) -> bool:
+        """Whether every telling word that is left stands in a text, such as the title of a study."""
+        return set(words(" ".join(self.left))) <= set(words(text))
+
     @property
     def left(self) -> list[str]:
         """The telling words that nothing has taken. "US" is one, though "us" is not."""
@@ -121,7 +126,11 @@ def read(snapshot: Snapshot, text: str) -> Question:
         ends = (company.name or "").lower().endswith(f" {said.lower()}")
         return said.lower() not in FILLER and said != "CVR" and (not ends or bool(shelf.of_company[company.key]))
 
-    named = {span: found for span, found in router.companies_in(text) if is_its_name(text[slice(*span)], found)}
+    named: dict[Span, Company] = {}
+    for (start, end), company in router.companies_in(text):
+        # The "and" of "Pfizer and Roche" would pass for the start of "and Company".
+        said = text[start:end].removesuffix(" and")
+        named |= {(start, start + len(said)): company} if is_its_name(said, company) else {}
     for word in _TOKEN.finditer(text):
         # A word without a capital is a name only where no surer one is, or in a list of them.
         is_free = not any(start <= word.start() < end for start, end in named)

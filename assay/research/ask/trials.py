@@ -10,6 +10,7 @@ from assay.model.sentences import Sentence, Source
 from assay.research import head_to_head
 from assay.research.ask.phrases import COMPARING, SUPERSEDED, listed, ran, stale
 from assay.research.ask.question import Question
+from assay.search.words import words
 from assay.store.snapshot import Row, Snapshot
 
 # What is asked, and the lines of a study's summary that say it.
@@ -28,10 +29,10 @@ _FIELDS = {
 }
 _OF_A_STUDY = r"(?:clinical )?(?:trials?|stud(?:y|ies|ied))|registry|clinicaltrials\.gov|record|current|latest|phase (?:[1-4]|i{1,3})"
 _OF_FIELDS = (
-    r"who|when|enroll(?:ed|ing)?|start(?:ed)?|beg[ia]n|completed?|finish(?:ed)?|end|stop(?:ped)?|terminated|withdrawn|halted"
+    r"who|when|enroll(?:ed|ing)?|start(?:ed)?|beg[ia]n|completed?|finish(?:ed)?|end|stop(?:ped)?|terminated?|withdrawn?|halt(?:ed)?"
     r"|suspended|early|expected|estimated|planned|target|actual|date|test(?:s|ed)?"
 )
-_OF_RESULTS = r"median|rates?|results?|data|achieved?|seen|observed|latest|updated|most recent|patients|arms?|show(?:ed)?"
+_OF_RESULTS = r"median|rates?|results?|data|achieved?|seen|observed|latest|updated|most recent|patients|arms?|show(?:ed)?|stack up|fare|perform|score|change"
 _SHOWN = 6
 
 
@@ -47,21 +48,53 @@ def _take_trials(snapshot: Snapshot, question: Question) -> list[Row]:
     for row in rows:
         name = "[- ]?".join(re.findall(r"[^\W\d]+|\d+", row["acronym"] or ""))
         is_code = bool(re.search(r"\d", name))
-        if name and (row in found or not found) and question.take(name if is_code else rf"(?-i:{name})|{name}(?= (?:trial|study))"):
+        if (
+            name
+            and (row in found or not found)
+            and question.take(name if is_code else rf"(?-i:{name})|{name}(?= (?:trial|study))")
+        ):
             found += [row] * (row not in found)
+    for code in re.findall(r"(?i)\b[a-z]{4,}[- ]?[a-z]?\d{2,}\w*", question.rest) if not found else ():
+        # Many a study's name stands only in its title. A drug's code stands in several.
+        spelled = r"(?i)[(/]{}[)/]".format("[- ]?".join(re.findall(r"[^\W\d]+|\d+", code)))
+        titled = snapshot.rows("FROM gold.dim_trial WHERE regexp_matches(concat(title, official_title), ?)", [spelled])
+        found += titled if len(titled) == 1 and question.take(re.escape(code)) else []
     return found
 
 
+def _described(snapshot: Snapshot, question: Question) -> list[Row]:
+    """The one study that has the sponsor, the drugs and the other words of a question, if only one has."""
+    sponsors = [company.key for company in question.companies()]
+    drugs = [key for drug in question.drugs(snapshot) for key in drug.keys]
+    phase = re.search(r"(?i)phase ([1-4])", question.text)
+    rows = snapshot.rows(
+        """FROM gold.dim_trial WHERE (len($1) = 0 OR list_contains($1, company_key)) AND nct_id IN (
+               SELECT nct_id FROM gold.trial_arms GROUP BY 1 HAVING list_has_all(list(drug_key), $2::VARCHAR[]))""",
+        [sponsors, drugs],
+    )
+    rows = [row for row in rows if question.is_explained_by(f"{row['title']} {row['official_title']} {row['sponsor']}")]
+    rows = [row for row in rows if not phase or phase[1] in (row["phase"] or "")]
+    # One drug alone does not tell the store's study of it from those that the store lacks.
+    return rows if len(rows) == 1 and drugs and (drugs[1:] or question.left) else []
+
+
 def _called(trial: Row) -> str:
-    return f"{trial['nct_id']} ({trial['acronym']})" if trial["acronym"] and not re.search(r"\b\d", trial["acronym"]) else trial["nct_id"]
+    return (
+        f"{trial['nct_id']} ({trial['acronym']})"
+        if trial["acronym"] and not re.search(r"\b\d", trial["acronym"])
+        else trial["nct_id"]
+    )
 
 
 def record(snapshot: Snapshot, question: Question) -> Reply | None:
     fields = list(dict.fromkeys(field for pattern, each in _FIELDS.items() if question.take(pattern) for field in each))
-    if not fields or not (trials := _take_trials(snapshot, question)):
+    if not fields:
         return None
+    trials = _take_trials(snapshot, question)
     question.take(rf"{_OF_A_STUDY}|{_OF_FIELDS}|{COMPARING}")
-    if question.left and not _describe(snapshot, question, trials):
+    if trials and question.left and not _describe(snapshot, question, trials):
+        return None
+    if not trials and not (question.says("trial|study") and (trials := _described(snapshot, question))):
         return None
     reply = Reply()
     for trial in trials:
@@ -78,11 +111,12 @@ def record(snapshot: Snapshot, question: Question) -> Reply | None:
 
 
 def _describe(snapshot: Snapshot, question: Question, trials: list[Row]) -> bool:
-    """Whether the words that are left only name the studies' own sponsors and drugs."""
+    """Whether the words that are left only name the studies' own sponsors, drugs and subjects."""
     arms = snapshot.rows("SELECT drug_key FROM gold.trial_arms WHERE nct_id IN ?", [[t["nct_id"] for t in trials]])
     are_sponsors = {company.key for company in question.companies()} <= {trial["company_key"] for trial in trials}
     are_given = all(drug.keys <= {arm["drug_key"] for arm in arms} for drug in question.drugs(snapshot))
-    return are_sponsors and are_given and not question.left
+    titles = " ".join(f"{trial['title']} {trial['sponsor']}" for trial in trials)
+    return are_sponsors and are_given and question.is_explained_by(titles)
 
 
 def results(snapshot: Snapshot, question: Question) -> Reply | None:
@@ -94,7 +128,7 @@ def results(snapshot: Snapshot, question: Question) -> Reply | None:
     trials, drugs = _take_trials(snapshot, question), question.drugs(snapshot)
     question.take(rf"{_OF_A_STUDY}|{_OF_RESULTS}|{COMPARING}")
     diseases, rest = indications.split(" ".join(question.left))
-    if rest.strip() or not (trials or drugs):
+    if not (trials or drugs):
         return None
     rows = snapshot.rows(
         """FROM gold.comparison WHERE estimate IS NOT NULL AND endpoint IN $1
@@ -103,9 +137,15 @@ def results(snapshot: Snapshot, question: Question) -> Reply | None:
         [[m.name for m in named], [t["nct_id"] for t in trials], [key for drug in drugs for key in drug.keys]],
     )
     rows = [row for row in rows if set(diseases) <= set((row["indication"] or "").split("; "))]
+    rows = [row for row in rows if set(words(rest)) <= set(words(f"{row['indication']} {row['quote']}"))]
+    if rest.strip() and not rows:
+        return None
+    diseases += rest.split()
     rows = [row for row in rows if not ratio or row["statistic"] == "hazard ratio"]
     # A drug's result in one small study is not its result: a label or a paper may have the one that is meant.
-    if not trials and not all(any(row["drug_key"] in drug.keys for row in rows) for drug in drugs if diseases or drugs[1:]):
+    if not trials and not all(
+        any(row["drug_key"] in drug.keys for row in rows) for drug in drugs if diseases or drugs[1:]
+    ):
         rows = []
     elif not (trials or diseases or drugs[1:]):
         return None
@@ -115,7 +155,9 @@ def results(snapshot: Snapshot, question: Question) -> Reply | None:
     reply.sentences = [*map(_result, shown[:_SHOWN]), *_superseded(snapshot, shown[:_SHOWN])]
     if len({row["nct_id"] for row in shown}) > 1:
         reply.warnings.append("these are separate trials, and `assay compare` says what keeps them apart")
-    reply.warnings += [f"these are {_SHOWN} of {len(shown)} results. `assay compare` has them all"] * bool(shown[_SHOWN:])
+    reply.warnings += [f"these are {_SHOWN} of {len(shown)} results. `assay compare` has them all"] * bool(
+        shown[_SHOWN:]
+    )
     return reply
 
 
@@ -131,11 +173,16 @@ def _superseded(snapshot: Snapshot, rows: list[Row]) -> Iterator[Sentence]:
         "FROM gold.evidence WHERE list_contains(?::VARCHAR[], superseded_by) ORDER BY published_on DESC LIMIT 2",
         [[row["evidence_id"] for row in rows]],
     )
-    return (Sentence.quoting(row["locator"], row["quote"], f"An earlier {row['source_kind']} had", SUPERSEDED) for row in earlier)
+    return (
+        Sentence.quoting(row["locator"], row["quote"], f"An earlier {row['source_kind']} had", SUPERSEDED)
+        for row in earlier
+    )
 
 
 def compared(snapshot: Snapshot, question: Question) -> Reply | None:
-    if not question.take(r"head[ -]to[ -]head|directly compar\w+|compar\w+ directly|(?:trials?|stud(?:y|ies)) (?:that )?compar\w+"):
+    if not question.take(
+        r"head[ -]to[ -]head|directly compar\w+|compar\w+ directly|(?:trials?|stud(?:y|ies)) (?:that )?compar\w+"
+    ):
         return None
     drugs = question.drugs(snapshot)
     question.take(rf"{_OF_A_STUDY}|{COMPARING}|ever|tested|run|exists?|randomi[sz]ed|directly")
@@ -143,7 +190,12 @@ def compared(snapshot: Snapshot, question: Question) -> Reply | None:
         return None
     found = head_to_head.head_to_head(snapshot, *(head_to_head.Drug(*drug) for drug in drugs))
     both = listed(drug.name for drug in drugs)
-    query = ran("head-to-head", f"arms of {both}, among {found['trials_searched']:,} trials", found["trials"], covered=found["status"] != "not_covered")
+    query = ran(
+        "head-to-head",
+        f"arms of {both}, among {found['trials_searched']:,} trials",
+        found["trials"],
+        covered=found["status"] != "not_covered",
+    )
     reply = Reply(queries=[query], warnings=[found["reason"]] if found["reason"] else [])
     for trial in found["trials"][:_SHOWN]:
         text = f"{_called(trial)} sets {both} against each other ({trial['reason']}), in the arms {listed(f'''“{arm['arm']}”''' for arm in trial['arms'])}."
