@@ -1,7 +1,9 @@
 """Route first, then rank by words, by meaning and by a reranker."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, zip_longest
 from operator import itemgetter
 from typing import Literal, get_args
@@ -9,10 +11,10 @@ from typing import Literal, get_args
 from tantivy import Query
 
 from assay.evidence import gate
+from assay.evidence.models import ModelFailed, Models
 from assay.model.errors import AssayError
 from assay.model.locator import Passage
 from assay.model.progress import Reporter
-from assay.model.settings import Settings
 from assay.search import index, lexical, meaning
 from assay.search.clinical import Clinical, Mark
 from assay.search.filters import Filters
@@ -51,12 +53,18 @@ class Searcher:
     """Searches the pages that one snapshot shows."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._settings = snapshot, Settings.read(snapshot.home.settings).search
+        self._snapshot, self._models = snapshot, Models(snapshot)
         self.shelf, self.pages = Shelf(snapshot), Pages(snapshot.home)
         if not all(self.pages.frequency(text_id, "text_id") for text_id in self.shelf.documents):
             raise AssayError("the search index lacks some documents. `assay refresh` completes it")
         self.clinical = Clinical(snapshot, self.shelf)
         self.scoper = Scoper(snapshot, self.shelf, self.pages, self.clinical)
+
+    @cached_property
+    def turns(self) -> dict[str, Row]:
+        """Who speaks on each page of a call, by locator."""
+        rows = self._snapshot.rows("SELECT locator, speaker, role, affiliation, question_page_no FROM gold.call_turns")
+        return {row["locator"]: row for row in rows}
 
     def search(
         self, question: str, filters: Filters | None = None, limit: int = 10, stage: Stage = "reranked"
@@ -93,11 +101,16 @@ class Searcher:
 
     def embed(self, companies: Sequence[str], reporter: Reporter) -> int:
         """Embed every page of some companies or of all, newest first. Returns how many pages there are."""
-        embeddings = Embeddings(self._snapshot.home, self._settings.embedding_model)
+        embeddings = Embeddings(self._snapshot.home, self._models, self.shelf)
         filters = Filters(companies)
         documents = [
             d for scope in self.scoper.scopes(self.scoper.route("", filters), filters) for d in scope.documents
         ]
+        if barred := self._models.barred("embed", (document.row["doc_id"] for document in documents)):
+            documents = [document for document in documents if document.row["doc_id"] not in barred]
+            logging.getLogger("assay").warning(
+                "confidential, so not embedded by a hosted model: %s", ", ".join(sorted(barred))
+            )
         documents.sort(key=lambda document: document.row["published_at"], reverse=True)
         total = sum(document.row["page_count"] for document in documents)
         embeddings.add(reporter.track("Embedding", (p for d in documents for p in self.pages.of(d.text_id)), total))
@@ -135,11 +148,11 @@ class Searcher:
     ) -> list[Candidate]:
         wanted, found.stage = found.stage, "lexical"
         try:
-            embeddings = Embeddings(self._snapshot.home, self._settings.embedding_model)
+            embeddings = Embeddings(self._snapshot.home, self._models, self.shelf)
             ranked, found.stage = meaning.blend(embeddings, self.pages, question, ranked, fits, limits), "hybrid"
             if wanted == "reranked":
-                ranked, found.stage = meaning.rerank(self._settings.reranker, question, ranked, by_words), "reranked"
-        except Unavailable as reason:
+                ranked, found.stage = meaning.rerank(self._models, question, ranked, by_words), "reranked"
+        except (Unavailable, ModelFailed) as reason:
             found.notes.append(f"this search is {'lexical' if found.stage == 'lexical' else 'not reranked'}: {reason}")
         return ranked
 
