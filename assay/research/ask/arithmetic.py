@@ -173,7 +173,7 @@ def _sentence(text: str, values: Sequence[Value], *more: Quantity, label: str | 
 def _stated(value: Value) -> Sentence:
     loss, how = value.is_loss, value.point.how
     subject = value.subject(as_loss=loss)
-    verb = "were" if subject.endswith("s") and not subject.endswith(("loss", "of sales", "operations")) else "was"
+    verb = "came to" if value.point.period.months else "stood at"
     restated = ", as restated" * bool(value.point.earlier)
     return _sentence(
         f"{subject} {verb} {value.amount(as_loss=loss)} {value.when}{restated}{', ' * bool(how)}{how}.", [value]
@@ -233,9 +233,9 @@ def _compared(values: list[Value]) -> Sentence:
         f"{whose(value.series.company) if is_one_line else value.subject()} ({value.amount(as_loss=loss)})"
         for value in (second, *others)
     )
-    by = "" if others or gap.unit == "%" else f"{gap} "
+    by = "" if others or gap.unit == "%" or not gap.value else f" by {gap}"
     lead = f"{first.subject(as_loss=loss)} ({first.amount(as_loss=loss)})"
-    return _sentence(f"{lead} was {f'{by}higher than' if gap.value else 'level with'} {behind}.", values, gap)
+    return _sentence(f"{lead} {'exceeded' if gap.value else 'equalled'} {behind}{by}.", values, gap)
 
 
 def _ranking(found: list[Value | None], top: int, when: When, today: date) -> Reply:

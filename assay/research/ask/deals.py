@@ -38,7 +38,7 @@ _AMOUNTS = {
     "exchange_ratio": "the exchange ratio is {}",
     "upfront": "the upfront payment is {}",
     "milestones": "milestones come to as much as {}",
-    "termination_fee": "the termination fee is {}",
+    "termination_fee": "the termination fee that the target would owe is {}",
 }
 _CLAUSES = {
     "has_election": "choice between cash and stock",

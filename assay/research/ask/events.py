@@ -3,6 +3,8 @@
 import re
 from datetime import date, timedelta
 
+from assay.evidence import gate
+from assay.model.locator import Locator
 from assay.model.questions import Reply
 from assay.model.sentences import Sentence, Source
 from assay.research import wording
@@ -35,7 +37,7 @@ _AHEAD = (
     r"when|next|upcoming|coming(?: up)?|ahead|expected|near[ -]term|due|will|key|main|data|dates?|trial|decide|rule|act"
 )
 _DAYS = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
-_SHOWN = 5
+_SHOWN, _FEW, _LEAD_IN = 5, 4, 300
 
 
 def _span(when: When) -> tuple[date, date]:
@@ -118,7 +120,7 @@ def going_concern(snapshot: Snapshot, question: Question) -> Reply | None:
            ORDER BY published_at DESC""",
         [[company.key for company in companies]],
     )
-    rows = [row for row in rows if companies or row["stance"] == "doubt"]
+    rows = [row for row in rows if companies or row["stance"] == "raised"]
     reply = Reply(
         queries=[ran("going concern", f"the last word of {listed(map(str, companies or ['each company']))}", rows)]
     )
@@ -141,7 +143,9 @@ def ahead(snapshot: Snapshot, question: Question) -> Reply | None:
     periods = [when for when in take_periods(question, snapshot.as_of) if not when.is_latest]
     companies, drugs = question.companies(), question.drugs(snapshot)
     question.take(_AHEAD)
-    if periods[1:] or not (companies or drugs or window or periods):
+    if periods[1:] or question.left[_FEW:] or (question.left and not (companies or drugs)):
+        return None
+    if not (companies or drugs or window or periods):
         return None
     first, last = _span(periods[0]) if periods else (snapshot.as_of, date.max)
     if window:
@@ -154,8 +158,8 @@ def ahead(snapshot: Snapshot, question: Question) -> Reply | None:
            ORDER BY expected_date, confidence DESC, catalyst_id""",
         [[kind for each in kinds for kind in each], [c.key for c in companies], [k for d in drugs for k in d.keys]],
     )
-    # Any other words, such as a disease's, must be in the statement of the date.
-    rows = [row for row in rows if question.is_explained_by(f"{row['description']} {row['quote']}")]
+    # Any other words, such as a disease's, must stand with the statement of the date.
+    rows = [row for row in rows if not question.left or question.is_explained_by(_paragraph(snapshot, row))]
     if question.left and (not rows or question.says("why|how|result\\w*|show\\w*")):
         return None
     due = [row for row in rows if row["latest_date"] >= first and row["earliest_date"] <= last]
@@ -169,6 +173,13 @@ def ahead(snapshot: Snapshot, question: Question) -> Reply | None:
     reply.sentences = list(map(_catalyst, due[:_SHOWN]))
     reply.warnings += [f"these are {_SHOWN} of {len(due):,}. `assay catalysts` has them all"] * bool(due[_SHOWN:])
     return reply
+
+
+def _paragraph(snapshot: Snapshot, row: Row) -> str:
+    """An event's description, and its quote with the sentence or so before it."""
+    text = " ".join(gate.read(snapshot, Locator.parse(row["locator"]))[1].text.split())
+    before, quote, _ = text.partition(" ".join((row["quote"] or "").split()) or "¦")
+    return f"{row['description']} {before[-_LEAD_IN:] if quote else ''} {row['quote']}"
 
 
 def _catalyst(row: Row) -> Sentence:

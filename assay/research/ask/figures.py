@@ -12,7 +12,7 @@ from assay.research.ask.phrases import COMPARING, COUNT, count_of
 from assay.research.ask.question import Question
 from assay.research.ask.series import Series
 from assay.search.shelf import Company
-from assay.store.snapshot import Snapshot
+from assay.store.snapshot import Row, Snapshot
 
 _REPORTING = (
     r"total(?:ed|led|s)?|generated?|generating|record(?:ed)?|post(?:ed)?|book(?:ed)?|recogni[sz]ed?|spen[dt]|incur(?:red)?"
@@ -51,20 +51,25 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     if restated and not plan.periods:
         return None
     # A filer's own label may hold any of the words that the other readings take.
+    replies = []
     for read in (_named_lines, _reserves, _printed_line):
         asked, own = question.fresh(), replace(plan, missing=[])
         if (found := read(snapshot, asked, companies, own)) and not asked.left:
             if re.search(rf"(?i)\b{_HOW}", question.text) and not (own.changes or own.compares or own.periods):
                 return None
             own.periods = _spanned(asked, own)
-            return answer(snapshot, found, own)
-    return None
+            # A filer may print a usual name over an unusual concept, which a later reading finds.
+            replies.append(answer(snapshot, found, own))
+            if any(each.points for each in found):
+                return replies[-1]
+    return next(iter(replies), None)
 
 
 def _take_arithmetic(question: Question, plan: Plan) -> None:
     plan.compounds = bool(question.take(r"cagr|compound(?:ed)? (?:¦+ )?growth(?: rate)?"))
     plan.changes = bool(question.take(_CHANGING)) or plan.years_back or plan.quarters_back or plan.compounds
     plan.sums = bool(question.take(r"combined|together|sum|cumulative|add(?:ed)? up"))
+    plan.sums |= question.says("(?:four|4) quarters") and not plan.changes
     plan.compares = bool(question.take(rf"{_GREATER}|difference|gap|rank(?:ed)?|exceed(?:ed)?"))
     plan.compares |= bool(question.take(COMPARING)) and question.says("compar\\w+|versus|vs")
     if plan.changes or plan.compares:
@@ -110,10 +115,11 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
     if profit or (lines.REVENUE in wanted and question.left):
         rows = labelled.segment_lines(snapshot, companies, "profit" if profit else "revenue")
         labels = labelled.take_labels(question, rows, _brands(snapshot, question.fresh()))
+        labels = labels or ([] if profit else _only_product(snapshot, question, companies, plan))
         parts = [each for rows in labels for region in regions for each in labelled.of_label(rows, region)]
         if parts:
             question.take(
-                r"segments?|business|division|franchise|unit|products?|drug|vaccines?|account(?:ed)?|c[oa]me|represent(?:ed)?|up"
+                r"net|segments?|business|division|franchise|unit|products?|drug|vaccines?|account(?:ed)?|c[oa]me|represent(?:ed)?|up"
             )
             companies = companies or list(dict.fromkeys(part.company for part in parts))
     if not parts and regions != [None]:
@@ -146,7 +152,7 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
             return []
         # "What share of revenue went on R&D" names the whole first.
         over, under = reversed(wanted) if share and share.start() < min(said) else wanted
-        pairs = ([series.of_line(snapshot, company, line) for line in (over, under)] for company in companies)
+        pairs = (_of_each(snapshot, [company], [over, under]) for company in companies)
         return [_share(first, second, "%" if share else "") for first, second in pairs]
     if parts and question.says(r"(?:and|vs|versus|to|with) (?:its )?total (?:revenues?|sales)"):
         parts += _of_each(snapshot, companies, wanted)
@@ -157,7 +163,13 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
 
 
 def _of_each(snapshot: Snapshot, companies: list[Company], wanted: list[Line | Formula]) -> list[Series]:
-    return [series.of_line(snapshot, company, line) for line in wanted for company in companies]
+    def of(company: Company, line: Line | Formula) -> Series:
+        found = series.of_line(snapshot, company, line)
+        if found.points or not (isinstance(line, Line) and line.printed):
+            return found
+        return replace(labelled.of_words(snapshot, company, [line.printed]) or found, name=line.name)
+
+    return [of(company, line) for line in wanted for company in companies]
 
 
 def _leaders(snapshot: Snapshot, question: Question, line: Line | Formula, plan: Plan) -> list[Series]:
@@ -189,6 +201,35 @@ def _share(part: Series, whole: Series, unit: str) -> Series:
     return series.computed(name, "part / whole", unit, {"part": part, "whole": whole})
 
 
+def _only_product(snapshot: Snapshot, question: Question, companies: list[Company], plan: Plan) -> list[list[Row]]:
+    """A company with one brand reports it as "product revenue", and not by its name."""
+    drugs = question.fresh().drugs(snapshot)
+    holders = (
+        snapshot.rows(
+            """SELECT company_key, any_value(ticker), any_value(company) FROM gold.exposure WHERE company_key IS NOT NULL
+           GROUP BY 1 HAVING bool_and(list_has_any(drug_keys, $1::VARCHAR[])) AND bool_and(is_holder)
+               AND bool_and(starts_with(lower(brand), $2) OR lower(drug) = $2)""",
+            [list(drugs[0].keys), drugs[0].name.lower()],
+        )
+        if len(drugs) == 1
+        else []
+    )
+    owners = [Company(*row.values()) for row in holders]
+    if len(owners) != 1 or {company.key for company in companies} - {owners[0].key}:
+        return []
+    rows = snapshot.rows(
+        """SELECT segments.* REPLACE ('Product revenue' AS label, '' AS members), company
+           FROM gold.segments JOIN gold.companies USING (company_key)
+           WHERE company_key = ? AND measure = 'revenue' AND regexp_matches(
+               if(level = 'company', quote, label), '(?i)^\\W*(net )?product (revenue|sales)') ORDER BY published_at, terms""",
+        [owners[0].key],
+    )
+    if rows:
+        question.drugs(snapshot)
+        plan.notes = [f"no line is named {drugs[0].name}, but the FDA's lists give {owners[0]} no other product"]
+    return [rows] if rows else []
+
+
 def _brands(snapshot: Snapshot, question: Question) -> dict[str, str]:
     """The brands of each drug that is asked for by its generic or code name. One brand never stands for another."""
     found = {}
@@ -209,7 +250,7 @@ def _best_sellers(
         return []
     level = "segment" if best["what"].lower() == "segment" else "product"
     plan.top = count_of(best["n"]) if best["n"] else 5 if best[0].lower().endswith("s") else 1
-    by_label: dict[str, list[dict[str, object]]] = {}
+    by_label: dict[str, list[Row]] = {}
     for row in labelled.segment_lines(snapshot, companies, "revenue"):
         # Such lines as "Net product sales" and "All other" are no product.
         if row["level"] == level and not re.search(

@@ -167,7 +167,12 @@ def of_words(snapshot: Snapshot, company: Company, said: Sequence[str]) -> Serie
         label = re.sub(r"\s*\(.*?\)", "", cells[0]).strip(" :") if cells else ""
         spelled = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", row["label"].partition(":")[2])
         # A cash flow statement prints the change in a balance under the balance's name.
-        if _stems(label) == wanted and "IncreaseDecrease" not in row["label"] and not re.search(r"\d", label):
+        if (
+            _stems(label) in (wanted, wanted - _stems("expenses"))
+            and label
+            and "IncreaseDecrease" not in row["label"]
+            and not re.search(r"\d", label)
+        ):
             printed[row["label"]] = label
         if _stems(spelled) == wanted:
             tagged[row["label"]] = spelled

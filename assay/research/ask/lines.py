@@ -13,6 +13,8 @@ class Line(NamedTuple):
     """Or the XBRL concepts that tag it, best first."""
     negative: str | None = None
     """Its name when it is below zero."""
+    printed: str = ""
+    """Its usual label, for a filer that tags it with another concept."""
 
 
 class Formula(NamedTuple):
@@ -120,6 +122,7 @@ LINES: tuple[Line | Formula, ...] = (
         "SG&A expense",
         rf"(?:sg ?& ?a|sga|selling,? (?:general|marketing),? (?:and|&) administrative){_COSTS}",
         concepts="SellingGeneralAndAdministrativeExpense",
+        printed="selling, general and administrative expenses",
     ),
     Line(
         "G&A expense", rf"(?:g&a|general (?:and|&) administrative){_COSTS}", concepts="GeneralAndAdministrativeExpense"

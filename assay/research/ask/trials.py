@@ -63,7 +63,7 @@ def _take_trials(snapshot: Snapshot, question: Question) -> list[Row]:
 
 
 def _described(snapshot: Snapshot, question: Question) -> list[Row]:
-    """The one study that has the sponsor, the drugs and the other words of a question, if only one has."""
+    """The studies that have the sponsor, the drugs and the other words of a question, if at most two have."""
     sponsors = [company.key for company in question.companies()]
     drugs = [key for drug in question.drugs(snapshot) for key in drug.keys]
     phase = re.search(r"(?i)phase ([1-4])", question.text)
@@ -75,7 +75,7 @@ def _described(snapshot: Snapshot, question: Question) -> list[Row]:
     rows = [row for row in rows if question.is_explained_by(f"{row['title']} {row['official_title']} {row['sponsor']}")]
     rows = [row for row in rows if not phase or phase[1] in (row["phase"] or "")]
     # One drug alone does not tell the store's study of it from those that the store lacks.
-    return rows if len(rows) == 1 and drugs and (drugs[1:] or question.left) else []
+    return rows if not rows[2:] and drugs and (drugs[1:] or question.left) else []
 
 
 def _called(trial: Row) -> str:
@@ -100,6 +100,8 @@ def record(snapshot: Snapshot, question: Question) -> Reply | None:
     for trial in trials:
         document, page = gate.read(snapshot, Locator.parse(trial["locator"]))
         lines = [line for field in fields for line in page.text.splitlines() if line.startswith(f"{field}: ")]
+        # A status alone is no answer to why a study stopped.
+        lines = lines if "Why stopped" not in fields or "\nWhy stopped: " in page.text else []
         reply.queries.append(ran("trials", f"{', '.join(fields)} of {trial['nct_id']}", lines))
         if lines:
             text = f"The registry's record of {_called(trial)} has {listed(f'“{line}”' for line in lines)}."
@@ -149,6 +151,12 @@ def results(snapshot: Snapshot, question: Question) -> Reply | None:
         rows = []
     elif not (trials or diseases or drugs[1:]):
         return None
+    if drugs[1:]:
+        # A trial that has both drugs says more than any pair of trials.
+        given = {
+            each: {row["drug_key"] for row in rows if row["nct_id"] == each} for each in {r["nct_id"] for r in rows}
+        }
+        rows = [row for row in rows if all(drug.keys & given[row["nct_id"]] for drug in drugs)] or rows
     shown = list({row["evidence_id"]: row for row in rows}.values())
     what = listed([*(trial["nct_id"] for trial in trials), *(drug.name for drug in drugs)])
     reply = Reply(queries=[ran("comparison", f"{listed(m.name for m in named)} of {what}", shown)])
