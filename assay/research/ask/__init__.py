@@ -8,7 +8,7 @@ from assay.model.errors import AssayError
 from assay.model.locator import Locator
 from assay.model.questions import Answer, Excerpt, Query, Reply
 from assay.model.sentences import Statement
-from assay.research.ask import deals, drugs, events, figures, passages, screening, trials
+from assay.research.ask import deals, events, exposure, figures, graph, owners, passages, screening, trials
 from assay.research.ask.phrases import SUPERSEDED, Partial
 from assay.research.ask.question import Question, read
 from assay.search.searcher import Searcher
@@ -20,20 +20,21 @@ _CONTEXT, _ADDED = 10, 2
 # A route gives None unless it understands the whole question. The first with a sentence answers.
 _ROUTES: tuple[Callable[[Snapshot, Question], Reply | None], ...] = (
     screening.reply,
-    screening.owners,
+    owners.reply,
     deals.reply,
     trials.record,
     trials.results,
     trials.compared,
-    drugs.exposure,
-    drugs.graph,
+    exposure.reply,
+    graph.reply,
     events.ahead,
     events.going_concern,
     events.changed,
     figures.reply,
 )
 _ADVICE = re.compile(
-    r"(?i)\bshould (?:i|we|one|investors?|my \w+) (?:buy|sell|short|hold|own|invest)\b|\bprice target|\bbuy or (?:a )?sell\b"
+    r"(?i)\bshould (?:i|we|one|investors?|my \w+) (?:buy|sell|short|hold|own|invest)\b"
+    r"|\bprice target|\bbuy or (?:a )?sell\b"
     r"|\bis\b.{1,60}\ban? (?:good |strong |bad )?(?:buy|sell|short|investment)\s*(?:\?|$|now|today|right|at|here)"
     r"|\bworth buying\b|\bstocks? to (?:buy|sell|short)\b|\bwill\b.{1,60}\b(?:stock|share price) (?:go|rise|fall|be)\b"
 )

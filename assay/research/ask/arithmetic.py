@@ -119,7 +119,10 @@ def _lacking(series: Series, when: When) -> str:
     if not series.points:
         return f"the store's tables have no {series.name} of {series.company}"
     ends = [period.end for period in series.points]
-    return f"the store's tables have no {series.name} of {series.company} for {when}: they run from {min(ends)} to {max(ends)}"
+    return (
+        f"the store's tables have no {series.name} of {series.company} "
+        f"for {when}: they run from {min(ends)} to {max(ends)}"
+    )
 
 
 def _sentences(rows: list[list[Value]], plan: Plan, warnings: list[str]) -> Iterator[Sentence]:
@@ -131,7 +134,8 @@ def _sentences(rows: list[list[Value]], plan: Plan, warnings: list[str]) -> Iter
             told += [_change(ordered[0], ordered[-1], compounds=plan.compounds)]
             told += map(_stated, ordered if ordered[2:] else [])
             warnings += [
-                f"{old.subject()} {old.when} was last printed before a later period was restated, and may be on another basis"
+                f"{old.subject()} {old.when} was last printed before a later "
+                f"period was restated, and may be on another basis"
                 for old, new in pairwise(ordered)
                 if new.point.earlier and not old.point.earlier and old.point.published < new.point.published
             ]

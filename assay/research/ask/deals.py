@@ -15,7 +15,8 @@ from assay.store.snapshot import Row, Snapshot
 _PRICE = ("cash_per_share", "exchange_ratio", "has_election", "cvr_max_per_share", "has_cvr", "upfront", "milestones")
 _TERMS = {
     r"(?:termination|break-?[ ]?up|break) fee": ("termination_fee",),
-    r"(?:max(?:imum)? )?(?:(?:payout|payment) (?:of|under|on) (?:the )?)?(?:cvrs?|contingent value rights?)(?: (?:worth|payout|payments?))?": (
+    r"(?:max(?:imum)? )?(?:(?:payout|payment) (?:of|under|on) (?:the "
+    r")?)?(?:cvrs?|contingent value rights?)(?: (?:worth|payout|payments?))?": (
         "cvr_max_per_share",
         "has_cvr",
     ),
@@ -23,13 +24,16 @@ _TERMS = {
     r"mae(?: clause)?|material adverse (?:effect|change)(?: clause)?": ("has_mae",),
     r"structured?|tender offer or (?:a )?(?:one-step )?merger": ("structure",),
     r"when(?=.*(?:sign|agree|enter))|(?:what )?date(?=.*(?:sign|agree))": ("signed_on",),
-    r"(?:offer |purchase |deal )?price|(?:per|a|each)[ -]share|each(?= \w+ share)|consideration|how much(?=.*(?:pa[iy]|offer))|(?:pay|paid) for": _PRICE,
+    r"(?:offer |purchase |deal )?price|(?:per|a|each)[ -]share|each(?= \w+ share)"
+    r"|consideration|how much(?=.*(?:pa[iy]|offer))|(?:pay|paid) for": _PRICE,
     r"terms": (*_PRICE, "termination_fee", "structure"),
     r"(?:who|which company)(?= (?:is |was |has )?(?:acquir|b[ou][uy]|agreed|the (?:acquirer|buyer)))": ("acquirer",),
 }
 _DEALING = (
-    r"acquir(?:e[dr]?|ing)|acquisition|buy(?:ing|er|out)?|bought|purchased?|take-?over|merger|deal|agree(?:d|ment)?|tender"
-    r"|offer(?:ed|ing)?|transaction|pa(?:y|id|ying|yable)|owed?|sign(?:ed)?|enter(?:ed)? into|includes?|under|between|cash"
+    r"acquir(?:e[dr]?|ing)|acquisition|buy(?:ing|er|out)?|bought|purchased?"
+    r"|take-?over|merger|deal|agree(?:d|ment)?|tender"
+    r"|offer(?:ed|ing)?|transaction|pa(?:y|id|ying|yable)|owed?|sign(?:ed)?"
+    r"|enter(?:ed)? into|includes?|under|between|cash"
     r"|(?:share|stock)holders|receive|big|large|size|max(?:imum)?|would|must|shares?|tag"
 )
 _AMOUNTS = {

@@ -20,10 +20,12 @@ _TOPICS = {
     r"restate(?:d|ments?)?": ("restatements",),
     r"dodged?|dodging|deflect(?:ed|ions?)?|evaded?|evasive|avoid(?:ed)? answering": ("calls",),
     r"channel[ -]stuffing|inventory build(?:-?up)?": ("working_capital",),
-    r"red flags?|warning signs?|findings|needles|anything (?:unusual|odd|worrying)|(?:worry|worried|concerned) about": (),
+    r"red flags?|warning signs?|findings|needles|anything (?:unusual|odd|worrying)"
+    r"|(?:worry|worried|concerned) about": (),
 }
 _OF_FINDINGS = (
-    r"recent(?:ly)?|lately|main|biggest|top|key|should|signs?|filings?|financials?|results|numbers|anything|ever|management"
+    r"recent(?:ly)?|lately|main|biggest|top|key|should|signs?|filings?"
+    r"|financials?|results|numbers|anything|ever|management"
     r"|questions?|analysts?|(?:earnings )?calls?|section|language|accounting"
 )
 _EVENTS = {
@@ -186,6 +188,9 @@ def _catalyst(row: Row) -> Sentence:
     # What follows the basis of a loss of exclusivity comes from other rows than the one that is cited.
     description = re.split(r"[;.] (?!its)", row["description"])[0] if row["event_type"] == "loe" else row["description"]
     days = (row["earliest_date"], row["expected_date"], row["latest_date"], row["published_at"])
-    text = f"{' '.join(filter(None, [row['ticker'], row['date_words']]))}: {description} (as stated on {row['published_at']})."
+    text = (
+        f"{' '.join(filter(None, [row['ticker'], row['date_words']]))}: "
+        f"{description} (as stated on {row['published_at']})."
+    )
     sources = [Source(locator=row["locator"], quote=row["quote"]), Source(locator=row["locator"])]
     return Sentence(text=text, sources=tuple(sources), dates=days, claim_class=row["claim_class"])

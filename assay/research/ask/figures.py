@@ -15,22 +15,29 @@ from assay.search.shelf import Company
 from assay.store.snapshot import Row, Snapshot
 
 _REPORTING = (
-    r"total(?:ed|led|s)?|generated?|generating|record(?:ed)?|post(?:ed)?|book(?:ed)?|recogni[sz]ed?|spen[dt]|incur(?:red)?"
-    r"|h[oe]ld|carry|carried|(?:bring|brought|take|took|come|came) in|ma[dk]e|earn(?:ed)?|pa(?:y|id)|stand|stood|big|large"
-    r"|(?:on (?:its|the) )?balance sheet|income statement|balance|(?<!non-)gaap|in [mb]illions|consolidated|outstanding|money"
+    r"total(?:ed|led|s)?|generated?|generating|record(?:ed)?|post(?:ed)?"
+    r"|book(?:ed)?|recogni[sz]ed?|spen[dt]|incur(?:red)?"
+    r"|h[oe]ld|carry|carried|(?:bring|brought|take|took|come|came) in"
+    r"|ma[dk]e|earn(?:ed)?|pa(?:y|id)|stand|stood|big|large"
+    r"|(?:on (?:its|the) )?balance sheet|income statement|balance"
+    r"|(?<!non-)gaap|in [mb]illions|consolidated|outstanding|money"
 )
 _CHANGING = (
     r"gr[oe]w(?:th|n|ing)?(?: rate)?|chang(?:ed?|es)|(?:in|de)creased?|declined?|f[ae]ll|r[io]se|drop(?:ped)?|shr[ia]nk"
     r"|(?:go|went) (?:up|down)|up or down|widen(?:ed)?|narrow(?:ed)?|trend(?:ed)?|move[d]?"
 )
 _YEAR_AGO = (
-    r"y/?o/?y|year[ -]o(?:ver|n)[ -]year|(?:the )?(?:same (?:quarter|period) )?(?:a year (?:ago|earlier|before)|year-ago"
+    r"y/?o/?y|year[ -]o(?:ver|n)[ -]year"
+    r"|(?:the )?(?:same (?:quarter|period) )?(?:a year (?:ago|earlier|before)|year-ago"
     r"|(?:of |in )?(?:the )?(?:prior|previous)[ -]year|the year before)(?: (?:quarter|period))?"
 )
 _QUARTER_AGO = r"q/?o/?q|quarter[ -]o(?:ver|n)[ -]quarter|sequential(?:ly)?|(?:prior|previous) quarter"
 _GREATER = r"higher|highest|larger|largest|bigger|biggest|greater|more|most|lower|lowest|smaller|less|least|faster"
 _SHARE = r"(?:percent(?:age)?|%|share|proportion|fraction|portion) of"
-_BEST = rf"(?:top|best|biggest|largest|highest)(?:[ -](?P<n>{COUNT}))?(?:[ -]selling)? (?P<what>product|drug|medicine|brand|segment)s?"
+_BEST = (
+    rf"(?:top|best|biggest|largest|highest)(?:[ -](?P<n>{COUNT}))?(?:[ "
+    rf"-]selling)? (?P<what>product|drug|medicine|brand|segment)s?"
+)
 _RESERVES = r"gross[ -]to[ -]net|gtn|rebates?|charge-?backs?|(?:sales|product) (?:returns|allowances|discounts)|returns"
 # These ask for a cause, a method or a use, in words that are otherwise small.
 _NOT_A_NUMBER = r"what ma[dk]es?|(?:on|from|for)\W*$"
@@ -119,7 +126,8 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
         parts = [each for rows in labels for region in regions for each in labelled.of_label(rows, region)]
         if parts:
             question.take(
-                r"net|segments?|business|division|franchise|unit|products?|drug|vaccines?|account(?:ed)?|c[oa]me|represent(?:ed)?|up"
+                r"net|segments?|business|division|franchise|unit|products?|drug"
+                r"|vaccines?|account(?:ed)?|c[oa]me|represent(?:ed)?|up"
             )
             companies = companies or list(dict.fromkeys(part.company for part in parts))
     if not parts and regions != [None]:
@@ -221,7 +229,8 @@ def _only_product(snapshot: Snapshot, question: Question, companies: list[Compan
         """SELECT segments.* REPLACE ('Product revenue' AS label, '' AS members), company
            FROM gold.segments JOIN gold.companies USING (company_key)
            WHERE company_key = ? AND measure = 'revenue' AND regexp_matches(
-               if(level = 'company', quote, label), '(?i)^\\W*(net )?product (revenue|sales)') ORDER BY published_at, terms""",
+               if(level = 'company', quote, label), '(?i)^\\W*(net )?product (revenue|sales)')
+           ORDER BY published_at, terms""",
         [owners[0].key],
     )
     if rows:

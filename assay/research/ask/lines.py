@@ -32,7 +32,8 @@ _CASH = r"cash(?:,? (?:and |& )?(?:cash )?equivalents)?"
 
 REVENUE = Line(
     "revenue",
-    r"(?:(?:total|net|consolidated|overall) )*(?:revenues?|(?<!of )sales(?: to customers)?|turnover)|top[ -]?line|of sales",
+    r"(?:(?:total|net|consolidated|overall) )*(?:revenues?|(?<!of )sales(?: to customers)?|turnover)"
+    r"|top[ -]?line|of sales",
     "revenue",
 )
 LIQUIDITY = Line(
@@ -43,13 +44,16 @@ LIQUIDITY = Line(
 CASH = Line("cash and cash equivalents", rf"{_CASH}(?: (?:balance|position|pile|on hand))?", "cash")
 _OPERATING_FLOW = Line(
     "operating cash flow",
-    rf"operating cash ?flows?|ocf|{_FLOW}operat(?:ions|ing activities)|operations (?:consume|use|generate|provide)d?|(?:used?|generated?) (?:in|from) (?:its )?operat(?:ions|ing activities)|(?:operating )?(?:cash )?burn(?:ed|t)?(?: through)?",
+    rf"operating cash ?flows?|ocf|{_FLOW}operat(?:ions|ing activities)|operations (?:consume|use|generate|provide)d?"
+    rf"|(?:used?|generated?) (?:in|from) (?:its )?operat(?:ions|ing activities)"
+    rf"|(?:operating )?(?:cash )?burn(?:ed|t)?(?: through)?",
     "operating_cash_flow",
     negative="cash used in operations",
 )
 _NET_INCOME = Line(
     "net income",
-    r"net (?:income|earnings|profit|loss(?:es)?)(?: ?(?:\(loss\)|or loss))?|bottom[ -]line|profit(?:able)?|earnings|(?:money )?los[et]",
+    r"net (?:income|earnings|profit|loss(?:es)?)(?: ?(?:\(loss\)|or loss))?"
+    r"|bottom[ -]line|profit(?:able)?|earnings|(?:money )?los[et]",
     "net_income",
     negative="net loss",
 )
@@ -114,7 +118,8 @@ LINES: tuple[Line | Formula, ...] = (
     ),
     Line(
         "spending on share repurchases",
-        r"(?:(?:share|stock) )?(?:buybacks?|repurchases)|(?:repurchasing|buying back) (?:its )?(?:own )?(?:shares|stock)",
+        r"(?:(?:share|stock) )?(?:buybacks?|repurchases)"
+        r"|(?:repurchasing|buying back) (?:its )?(?:own )?(?:shares|stock)",
         concepts="PaymentsForRepurchaseOfCommonStock",
     ),
     Line("R&D expense", rf"(?:r ?& ?d|research (?:and|&) development){_COSTS}", "research_and_development"),

@@ -151,7 +151,8 @@ def take_periods(question: Question, today: date) -> list[When]:
         found = {quarter: replace(year, quarter=quarter, months=3) for quarter in (1, 2, 3, 4)} if year.year else found
     if found:
         question.take(
-            r"(?:fiscal |calendar )?years?|fiscal|period|(?:each|by) quarter|(?:at )?(?:the )?(?:end|close) of|end(?:ed|ing)?"
+            r"(?:fiscal |calendar )?years?|fiscal|period|(?:each|by) quarter"
+            r"|(?:at )?(?:the )?(?:end|close) of|end(?:ed|ing)?"
         )
     if any(when.months == 3 for when in found.values()):
         question.take("quarter(?:ly)?")

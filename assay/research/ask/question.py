@@ -1,4 +1,4 @@
-"""A question as a route reads it: the route takes the words that it understands, and may answer only if none is left."""
+"""A question as a route reads it: it takes the words that it understands, and may answer only if none is left."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Questions about the screen: runway, burn, market cap, verdicts and specialist owners."""
+"""Questions about the screen: runway, burn, market cap and verdicts."""
 
 import re
 from collections.abc import Iterator
@@ -6,22 +6,23 @@ from contextlib import contextmanager
 from datetime import date, timedelta
 from statistics import median_low
 
-from assay.model.identifiers import name_alias
 from assay.model.questions import Reply
 from assay.model.sentences import Quantity, Sentence
 from assay.research import wording
 from assay.research.ask.periods import SLACK, Calendar, When, take_periods
-from assay.research.ask.phrases import COMPARING, COUNT, called, count_of, listed, ran, stale, whose
+from assay.research.ask.phrases import COMPARING, COUNT, called, count_of, listed, ran, whose
 from assay.research.ask.question import Question
 from assay.research.screen import metrics_of
 from assay.search.shelf import Company
-from assay.store.snapshot import Row, Snapshot
+from assay.store.snapshot import Snapshot
 
 _METRICS = {
     "danger_zone": r"danger[ -]zone|in danger|(?:screen(?:'s)? )?verdict",
-    "below_cash": r"(?:trad(?:es?|ing) )?(?:below|under|for less than) (?:its |their )?(?:net )?cash|negative enterprise value",
+    "below_cash": r"(?:trad(?:es?|ing) )?(?:below|under|for less than) (?:its |their )?(?:net )?cash"
+    r"|negative enterprise value",
     "burn_to_cap_ratio": r"burn[ -]to[ -](?:market[ -])?cap(?: ratio)?",
-    "cash_runway_years": r"(?:(?:years|months) of )?(?:cash )?runway|years of cash|how long (?:will|can|does)(?=.*cash.*last)|run out of (?:cash|money)",
+    "cash_runway_years": r"(?:(?:years|months) of )?(?:cash )?runway|years of cash"
+    r"|how long (?:will|can|does)(?=.*cash.*last)|run out of (?:cash|money)",
     "annual_burn": r"(?:annual(?:i[sz]ed)? )?(?:cash )?burn(?: rate|ing)?",
     "market_cap": r"market (?:cap(?:itali[sz]ation)?|value)|mcap",
 }
@@ -29,7 +30,10 @@ _ABOUT = (
     r"cash|left|remaining|last(?:s)?|long|stock|shares|screen|semper maior|still|when will|(?:the )?burn(?: rate)?|fast"
 )
 _EVERYONE = r"companies|biotechs?|names|stocks|tickers|who|ones?|store|universe|coverage"
-_LIMIT = r"(?P<side>less than|fewer than|under|below|more than|over|above) (?P<n>\d+(?:\.\d+)?|an?|one|two|three|six) (?P<unit>year|month)s?"
+_LIMIT = (
+    r"(?P<side>less than|fewer than|under|below|more than|over|above) "
+    r"(?P<n>\d+(?:\.\d+)?|an?|one|two|three|six) (?P<unit>year|month)s?"
+)
 _ORDER = rf"(?:top (?P<n>{COUNT}) )?(?:(?P<low>shortest|lowest|smallest|least)|longest|highest|largest|biggest|most)"
 _SHOWN, _RANKED = 5, 5
 
@@ -225,7 +229,10 @@ def _of_everyone(
     reply = Reply(details, queries=[ran("metrics", f"{query}, as of {day}", rows)])
     if details and told:
         count = Quantity.counted("companies", (company.ticker or called(company) for company in companies))
-        text = f"On {day} the screen had {count} {'companies' if rows[1:] else 'company'} {listed(told)}: {listed(count.members or ())}."
+        text = (
+            f"On {day} the screen had {count} {'companies' if rows[1:] else 'company'} "
+            f"{listed(told)}: {listed(count.members or ())}."
+        )
         reply.sentences.insert(
             0, Sentence(text=text, quantities=(count, *assumed, *details[0].quantities), dates=(day,))
         )
@@ -236,64 +243,3 @@ def _of_everyone(
     if unknown["n"]:
         reply.warnings.append(f"it was not known for {unknown['n']:,} of the screen's {unknown['total']:,} companies")
     return reply
-
-
-def owners(snapshot: Snapshot, question: Question) -> Reply | None:
-    """Which specialists hold a company, or what one of them holds."""
-    if not question.take(
-        r"own(?:s|ed|ers?|ership)?|h[oe]ld(?:s|ers?|ings?)?|shareholders|stake|positions?|investors|invested"
-    ):
-        return None
-    rows = snapshot.rows(
-        "SELECT owners.*, company FROM gold.owners JOIN gold.companies USING (company_key) ORDER BY market_value DESC"
-    )
-    managers = {name for name in {row["manager"] for row in rows if row["manager"]} if _take_manager(question, name)}
-    periods, companies = take_periods(question, snapshot.as_of), question.companies()
-    specialists = question.take(r"specialists?|funds?|13fs?|tier") or question.says("who (?:owns|holds)")
-    question.take(
-        r"who|biotech|hedge|healthcare|shares|stock|largest|biggest|top|big" + "|companies|stocks" * bool(managers)
-    )
-    if question.left or periods[1:] or not (managers or (specialists and companies)):
-        return None
-    keys = {company.key for company in companies}
-    rows = [
-        row
-        for row in rows
-        if row["manager"] in (managers or {row["manager"]}) and row["company_key"] in (keys or {row["company_key"]})
-    ]
-    if periods and not periods[0].is_latest:
-        end = periods[0].day or Calendar(12).end(periods[0].year or 0, periods[0].quarter or 4)
-        rows = [row for row in rows if row["period_end"] == end]
-    reply = Reply(queries=[ran("owners", f"13F positions: {listed([*sorted(managers), *map(str, companies)])}", rows)])
-    for company in companies:
-        own = [row for row in rows if row["company_key"] == company.key]
-        if not own:
-            reply.warnings.append(f"no such 13F position in {company} is in the store")
-        elif not managers:
-            count = Quantity.counted("specialists", (row["manager"] or row["manager_cik"] for row in own))
-            text = f"{count} of the specialists that the store follows held {called(company)}: {listed(count.members or ())}."
-            reply.sentences.append(Sentence(text=text, quantities=(count, *map(_shares, own))))
-    reply.sentences += map(_position, rows[:_SHOWN])
-    reply.warnings += [f"these are the {_SHOWN} largest of {len(rows):,} positions, by value"] * bool(rows[_SHOWN:])
-    reply.warnings += (
-        stale("the latest 13F", max(row["period_end"] for row in rows), snapshot.as_of) if rows and not periods else []
-    )
-    return reply
-
-
-def _take_manager(question: Question, name: str) -> bool:
-    first, *others = name.split()
-    optional = "".join(
-        rf"(?: {'(?:bros|brothers)' if name_alias(word) == 'name:bros' else re.escape(word)})?" for word in others
-    )
-    return bool(question.take(re.escape(first) + optional))
-
-
-def _shares(row: Row) -> Quantity:
-    return Quantity.summed("shares held", row["shares"], "shares", row["terms"])
-
-
-def _position(row: Row) -> Sentence:
-    company = called(Company(row["company_key"], row["ticker"], row["company"]))
-    text = f"{row['manager'] or 'A specialist'} held {_shares(row)} of {company} on {row['period_end']}."
-    return Sentence(text=text, quantities=(_shares(row),))

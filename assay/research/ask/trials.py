@@ -27,12 +27,19 @@ _FIELDS = {
     r"conditions?|indications?|diseases?": ("Conditions",),
     r"(?:official )?title": ("Title", "Official title"),
 }
-_OF_A_STUDY = r"(?:clinical )?(?:trials?|stud(?:y|ies|ied))|registry|clinicaltrials\.gov|record|current|latest|phase (?:[1-4]|i{1,3})"
+_OF_A_STUDY = (
+    r"(?:clinical )?(?:trials?|stud(?:y|ies|ied))|registry|clinicaltrials\.gov"
+    r"|record|current|latest|phase (?:[1-4]|i{1,3})"
+)
 _OF_FIELDS = (
-    r"who|when|enroll(?:ed|ing)?|start(?:ed)?|beg[ia]n|completed?|finish(?:ed)?|end|stop(?:ped)?|terminated?|withdrawn?|halt(?:ed)?"
+    r"who|when|enroll(?:ed|ing)?|start(?:ed)?|beg[ia]n|completed?|finish(?:ed)?"
+    r"|end|stop(?:ped)?|terminated?|withdrawn?|halt(?:ed)?"
     r"|suspended|early|expected|estimated|planned|target|actual|date|test(?:s|ed)?"
 )
-_OF_RESULTS = r"median|rates?|results?|data|achieved?|seen|observed|latest|updated|most recent|patients|arms?|show(?:ed)?|stack up|fare|perform|score|change"
+_OF_RESULTS = (
+    r"median|rates?|results?|data|achieved?|seen|observed|latest|updated|most recent"
+    r"|patients|arms?|show(?:ed)?|stack up|fare|perform|score|change"
+)
 _SHOWN = 6
 
 
@@ -40,7 +47,8 @@ def _take_trials(snapshot: Snapshot, question: Question) -> list[Row]:
     """An acronym can be a word, so it counts only as it is registered or beside the word "trial"."""
     said = question.rest.lower()
     rows = snapshot.rows(
-        """FROM gold.dim_trial WHERE contains($1, lower(nct_id)) OR contains($2, regexp_replace(lower(acronym), '\\W', '', 'g'))
+        """FROM gold.dim_trial WHERE contains($1, lower(nct_id))
+               OR contains($2, regexp_replace(lower(acronym), '\\W', '', 'g'))
            ORDER BY length(acronym) DESC, nct_id""",
         [said, re.sub(r"\W", "", said)],
     )
@@ -206,6 +214,9 @@ def compared(snapshot: Snapshot, question: Question) -> Reply | None:
     )
     reply = Reply(queries=[query], warnings=[found["reason"]] if found["reason"] else [])
     for trial in found["trials"][:_SHOWN]:
-        text = f"{_called(trial)} sets {both} against each other ({trial['reason']}), in the arms {listed(f'''“{arm['arm']}”''' for arm in trial['arms'])}."
+        text = (
+            f"{_called(trial)} sets {both} against each other ({trial['reason']}), in the "
+            f"arms {listed(f'''“{arm['arm']}”''' for arm in trial['arms'])}."
+        )
         reply.sentences.append(Sentence(text=text, sources=(Source(locator=trial["locator"]),)))
     return reply
