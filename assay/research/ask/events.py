@@ -118,7 +118,8 @@ def going_concern(snapshot: Snapshot, question: Question) -> Reply | None:
     if question.left or not (companies or is_everyone):
         return None
     rows = snapshot.rows(
-        """SELECT DISTINCT ON (company_key) * FROM gold.going_concern WHERE len($1) = 0 OR list_contains($1, company_key)
+        """SELECT DISTINCT ON (company_key) * FROM gold.going_concern
+           WHERE len($1) = 0 OR list_contains($1, company_key)
            ORDER BY published_at DESC""",
         [[company.key for company in companies]],
     )
@@ -156,7 +157,9 @@ def ahead(snapshot: Snapshot, question: Question) -> Reply | None:
         """SELECT fact.*, companies.ticker FROM gold.fact_catalyst AS fact LEFT JOIN gold.companies USING (company_key)
            LEFT JOIN (SELECT program_key, drug_key FROM gold.dim_program) USING (program_key)
            WHERE (len($1) = 0 OR list_contains($1, event_type)) AND (len($2) = 0 OR list_contains($2, company_key))
-               AND (len($3) = 0 OR list_contains($3, drug_key))
+               AND (len($3) = 0 OR list_contains($3, drug_key) OR trial_key IN (
+                   SELECT trial_key FROM gold.dim_trial JOIN gold.trial_arms AS arm USING (nct_id)
+                   WHERE list_contains($3, arm.drug_key) AND arm_type = 'EXPERIMENTAL'))
            ORDER BY expected_date, confidence DESC, catalyst_id""",
         [[kind for each in kinds for kind in each], [c.key for c in companies], [k for d in drugs for k in d.keys]],
     )

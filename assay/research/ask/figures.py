@@ -214,7 +214,8 @@ def _only_product(snapshot: Snapshot, question: Question, companies: list[Compan
     drugs = question.fresh().drugs(snapshot)
     holders = (
         snapshot.rows(
-            """SELECT company_key, any_value(ticker), any_value(company) FROM gold.exposure WHERE company_key IS NOT NULL
+            """SELECT company_key, any_value(ticker), any_value(company) FROM gold.exposure
+           WHERE company_key IS NOT NULL
            GROUP BY 1 HAVING bool_and(list_has_any(drug_keys, $1::VARCHAR[])) AND bool_and(is_holder)
                AND bool_and(starts_with(lower(brand), $2) OR lower(drug) = $2)""",
             [list(drugs[0].keys), drugs[0].name.lower()],
