@@ -1,5 +1,6 @@
 """The pages that may answer a question, read into pieces."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -7,14 +8,15 @@ from tantivy import Query
 
 from assay.model.locator import Passage
 from assay.research.ask.passages.pieces import Piece, Turn, pieces
-from assay.research.ask.passages.question import Question, Term
+from assay.research.ask.passages.question import Question
+from assay.research.ask.passages.terms import Term
 from assay.search import index, lexical
 from assay.search.index import Page, PageKey
 from assay.search.searcher import Searcher
 from assay.search.shelf import Shelved, pages_of
 from assay.store.snapshot import Row
 
-_PAGES = 10
+_PAGES, _PAGES_TO_COUNT, _RECORDS = 14, 60, 2
 _UNPAGED = ("call", "label", "trial record", "paper")
 
 
@@ -46,8 +48,12 @@ def _pages(searcher: Searcher, question: Question, documents: list[Shelved]) -> 
         return index.any_of([*map(index.phrase, term.spellings), index.among("text_id", term.documents)])
 
     def one(term: Term) -> Query:
+        # A rare spelling must not outweigh the usual one.
+        usual = min(map(searcher.pages.rarity, term.spellings))
         each = [
-            Query.boost_query(index.phrase(spelling), credit**4 / len(spelling))
+            Query.boost_query(
+                index.phrase(spelling), credit**2 * (usual / searcher.pages.rarity(spelling)) ** 0.7 / len(spelling)
+            )
             for spelling, credit in term.spellings.items()
         ]
         return Query.boost_query(Query.disjunction_max_query(each, 0.1), 0.3 if term.is_slight else 1)
@@ -56,6 +62,11 @@ def _pages(searcher: Searcher, question: Question, documents: list[Shelved]) -> 
     query = index.any_of([*sought, Query.const_score_query(Query.all_query(), 0.01)])
     named = [anywhere(term) for term in question.of("deal", "drug", "trial", "name")]
     own = set[str]().union(*(term.documents for term in question.of("deal", "drug", "trial")))
+    # A record names its sponsor and drugs on its first page, and its results on others.
+    covers = index.among("page", [str(PageKey(d.text_id, 1)) for d in documents if d.kind == "trial record"])
+    if drugs := list(map(anywhere, question.of("drug"))):
+        records = searcher.pages.best(index.within(query, [covers, *drugs]), _RECORDS)
+        own |= {searcher.pages.read(address).key.text_id for _, address in records}
     newest = sorted((d for d in documents if d.published), key=lambda d: str(d.published))[-3:]
     for among, limits in (
         (documents, named),
@@ -63,8 +74,16 @@ def _pages(searcher: Searcher, question: Question, documents: list[Shelved]) -> 
         (newest if question.of("company") else [], named),
         ([document for document in documents if document.text_id in own and not document.superseded], []),
     ):
-        found = searcher.pages.best(index.within(query, [pages_of(among), *limits]), _PAGES) if among else []
-        yield from (searcher.pages.read(address) for _, address in found)
+        wanted = index.within(query, [pages_of(among), *limits])
+        found = searcher.pages.best(wanted, _PAGES_TO_COUNT if question.counted else _PAGES) if among else []
+        pages = [searcher.pages.read(address) for _, address in found]
+        yield from sorted(pages, key=lambda page: not _counts(page, question.counted))[:_PAGES]
+
+
+def _counts(page: Page, things: Term | None) -> bool:
+    """The page that counts the employees is seldom the one that mentions them most."""
+    names = "|".join(re.escape(spelling[0].removesuffix("i")) for spelling in things.spellings) if things else ""
+    return bool(names and re.search(rf"(?i)\d (?:[a-z-]+ ){{0,2}}(?:{names})", page.text))
 
 
 def _read(searcher: Searcher, document: Shelved, numbers: set[int]) -> Iterator[Piece]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from assay.model.locator import Passage, row_cells
 from assay.search.shelf import Shelved
@@ -18,7 +19,9 @@ _BARE_ROW = re.compile(r"[^.]{2,80}?(?: [$(]*[\d—–*][\d,.]*\)? ?%?\)?| \$){3
 # A line of a table of contents, or of a list of exhibits.
 _INDEX = re.compile(r"(?i)[| ]*(?:(?:item |note )?\d+[A-C]?\.(?:\d+\W*)?|part I+\.?) \|")
 _FIELD = re.compile(r"[A-Z][^:.]{2,40}: \S")
-_CLAUSE = re.compile(r"(?<=[;:]) (?=\S)| (?=\([a-z]{1,4}\) |WHEREAS)|(?<=,) (?=provided|which|and|including|without|subject)")
+_CLAUSE = re.compile(
+    r"(?<=[;:]) (?=\S)| (?=\([a-z]{1,4}\) |WHEREAS)|(?<=,) (?=provided|which|and|including|without|subject)"
+)
 _UNITS = re.compile(r"(?i)\b(?:dollars |amounts )?in (?:thousands|millions|billions)\b")
 
 
@@ -168,7 +171,7 @@ def _sentences(paragraph: Prose) -> Iterator[Prose]:
     for sentence in paragraph.sentences():
         start, end = 0, len(sentence.text)
         cuts = [*(match.start() for match in _CLAUSE.finditer(sentence.text)), end]
-        for cut, following in zip(cuts, cuts[1:], strict=False):
+        for cut, following in pairwise(cuts):
             if following - start > _LONGEST_SENTENCE and cut > start:
                 yield sentence.part(start, cut)
                 start = cut + 1

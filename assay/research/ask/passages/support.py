@@ -1,38 +1,39 @@
 """How well a piece answers a question, and whether that is well enough to say so."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
+from assay.model.locator import row_cells
 from assay.research.ask.passages import timing
 from assay.research.ask.passages.pieces import Piece
-from assay.research.ask.passages.question import Question, Term, looks_ahead
+from assay.research.ask.passages.question import Question, looks_ahead
+from assay.research.ask.passages.spots import Finder, Spots
+from assay.research.ask.passages.terms import Term
 from assay.research.ask.passages.wants import FIGURES, answers_in
 from assay.search.shelf import KINDS
-from assay.search.words import Words, words
+from assay.search.words import words
 
-ENOUGH = 0.74
+ENOUGH = 0.7
 """The share of a question's topic, by weight, that an answer must hold."""
 _ENOUGH_OF_A_STRANGER = 0.88
 # The credit for a word, by where it stands.
-_FRAME, _HEADING, _CONTINUED, _BEFORE, _PARAGRAPH, _PAGE = 0.95, 0.8, 0.9, 0.65, 0.5, 0.2
-_APART, _SCATTERED = 0.8, 0.85
+_FRAME, _HEADING, _CONTINUED, _BEFORE, _PARAGRAPH, _PAGE = 0.95, 0.8, 0.9, 0.68, 0.5, 0.2
+_APART = 0.8
 _JUDGED, _SUBJECT = 120, 5
 # In words.
-_REACH, _COMPOUND, _SCATTER, _SHORTEST_ROOT = 28, 4, 7, 6
+_REACH, _COMPOUND, _SCATTER = 28, 4, 7
 
 _CONTINUES = re.compile(
-    r"(?:And |So )?(?:[Tt]h(?:is|ese|at|ey)|[Ii]ts?|Such|Growth|Sales|The (?:\S+ ){0,2}?"
+    r"(?:And |So )?(?:[Tt]h(?:is|ese|at|ey)|[Ii]ts?|Such|"
+    r"Under the|Pursuant to|As a result|Excluding|Growth|Sales|The (?:\S+ ){0,2}?"
     r"(?:increase|decrease|decline|growth|change|trial|study|agreement|transaction|lease|offering|results?))\b"
 )
+_REGION = re.compile(r"\bU\.?S\b|United States|\b[Ii]nternational|Europe")
 _SUPPOSES = re.compile(r"\b(?:may|could|might)\b|^If\b|\bno assurance|forward-looking")
 _POINTS_AWAY = re.compile(r"(?i)^(?:see|refer to|for (?:more|additional|further))\b|following table|table below|\?$")
-
-Spots = dict[Term, dict[int, float]]
-"""Where each term stands in a text, in words, with the credit for its spelling there."""
 
 
 @dataclass
@@ -53,28 +54,7 @@ def _gap(some: Iterable[int], others: Iterable[int]) -> int:
 class Judge:
     def __init__(self, question: Question) -> None:
         self._question, self._topics = question, question.of("topic")
-        self._by_start: defaultdict[str, list[tuple[Term, Words, float]]] = defaultdict(list)
-        for term in question.terms:
-            for spelling, credit in term.spellings.items():
-                self._by_start[spelling[0]].append((term, spelling, credit))
-        self._roots = [(term, term.typed.lower()) for term in self._topics if len(term.typed) >= _SHORTEST_ROOT]
-        self._spots = cache(self._find)
-
-    def _find(self, text: str) -> Spots:
-        said = words(text)
-        spots: Spots = defaultdict(dict)
-        for at, word in enumerate(said):
-            for term, spelling, credit in self._by_start.get(word, ()):
-                if said[at : at + len(spelling)] != spelling:
-                    around = said[max(0, at - _SCATTER) : at + _SCATTER + 1]
-                    if term.role != "topic" or min(map(len, spelling)) < 3 or not set(spelling) <= set(around):
-                        continue
-                    credit *= _SCATTERED
-                spots[term][at] = max(credit, spots[term].get(at, 0))
-            for term, root in self._roots if len(word) > _SHORTEST_ROOT else ():
-                if word.startswith(root):
-                    spots[term].setdefault(at, _SCATTERED)
-        return dict(spots)
+        self._spots = cache(Finder(question))
 
     def likeliest(self, pieces: list[Piece]) -> list[Piece]:
         """Those that are worth judging, by a rough count of the question's words in and beside them."""
@@ -84,7 +64,8 @@ class Judge:
             beside = (piece.heading, *(part.text for part in (*piece.frame, *filter(None, [piece.before]))))
             near = {term for text in beside for term in self._spots(text)}
             return sum(
-                (term.weight or _SUBJECT) * (1 if term in own or self._by_place(piece, term) else _BEFORE * (term in near))
+                (term.weight or _SUBJECT)
+                * (1 if term in own or self._by_place(piece, term) else _BEFORE * (term in near))
                 for term in self._question.terms
             )
 
@@ -151,13 +132,15 @@ class Judge:
             for term, spots in self._spots(text).items():
                 credits[term] = max(credits[term], worth * max(spots.values()))
         document = piece.document
-        is_unowned = not document.company_key and any(document.text_id in term.documents for term in credits)
+        is_named = any(document.text_id in term.documents for term in credits)
+        # A deal's buyer and a trial's drug and disease are named once, on the first page.
+        has_cover = document.kind == "trial record" or (is_named and not document.company_key and not document.drugs)
+        cover = self._spots(piece.cover) if has_cover else {}
         for term in credits:
             if self._by_place(piece, term):
                 credits[term] = 1
-            elif is_unowned and (term.role == "company" or (term.role in ("name", "drug") and not document.drugs)):
-                # A deal's buyer and a trial's drug are named once, on the first page.
-                credits[term] = max(credits[term], _HEADING * (term.role == "company" or term in self._spots(piece.cover)))
+            elif term in cover or (term.role == "company" and is_named and not document.company_key):
+                credits[term] = max(credits[term], _PARAGRAPH if term.role == "topic" else _HEADING)
         return credits
 
     def _in_section(self, piece: Piece, term: Term) -> bool:
@@ -170,17 +153,28 @@ class Judge:
         if question.want == "any":
             return []
         want = "amount" if piece.is_row and question.want in ("money", "percent", "count") else question.want
-        if want != question.want != "count" and not re.search(
+        if piece.is_row and want == "duration" and not answers_in(piece.text, want):
+            want = "date"
+        elif want != question.want != "count" and not re.search(
             "%|(?i:percent)" if question.want == "percent" else r"\$|(?i:in (?:thousands|millions))", piece.page.text
         ):
             return []
         text = " ".join([piece.text, *(item.text for item in piece.items)])
-        found = [m for m in answers_in(text, want) if want == "cause" or not re.search(rf"\b{re.escape(m[0])}\b", question.text)]
+        found = [
+            m
+            for m in answers_in(text, want)
+            if want == "cause" or not re.search(rf"\b{re.escape(m[0])}\b", question.text)
+        ]
         spots = [len(words(text[: match.start()])) for match in found]
         if want == "name":
-            asked = {at + step for own in self._spots(piece.text).values() for at in own for step in (0, 1)}
+            own = self._spots(piece.text)
+            asked = {at + step for term in own for at in own[term] for step in range(len(words(term.typed)))}
             return [at for at in spots if at not in asked]
-        if question.counted and not piece.is_row and piece.document.kind != "trial record":
+        if question.counted and piece.is_row:
+            # "Employee stock plan" counts no employees.
+            label = words(next(filter(None, row_cells(piece.text)), ""))
+            return spots if not label or any(label[-len(s) :] == s for s in question.counted.spellings) else []
+        if question.counted and piece.document.kind != "trial record":
             things = self._spots(piece.text).get(question.counted, {})
             return [at for at in spots if any(-_COMPOUND <= thing - at <= _SCATTER for thing in things)]
         return spots
@@ -192,18 +186,23 @@ class Judge:
         for term in question.subjects:
             # A figure belongs to the nearest name, so one further off is not enough.
             least = _BEFORE if question.want in FIGURES and term.role != "trial" else _PARAGRAPH
-            if credits[term] < least:
+            if credits[term] < (_HEADING if _SUPPOSES.search(piece.text) and not document.drugs else least):
                 return f"it is not about {term.typed}"
         kinds = question.route.kinds
-        if kinds and document.kind not in kinds and not any(re.search(KINDS[k][1], piece.paragraph, re.I) for k in kinds):
+        if (
+            kinds
+            and document.kind not in kinds
+            and not any(re.search(KINDS[k][1], piece.paragraph, re.I) for k in kinds)
+        ):
             return f"it is no {' or '.join(kinds)}"
         is_second_hand = not any(term.documents for term in question.subjects) and not question.of("drug", "trial")
         if coverage < (_ENOUGH_OF_A_STRANGER if is_second_hand else ENOUGH):
             missing = [term.typed for term in self._topics if credits[term] < _BEFORE and not term.is_slight]
             return f"it does not speak of {', '.join(missing) or 'all that is asked'}"
-        if absent := [term.typed for term in self._topics if term.is_rare and not credits[term]]:
-            return f"its page does not speak of {', '.join(absent)}"
-        if is_second_hand and not self._is_plainly_about(own):
+        least = _PARAGRAPH if question.want in FIGURES else _PAGE / 2
+        if absent := [term.typed for term in self._topics if term.is_rare and credits[term] < least]:
+            return f"it does not speak of {', '.join(absent)}"
+        if is_second_hand and ((piece.is_row and question.strangers) or not self._is_plainly_about(own)):
             return "it is about somebody else"
         if question.want != "any" and not answers and not self._answers_by_section(piece):
             return f"it gives no {question.want}"
@@ -218,21 +217,34 @@ class Judge:
         framed = [self._spots(part.text) for part in piece.frame]
         is_cause = question.want == "cause" and _CONTINUES.match(piece.text)
         telling += question.of("drug", "name") * piece.is_row
-        if not (is_sectioned or is_cause or not telling or any(term in spots for spots in (own, *framed) for term in telling)):
+        if not (
+            is_sectioned
+            or is_cause
+            or not telling
+            or any(term in spots for spots in (own, *framed) for term in telling)
+        ):
             return "only its surroundings are to the point"
-        if piece.is_heading and not piece.items or (len(said) < 4 and not (answers or piece.frame or ":" in piece.text)):
+        if (piece.is_heading and not piece.items) or (
+            len(said) < 4 and not (answers or piece.frame or ":" in piece.text)
+        ):
             return "it is only a heading"
-        if piece.turn and piece.turn.role in ("analyst", "operator") and not re.search(r"(?i)\banalysts?\b|\bask", question.text):
+        if (
+            piece.turn
+            and piece.turn.role in ("analyst", "operator")
+            and not re.search(r"(?i)\banalysts?\b|\bask", question.text)
+        ):
             return "no executive said it"
         is_forecast = question.want in FIGURES and question.looks_ahead and not document.drugs
-        if is_forecast and not looks_ahead(f"{piece.heading} {piece.paragraph}") and not piece.is_row:
+        if is_forecast and not looks_ahead(piece.heading if piece.is_row else f"{piece.heading} {piece.paragraph}"):
             return "it is no forecast"
         return None
 
     def _answers_by_section(self, piece: Piece) -> bool:
-        """ "Who must not take it?" wants no name."""
-        return self._question.want in ("name", "date", "place", "cause") and bool(piece.document.drugs) and (
-            any(self._in_section(piece, term) for term in self._topics)
+        """To ask who must not take a drug is not to ask for a name."""
+        return (
+            self._question.want in ("name", "date", "place", "cause")
+            and bool(piece.document.drugs)
+            and (any(self._in_section(piece, term) for term in self._topics))
         )
 
     def _is_plainly_about(self, own: Spots) -> bool:
@@ -254,16 +266,19 @@ class Judge:
             manner *= 1 - min(0.15, gap / 120)
         if piece.document.drugs:
             is_sectioned = any(self._in_section(piece, term) for term in self._topics)
-            manner *= (1.15 - min(0.15, piece.order / 80)) if is_sectioned else 1
+            says_so = any(term.section for term in own)
+            manner *= (1.1 + 0.12 * says_so - min(0.1, piece.order / 100)) if is_sectioned else 1
         elif _SUPPOSES.search(piece.text) and not re.search(r"(?i)\b(?:risks?|could|may|if)\b", question.text):
             manner *= 0.88
         if question.want == "any" and not piece.document.drugs:
             manner *= 1 if re.search(r"\d", piece.text) else 0.96
             manner *= 1 if length > 9 or piece.document.kind == "trial record" else 0.88
+        if question.want in FIGURES and _REGION.search(piece.text) and not _REGION.search(question.text):
+            manner *= 0.9
         if piece.is_row:
             # "Sales" is not "Sales of generics".
             label = re.match(r"\W*([^|\d]*)", piece.text)
             unasked = len(words(label[1] if label else "")) - len(own)
-            manner *= (0.95 if question.want in FIGURES else 0.85) * (1 - min(0.15, max(0, unasked) / 30))
+            manner *= (0.95 if question.want in FIGURES else 0.85) * (1 - min(0.25, max(0, unasked) / 16))
         is_own = any(piece.document.text_id in term.documents for term in question.of("drug", "trial", "deal"))
         return manner * (1.08 if is_own else 1) * (0.75 if _POINTS_AWAY.search(piece.text) else 1)
