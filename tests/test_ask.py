@@ -81,7 +81,7 @@ def store(new_home):
         bolt,
         quote("BOLT", "2026-01-02", cap=100),
         file(form_13f(1263508, holding("BOLT"))),
-        file(json.dumps(study_files.study())),
+        file(json.dumps(study_files.study(nct_id="NCT09000002"))),
         file(study(1, "Zorvatinib in Lung Cancer", arms, "Objective response rate")),
         file(papers),
         file(html("".join(f"<p>{line}</p>" for line in deal.split("\n"))), published="2025-05-05"),
