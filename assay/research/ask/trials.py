@@ -81,6 +81,7 @@ def _described(snapshot: Snapshot, question: Question) -> list[Row]:
         [sponsors, drugs],
     )
     rows = [row for row in rows if question.is_explained_by(f"{row['title']} {row['official_title']} {row['sponsor']}")]
+    rows = [row for row in rows if row["why_stopped"] or not question.says("why|reason")]
     rows = [row for row in rows if not phase or phase[1] in (row["phase"] or "")]
     # One drug alone does not tell the store's study of it from those that the store lacks.
     return rows if not rows[2:] and drugs and (drugs[1:] or question.left) else []
