@@ -46,7 +46,7 @@ def _brief(answer: Answer, with_queries: bool) -> Brief:
         Section(heading=heading, statements=answer.sentences, layout="list" if answer.sentences[1:] else "prose")
     ]
     if answer.queries and (with_queries or not answer.answered):
-        notes = (f"{q.route}: {q.query}: {q.status.replace('_', ' ')}, {q.rows:,} rows" for q in answer.queries)
+        notes = (f"{q.route}: {q.query}: {q.status.replace('_', ' ')} ({q.rows:,})" for q in answer.queries)
         sections.append(Section(heading="Queries that ran", notes=tuple(notes)))
     return Brief(
         kind="answer",

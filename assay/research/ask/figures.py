@@ -115,7 +115,8 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
     if is_implied := not said and not profit and question.take(selling):
         said[0] = lines.REVENUE
     wanted = [said[start] for start in sorted(said)]
-    if not wanted and not profit:
+    # To lose revenue is not to make a loss.
+    if not (wanted or profit) or (wanted[1:] and question.says("los[et]")):
         return []
     _take_arithmetic(question, plan)
     parts: list[Series] = []

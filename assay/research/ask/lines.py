@@ -77,7 +77,7 @@ _CAPEX = Line(
 _CURRENT_ASSETS = Line("current assets", r"current assets", concepts="AssetsCurrent")
 _CURRENT_LIABILITIES = Line("current liabilities", r"current liabilities", concepts="LiabilitiesCurrent")
 _CURRENT = {"assets": _CURRENT_ASSETS, "liabilities": _CURRENT_LIABILITIES}
-_PER_SHARE = r"(?:eps|(?:net )?(?:earnings|income|loss) per (?:(?:basic|diluted|common) )*share)"
+_PER_SHARE = r"(?:eps|(?:net )?(?:earn(?:ings)?|income|los[se]) per (?:(?:basic|diluted|common) )*share)"
 
 # The first to match takes the words, so a longer name comes before any that is part of it.
 LINES: tuple[Line | Formula, ...] = (

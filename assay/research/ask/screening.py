@@ -210,6 +210,8 @@ def _of_everyone(
             )
         ]
         told.append(f"with a runway {'under' if is_under else 'over'} {assumed[0]}")
+    if order and order["low"] and numbers == ["cash_runway_years"]:
+        conditions.append("NOT liquidity_lower_bound")
     ranked = numbers[0] if numbers else "cash_runway_years"
     # The day is the last on which the screen knew this of most companies.
     days = snapshot.rows(
@@ -240,6 +242,8 @@ def _of_everyone(
         reply.warnings.append(
             f"stale: the screen last knew this of most companies on {day}, so the answer is of that day"
         )
+    if "NOT liquidity_lower_bound" in query:
+        reply.warnings.append("a company whose liquidity is only a lower bound is left out")
     if unknown["n"]:
         reply.warnings.append(f"it was not known for {unknown['n']:,} of the screen's {unknown['total']:,} companies")
     return reply
