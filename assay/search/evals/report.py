@@ -19,8 +19,7 @@ MEASURES: dict[Measure, Callable[[int], float]] = {
 
 
 def evaluate(snapshot: Snapshot, golden: GoldenSet, stages: Sequence[Stage]) -> Row:
-    # A question's own date never shows what the reader's date hides.
-    days = {name: min(q.as_of or snapshot.as_of, snapshot.as_of) for name, q in golden.questions.items()}
+    days = golden.days(snapshot.as_of)
     with ExitStack() as opened:
         examiners = {
             day: Examiner(opened.enter_context(Snapshot(snapshot.home, day, snapshot.known_at)))
@@ -29,7 +28,7 @@ def evaluate(snapshot: Snapshot, golden: GoldenSet, stages: Sequence[Stage]) -> 
         asked, unscored = [], []
         for name, question in golden.questions.items():
             examiner = examiners[days[name]]
-            if lacking := examiner.lacking(question):
+            if lacking := examiner.library.lacking(question):
                 unscored.append({"question": name, "text": question.text, "lacks": list(map(str, lacking))})
             else:
                 asked.append((examiner, name, question))
