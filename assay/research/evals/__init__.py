@@ -1,0 +1,1 @@
+"""How often `ask` gives the answer that a set of answers says it should, and refuses where it should."""
