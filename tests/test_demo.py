@@ -107,6 +107,11 @@ def test_a_regression_in_search_breaks_a_floor(evaluated, monkeypatch, module, n
     assert (code, "below its floor" in err) == (1, True)
 
 
+def test_ask_keeps_to_the_floors_of_the_demos_set_of_answers(demo, cli):
+    code, out, err = cli("eval", "demo-answers", "--stage", "lexical", "--json", "--home", demo[0])
+    assert (code, json.loads(out)[0]["unscored"]) == (0, []), err
+
+
 def test_no_demo_file_enters_a_real_store(demo, tmp_path):
     home = Home(tmp_path)
     outcome = intake.admit(home, intake.arrivals(home, [], [demo[0] / "demo-files" / "catalog.csv"], Metadata()))

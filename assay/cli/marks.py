@@ -25,7 +25,10 @@ def print_marks(report: Row) -> None:
 
 def lists(report: Row, misses: bool, sample: bool) -> Iterator[tuple[str, list[str]]]:
     answers = report["answers"]
-    yield "Right or rightly refused", [*_tallies(answers, "kind"), *(_tallies(answers, "split") if report["splits"] else ())]
+    yield (
+        "Right or rightly refused",
+        [*_tallies(answers, "kind"), *(_tallies(answers, "split") if report["splits"] else ())],
+    )
     faults = [(answer["question"], fault) for answer in answers for fault in answer["unverified"]]
     yield "Unverified", [f"{name}: {fault['reason']}: {fault['claim']}" for name, fault in faults]
     if judge := report["judge"]:
@@ -59,7 +62,9 @@ def _miss(answer: Row) -> Iterator[str]:
 def _sample(report: Row, in_full: bool) -> Iterator[str]:
     size, checked, agreement = (report["sample"][name] for name in ("size", "checked", "agreement"))
     agreeing = f", of which {round(agreement * checked)} agree with the automatic mark" if checked else ""
-    yield f"{checked} of {size} checked{agreeing}." + (" --sample shows them." if checked < size and not in_full else "")
+    yield f"{checked} of {size} checked{agreeing}." + (
+        " --sample shows them." if checked < size and not in_full else ""
+    )
     if in_full:
         yield from (line for answer in report["answers"] if answer["sampled"] for line in _to_check(answer))
         yield ""

@@ -18,7 +18,7 @@ You mark one answer to an analyst's question about drug makers. The exhibits are
 the context from which the answer was drawn. Mark each of three criteria apart from the others.
 
 correct. yes: the answer states every fact of the key, of the company and period asked about, and nothing against the \
-key. A rounded number counts. partly: it states some of them. no: it states none, or the key says that there is no answer.
+key. A rounded number counts. partly: it states some of them. no: it states none, or the key says there is no answer.
 supported. yes: the context bears out every sentence. partly: it bears out most. no: it does not.
 direct. yes: the answer leads with what was asked, and has little else. partly: the reader must look for it. no: it is \
 about something else. Length earns nothing."""

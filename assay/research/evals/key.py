@@ -23,12 +23,14 @@ def _says(text: str, wording: str) -> bool:
         wanted = amounts.read_claim(wording)
     except AssayError:
         return quotes.stands_in(wording.casefold(), text.casefold())
-    return any(_agrees(said, wanted) for said in amounts.in_sentence(mentions.without_days(text)))
+    # A number counts inside quotation marks as well as outside.
+    return any(_agrees(said, wanted) for said in mentions.mentions(re.sub('["“”«»„]', " ", text)).amounts)
 
 
 def _day(wording: str) -> mentions.Day | None:
-    is_all_date = not mentions.without_days(wording).strip()
-    return max(mentions.days_in(wording), key=len) if is_all_date else None
+    """The date that is all of a wording, whose only word can be its month."""
+    day = max(mentions.days_in(wording), key=len, default=())
+    return day if day and len(re.findall(r"\d+(?:st|nd|rd|th)?|[^\W\d]+", wording)) == len(day) else None
 
 
 def _agrees(said: Amount, wanted: Amount) -> bool:

@@ -44,7 +44,9 @@ def evaluate(snapshot: Snapshot, golden: AnswerSet, lexical: bool = False) -> Ro
                 raise AssayError(f"{golden.name}, question {name}: {error}") from error
             marks = mark(question, parts, answer, Gate(view, "eval"))
             ruling = judge.rule(models, question, parts, answer) if model and answer.answered else None
-            answers.append({"question": name, **_row(question, answer, marks), "judge": ruling, "sampled": name in sampled})
+            answers.append(
+                {"question": name, **_row(question, answer, marks), "judge": ruling, "sampled": name in sampled}
+            )
     figures = _figures(answers)
     report = {
         **golden.model_dump(include={"name", "version", "sha256", "labelling"}),
