@@ -24,7 +24,8 @@ def _says(text: str, wording: str) -> bool:
     except AssayError:
         return quotes.stands_in(wording.casefold(), text.casefold())
     # A number counts inside quotation marks as well as outside.
-    return any(_agrees(said, wanted) for said in mentions.mentions(re.sub('["“”«»„]', " ", text)).amounts)
+    unquoted = re.sub('["“”«»„]', " ", text)
+    return any(_agrees(said, wanted) for said in mentions.mentions(unquoted, verified=(), titles=()).amounts)
 
 
 def _day(wording: str) -> mentions.Day | None:

@@ -26,6 +26,7 @@ class Marks:
     outcome: Outcome
     missing: list[str]
     """The facts of the key that it does not state."""
+    verified: list[Statement]
     unverified: list[Withheld]
     faithfulness: float | None
     answer_relevance: float | None
@@ -41,7 +42,8 @@ def mark(question: KeyedQuestion, parts: list[set[str]], answer: Answer, gate: G
     """`parts` has the locators that answer each part of the question. `gate` has had no hand in the answer."""
     shown = [excerpt.locator for excerpt in answer.context]
     faults = [_fault(statement, gate) for statement in answer.sentences]
-    faithful = [not fault and set(s.locators) <= set(shown) for s, fault in zip(answer.sentences, faults, strict=True)]
+    verified = [statement for statement, fault in zip(answer.sentences, faults, strict=True) if not fault]
+    faithful = sum(set(statement.locators) <= set(shown) for statement in verified)
     missing, useful = _read(question, answer)
     relevance = None
     if question.states and answer.answered:
@@ -50,8 +52,9 @@ def mark(question: KeyedQuestion, parts: list[set[str]], answer: Answer, gate: G
     return Marks(
         outcome=_outcome(question, answer, missing),
         missing=[wordings[0] for wordings in missing],
+        verified=verified,
         unverified=list(filter(None, faults)),
-        faithfulness=fmean(faithful) if faithful else None,
+        faithfulness=faithful / len(faults) if faults else None,
         answer_relevance=relevance,
         context_precision=fmean(list(_precisions(shown, set().union(*parts))) or [0]) if parts else None,
         context_recall=fmean(not part.isdisjoint(shown) for part in parts) if parts else None,

@@ -87,8 +87,6 @@ def grade(snapshot: Snapshot, reports: list[Row], verdicts: Mapping[str, sample.
 
 
 def _row(question: KeyedQuestion, answer: Answer, marks: Marks) -> Row:
-    # What failed the gate is shown only as the error log would show it.
-    failed = {fault.claim for fault in marks.unverified}
     return {
         **question.model_dump(include={"text", "kind", "states", "unanswerable"}),
         "pages": [str(page) for part in question.parts for page in part],
@@ -97,9 +95,7 @@ def _row(question: KeyedQuestion, answer: Answer, marks: Marks) -> Row:
         "answer_id": fingerprint(question, answer),
         "answered": answer.answered,
         "sentences": [
-            {"text": as_shown(statement), **statement.model_dump(include={"citations"})}
-            for statement in answer.sentences
-            if statement.text not in failed
+            {"text": as_shown(statement), **statement.model_dump(include={"citations"})} for statement in marks.verified
         ],
         "context": [excerpt.locator for excerpt in answer.context],
         "warnings": answer.warnings,
