@@ -138,6 +138,11 @@ def test_context_precision_and_recall_follow_from_the_pages_shown(plant, scored,
     assert (got["context_precision"], got["context_recall"]) == (pytest.approx(precision), recall)
 
 
+def test_a_dump_gains_nothing_by_being_one_sentence(plant, scored, said):
+    plant(said[1].model_copy(update={"text": " ".join([said[1].text] * 20)}))
+    assert scored(a=SALES)["answer_relevance"] == pytest.approx(60 / 140)
+
+
 def test_a_true_sentence_from_outside_the_context_is_unfaithful(plant, scored):
     plant(1, 3, context=[1])
     got = scored(a=BOTH)

@@ -17,6 +17,8 @@ Outcome = Literal["right", "wrong", "wrongly_refused", "refused", "wrongly_answe
 
 WORDS_READ = 200
 """A fact that is buried any deeper has not been stated."""
+WORDS_A_FACT = 60
+"""Or a whole table, quoted as one sentence, would be as relevant as its one row."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ def _read(question: KeyedQuestion, answer: Answer) -> tuple[list[tuple[str, ...]
     for statement in answer.sentences if answer.answered else ():
         words = as_shown(statement).split()[:left]
         still = [wordings for wordings in missing if not key.states(" ".join(words), wordings)]
-        useful += len(words) if still != missing else 0
+        useful += min(len(words), WORDS_A_FACT * (len(missing) - len(still)))
         missing, left = still, left - len(words)
     return missing, useful
 
