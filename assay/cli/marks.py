@@ -25,10 +25,7 @@ def print_marks(report: Row) -> None:
 
 def lists(report: Row, misses: bool, sample: bool) -> Iterator[tuple[str, list[str]]]:
     answers = report["answers"]
-    yield (
-        "Right or rightly refused",
-        [*_tallies(answers, "kind"), *(_tallies(answers, "split") if report["splits"] else ())],
-    )
+    yield "Right or rightly refused", _tallies(answers, "kind") + _tallies(answers, "split")
     faults = [(answer["question"], fault) for answer in answers for fault in answer["unverified"]]
     yield "Unverified", [f"{name}: {fault['reason']}: {fault['claim']}" for name, fault in faults]
     if judge := report["judge"]:
@@ -40,7 +37,7 @@ def lists(report: Row, misses: bool, sample: bool) -> Iterator[tuple[str, list[s
 
 def _tallies(answers: list[Row], by: str) -> list[str]:
     asked, good = Counter(a[by] for a in answers), Counter(a[by] for a in answers if a["good"])
-    return [f"{group}: {good[group]} of {count}" for group, count in asked.items()]
+    return [f"{group}: {good[group]} of {count}" for group, count in asked.items() if len(asked) > 1]
 
 
 def _opinion(judge: Row, answers: list[Row]) -> Iterator[str]:
