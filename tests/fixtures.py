@@ -1,9 +1,11 @@
 """Small fictional documents in the real formats, and quick ways to parse and store them."""
 
 import json
+import re
 import zlib
 from contextlib import contextmanager
 from datetime import date, timedelta
+from graphlib import TopologicalSorter
 from itertools import count
 from types import SimpleNamespace
 
@@ -81,6 +83,20 @@ _SCREEN = {"facts", "quarters", "portfolios", "metrics", "organisations", "label
 _ITS_DETECTORS = {"documents", "danger_zone", "ownership", "restatements", "labels"}
 
 
+def in_order(con, steps):
+    """Each step after those whose tables it reads, itself or through views, as Dagster orders them."""
+    views = con.execute("SELECT 'staging.' || view_name, sql FROM duckdb_views() WHERE schema_name = 'staging'")
+    reads = {
+        view: set(re.findall(r"\b(?:silver|staging)\.\w+", query.replace('"', ""))) - {view}
+        for view, query in views.fetchall()
+    }
+    for name, step in steps.items():
+        reads[name] = set(step.inputs)
+        reads.setdefault(str(step.table), set()).add(name)
+    order = TopologicalSorter({name: sorted(read) for name, read in reads.items()}).static_order()
+    return [(name, steps[name]) for name in order if name in steps]
+
+
 def ingest_all(home, *files, **options):
     """With every table and detector."""
     return ingest(home, *files, whole=True, **options)
@@ -97,7 +113,7 @@ def ingest(home, *files, scores=False, whole=False, publish=True):
         assert (outcome.rejected, loading.rejections(con)) == ([], {})
         identities.update(con)
         index.update(con, home, Reporter())
-        for name, step in derivations(settings, code_hash()).items():
+        for name, step in in_order(con, derivations(settings, code_hash())):
             if scores if name == "scores" else whole or name in _SCREEN or step.detector in _ITS_DETECTORS:
                 step.update(con)
         return publish and warehouse.publish(con, home, settings, "test", code_hash())

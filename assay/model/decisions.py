@@ -24,7 +24,7 @@ class Decision(BaseModel):
     assay_decision: Literal[1] = 1
     action: Action
     target: _Words
-    """A row's locator, or the id of a drift, a warning or a match."""
+    """A row's locator, or the id of a drift, a warning, a match or a proposal."""
     who: _Words
     decided_at: AwareDatetime
     reason: _Words
@@ -36,6 +36,8 @@ class Decision(BaseModel):
     """The files that are turned down with a drift."""
     match: tuple[str, str] | None = None
     """The name and the company of a doubtful match."""
+    figure: dict[str, str] | None = None
+    """All that the person sees in a figure whose value they accept or correct, and its page."""
     doc_id: str = Field("", exclude=True)
     """Its own document, once it is in bronze."""
 
@@ -49,6 +51,10 @@ class Decision(BaseModel):
     def locator(self) -> Locator:
         return Locator(self.doc_id, "r1")
 
+    @property
+    def figure_text(self) -> str:
+        return " | ".join(f"{name}: {words}" for name, words in (self.figure or {}).items() if words)
+
     def as_text(self) -> tuple[str, dict[str | None, int]]:
         """Its row, and where each corrected field starts in it. The number's name is None."""
         text, positions = f"{self.action} {self.target}", {}
@@ -57,6 +63,7 @@ class Decision(BaseModel):
                 text += f" | {name or 'number'}: "
                 positions[name] = len(text)
                 text += corrected
+        text += f" | {self.figure_text}" if self.figure else ""
         return f"{text} | by {self.who} at {self.decided_at.isoformat(timespec='seconds')} | {self.reason}", positions
 
 

@@ -8,6 +8,7 @@ from assay.model import (  # noqa: F401  # noqa: F401
     derived,
     drift,
     exposure,
+    extraction,
     fda,
     footnotes,
     graph,

@@ -1,8 +1,10 @@
 """A person's decision, as `assay audit` writes it. It takes effect when the file that it is about is read."""
 
+import json
 from collections.abc import Iterator
 
 from assay.model.decisions import Decision
+from assay.model.extraction import SettledFigure
 from assay.model.identity import Override
 from assay.model.locator import Passage
 from assay.model.metadata import Metadata
@@ -31,6 +33,8 @@ def _parse(source: Source) -> Iterator[Draft]:
         name, company = decision.match
         kind = "company" if decision.action == "accept" else "not company"
         draft.add(Override, name=name, kind=kind, target=company, locator=str(decision.locator))
+    if decision.figure and decision.action in ("accept", "correct"):
+        draft.add(SettledFigure, said=json.dumps(decision.figure), quote=decision.figure_text)
     yield draft
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from assay.model.derived import Fact, Finding, LabelChange, LabelVersion, Metrics, Portfolio, Quarter, Score
 from assay.model.settings import Settings
-from assay.signals import calls, catalysts, exposure, graph, identity, programs, results, trials
+from assay.signals import calls, catalysts, exposure, graph, identity, programs, proposals, results, trials
 from assay.signals.findings.registry import DETECTORS
 from assay.signals.inputs import known_inputs
 from assay.signals.labels.history import label_changes
@@ -16,11 +16,12 @@ from assay.signals.ownership import portfolios
 from assay.signals.timelines import as_intervals
 from assay.store.derivation import Derivation
 
-OF_DRUGS = [step for part in (trials, identity, exposure, programs, catalysts, results, graph) for step in part.TABLES]
+_PARTS = trials, identity, exposure, programs, catalysts, results, proposals, graph
+OF_DRUGS = [step for part in _PARTS for step in part.TABLES]
 
 
 def derivations(settings: Settings, code_hash: str, models: Path | None = None) -> dict[str, Derivation]:
-    """`models` is a folder in which to keep trained weights from run to run."""
+    """In no order: each step follows those whose tables it reads. `models` is a folder for trained weights."""
     recipe = code_hash + settings.model_dump_json(exclude={"workers", "success"})
 
     def metrics(
@@ -82,6 +83,4 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
         *(replace(step, recipe=recipe) for step in OF_DRUGS),
         *(Derivation(Finding.table, d.inputs, d, recipe, d.by, d.watched, d.name) for d in DETECTORS),
     ]
-    # A label goes to its company by the map of organisations, which reads the deals.
-    first = ("deal_terms", "organisations")
-    return {step.name: step for step in sorted(steps, key=lambda step: step.name not in first)}
+    return {step.name: step for step in steps}

@@ -17,7 +17,7 @@ from assay.parsers import filing, limits
 from assay.parsers.content import one_line
 from assay.parsers.draft import Draft, Parser, Source
 from assay.parsers.filing.pages import Page
-from assay.parsers.pdf import ocr
+from assay.parsers.pdf import ocr, png
 from assay.parsers.pdf.layout import Line, lay_out
 from assay.parsers.pdf.spelling import Spelling
 from assay.parsers.pdf.words import TextLayer
@@ -29,6 +29,7 @@ _LABEL = re.compile(r"[\w .-]{0,10}\d|[ivxlc]+", re.I)
 # A scan may carry a stamp or a page number as real text.
 _STAMP_WORDS = 20
 _THUMBNAIL_SIDE = 400
+_PICTURE_SIDE = 1600
 _TITLE_LENGTHS = range(8, 200)
 
 
@@ -50,6 +51,17 @@ def _parse(source: Source) -> Iterator[Draft]:
     draft = filing.read_pages(source, pages, labels=labels, conditions=conditions)
     draft.title = draft.title or spelling.mend(_title(sheets[0].lines)) or None
     yield draft
+
+
+def picture(data: bytes, page_no: int) -> bytes:
+    """A page as a PNG."""
+    with _PDFIUM, closing(_open(data)) as pdf:
+        try:
+            with closing(pdf[page_no - 1]) as page:
+                drawn = page.render(scale=_PICTURE_SIDE / max(page.get_size()), rev_byteorder=True, prefer_bgrx=False)
+                return png.encode(drawn.to_numpy()[:, :, :3].tobytes(), drawn.width, drawn.height)
+        except pdfium.PdfiumError:
+            raise Unreadable(f"damaged PDF: page {page_no} cannot be drawn") from None
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

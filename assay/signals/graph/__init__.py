@@ -23,11 +23,12 @@ _STATING = [
     "evidence",
 ]
 _NAMING = ["companies", "aliases", "organisations", "drugs", "drug_names"]
-_READ = [f"silver.{table}" for table in _STATING + _NAMING]
+_READ = ["staging.stg_proposed_edges", *(f"silver.{table}" for table in _STATING + _NAMING)]
 
 
 def graph(
     passages: pd.DataFrame,
+    proposals: pd.DataFrame,
     trials: pd.DataFrame,
     studies: pd.DataFrame,
     terms: pd.DataFrame,
@@ -46,6 +47,7 @@ def graph(
         edges.of_mechanisms(nodes, mechanisms),
         edges.of_deals(nodes, deals),
         edges.of_evidence(evidence),
+        edges.of_proposals(proposals),
     )
     return triples(proposed, {row.locator: Passage(row.part, None, row.text) for row in rows_of(passages)})
 

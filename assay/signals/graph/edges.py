@@ -1,5 +1,6 @@
 """The edges that the store's tables state."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from operator import attrgetter
@@ -76,6 +77,12 @@ def of_evidence(evidence: pd.DataFrame) -> Iterator[Edge]:
         yield _edge(result, "reports_on", Node("trial", row.nct_id, row.nct_id), row)
         if later := results.get(row.superseded_by):
             yield _edge(_result(later, "standing"), "supersedes", result, row, later)
+
+
+def of_proposals(proposed: pd.DataFrame) -> Iterator[Edge]:
+    for row in rows_of(proposed):
+        read = json.loads(row.reading)
+        yield _edge(Node(*read["subject"]), read["predicate"], Node(*read["object"]), row)
 
 
 def _result(row: Any, status: str) -> Node:

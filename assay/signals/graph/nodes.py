@@ -33,7 +33,9 @@ class Nodes:
             if company_key:
                 self._aliases[name_alias(name)].add(company_key)
         self._ingredients: defaultdict[str, list[Node]] = defaultdict(list)
+        self._spelled: defaultdict[str, set[Node]] = defaultdict(set)
         for row in rows_of(drug_names):
+            self._spelled[row.spelling].add(self.drug(row.drug_key))
             self._ingredients[row.name].append(self.drug(row.drug_key))
 
     def name_drugs(self, programs: pd.DataFrame) -> None:
@@ -57,6 +59,10 @@ class Nodes:
 
     def ingredients(self, name: str) -> list[Node]:
         return self._ingredients[name]
+
+    def spelled(self, name: str) -> list[Node]:
+        """The drugs of a name in any case or punctuation. A combination has several."""
+        return sorted(self._spelled.get(spelling(name), ()))
 
 
 @cache

@@ -23,6 +23,7 @@ TABLES = [
         drug_statements,
         by="doc_id",
         watched=[_TEXTS, _GIVEN, _LABELS],
+        extracts_for="programs",
     ),
     Derivation(DrugMechanism.table, _OF_DRUGS, drug_mechanisms, by=None),
     Derivation(Program.table, [*_OF_DRUGS, "silver.study_terms", "silver.organisations"], programs, by=None),

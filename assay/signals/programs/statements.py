@@ -15,7 +15,7 @@ from assay.signals.prose import Pages, Place, Prose
 from assay.signals.timelines import rows_of
 
 # In a tender offer, a proxy or a contract, "our" may be the other party's.
-_OWN_FORMS = re.compile(r"10-?[KQ]|[24]0-F|[68]-K|[SF]-[13]\b|424B|EX-(?:13|99(?!\.?\())")
+OWN_FORMS = re.compile(r"10-?[KQ]|[24]0-F|[68]-K|[SF]-[13]\b|424B|EX-(?:13|99(?!\.?\())")
 _OF_DRUGS = re.compile(r"clinical (?:trial|stud|hold)|Phase [123I]|inhibitor|antibod|agonist")
 _STUDY_SECTIONS = ("Summary", "Arms and interventions")
 # Indications, description and clinical pharmacology. The other sections speak much of other drugs.
@@ -39,7 +39,7 @@ def drug_statements(
     for document, text in prose.with_pages(texts, pages):
         if document.kind == "trial":
             found.append((document, _of_study(document.doc_id, text, arms.get(document.doc_id, []))))
-        elif document.kind != "call" and (document.kind != "exhibit" or _OWN_FORMS.match(document.form or "")):
+        elif document.kind != "call" and (document.kind != "exhibit" or OWN_FORMS.match(document.form or "")):
             found.append((document, _of_filing(document, text)))
     sections = sections[sections.loinc.isin(_LABEL_SECTIONS) & sections.text.notna()].sort_values("page_no")
     by_label = {doc_id: rows_of(rows) for doc_id, rows in sections.groupby("doc_id")}
@@ -91,7 +91,7 @@ def _of_study(doc_id: str, pages: Pages, interventions: list[Any]) -> Iterator[S
 def _of_filing(document: Any, pages: Pages) -> Iterator[Said]:
     if not any(_OF_DRUGS.search(page.text) for page in pages.values()):
         return
-    is_own = document.company_key and _OWN_FORMS.match(document.form or "")
+    is_own = document.company_key and OWN_FORMS.match(document.form or "")
     for sentence in prose.sentences(document.doc_id, pages):
         yield from _mechanisms(sentence)
         if is_own and len(sentence.text) < _LONGEST_SENTENCE and claims.CUE.search(sentence.text):

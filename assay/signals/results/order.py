@@ -1,5 +1,6 @@
 """Which of several reports of one result stands, on each day."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
@@ -17,10 +18,11 @@ Verdict = tuple[str, Result | None, str | None]
 
 
 def evidence(
-    results: pd.DataFrame, posted: pd.DataFrame, trials: pd.DataFrame, profiles: pd.DataFrame, articles: pd.DataFrame
+    results: pd.DataFrame, posted: pd.DataFrame, trials: pd.DataFrame, profiles: pd.DataFrame, articles: pd.DataFrame, proposed: pd.DataFrame
 ) -> pd.DataFrame:
     copies, retracted = _copies_and_retractions(rows_of(articles))
     reports = [Result(**row) for row in records(results) if row["doc_id"] not in copies]
+    reports += [each for each in _proposed(proposed, reports) if each.doc_id not in copies]
     reports += _registered(posted, trials, profiles)
     rivals = defaultdict(list)
     for report in sorted(reports, key=lambda report: report.evidence_id):
@@ -101,6 +103,20 @@ def _timeline(reports: list[Result], retracted: dict[str, date]) -> list[dict[st
         for ended in before.values():
             ended["valid_to"] = day
     return rows
+
+
+def _proposed(proposed: pd.DataFrame, read: list[Result]) -> list[Result]:
+    """What models proposed, but for a result that the rules read in the same document."""
+
+    def identities(result: Result) -> set[tuple[Any, ...]]:
+        what = result.doc_id, result.nct_id, result.endpoint, result.statistic
+        return {(*what, result.timepoint, result.arm, result.cohort), (*what, result.locator, result.estimate)}
+
+    taken = {identity for result in read for identity in identities(result)}
+    results = [
+        Result(**json.loads(row.pop("reading")) | row, published_on=row["valid_from"]) for row in records(proposed)
+    ]
+    return [result for result in results if not identities(result) & taken]
 
 
 def _copies_and_retractions(articles: list[Any]) -> tuple[set[str], dict[str, date]]:

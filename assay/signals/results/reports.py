@@ -81,7 +81,7 @@ def _read(document: Any, pages: Pages, known: dict[str, Profile]) -> Iterator[Re
     lines = _attributed(prose, Naming(" ".join(text.split()), known.values()), (document.nct_ids or "").split())
     title = document.own_title or next((p.text for p in prose[:5] if len(p.text.split()) > 5), "")
     for nct_id in sorted({line.trial for line in lines if line.trial and line.trial.startswith("NCT")}):
-        trial = known.get(nct_id) or _unregistered(nct_id, title, text)
+        trial = known.get(nct_id) or unregistered(nct_id, title, text)
         stated = defaultdict(list)
         for result in _of_trial(document, kind, title, trial, [line for line in lines if line.trial == nct_id]):
             if quotes.stands_in(result.quote, pages[Locator.parse(result.locator).page_no or 0].text):
@@ -90,7 +90,7 @@ def _read(document: Any, pages: Pages, known: dict[str, Profile]) -> Iterator[Re
         yield from (same[-1] for same in stated.values() if len({(each.estimate, each.unit) for each in same}) == 1)
 
 
-def _unregistered(nct_id: str, title: str, text: str) -> Profile:
+def unregistered(nct_id: str, title: str, text: str) -> Profile:
     """Of a trial that the store lacks, only the document itself says anything."""
     trial = Profile(nct_id, title="" if groups.of_title(title, Profile(nct_id)) else title)
     diseases = indications.of_trial(indications.split(text)[0], "")

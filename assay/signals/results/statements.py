@@ -12,6 +12,9 @@ from assay.signals.results.cuts import FOLLOW_UP
 
 _LONGEST_SENTENCE, _LONGEST_GAP = 1200, 130
 
+Measured = tuple[str, str | None, float, str | None]
+"""A statistic, its timepoint, its estimate and its unit."""
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -30,18 +33,46 @@ class Statement:
     """Whether it follows a `versus`."""
 
 
-def statements(sentence: str, own: Iterable[str] = ()) -> list[Statement]:
+def statements(sentence: str, own: Iterable[str] = (), *, loosely: bool = False) -> list[Statement]:
+    """`loosely` adds the readings that the words allow but do not settle, among which a model may choose."""
     named = endpoints.mentions(sentence, own) if len(sentence) <= _LONGEST_SENTENCE else []
     if not named and "atio" not in sentence and "HR" not in sentence:
         return []
     reading = _Reading(sentence, named)
     found = list(reading.values())
     found += reading.hazards(found)
+    if loosely:
+        found += [each for each in reading.nearest() if all(each.start != other.start for other in found)]
     if elsewhere := wording.NOT_FOUND_HERE.search(sentence):
         # "ORR was 45%, against 20% historically" still reports the 45%.
         turn = max((m.start() for m in wording.NEXT.finditer(sentence, 0, elsewhere.start())), default=0)
         found = [each for each in found if each.stop <= turn and not each.is_against]
     return found
+
+
+def measured(
+    mention: Mention, number: str, unit: str | None, timepoint: str | None, near: str, about: str = ""
+) -> Measured | None:
+    """None if the endpoint is not measured in such numbers."""
+    unit, estimate = wording.UNITS.get(unit or "", unit), as_number(number)
+    is_share = unit == "percent" and 0 <= estimate <= 100
+    match mention.scale:
+        case "rate" if is_share:
+            statistic = "rate"
+        case "time" if is_share and timepoint and mention.name != "MACE":
+            statistic = "rate"
+        case "time" if unit in wording.SPANS and estimate > 0 and not re.search(r"(?i)\bmean\b", near):
+            statistic, timepoint = "median", None
+        case "change" if unit and (wording.FALL.search(near) or wording.MOVE.search(near)):
+            statistic = "difference" if wording.ADJUSTED.search(f"{near} {about}") else "change"
+            estimate = -abs(estimate) if wording.FALL.search(near) else estimate
+        case "annual rate" if not unit:
+            statistic = "annual rate"
+        case "own" if unit:
+            statistic = "rate" if is_share and not wording.MOVE.search(mention.name) else "value"
+        case _:
+            return None
+    return statistic, timepoint, estimate, unit
 
 
 def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -195,27 +226,39 @@ class _Reading:
     ) -> Iterator[Statement]:
         if value["unreached"]:
             return
-        unit, estimate = wording.UNITS.get(unit or "", unit), _number(value["number"])
-        timepoint = self._timepoint(mention, value)
-        is_share = unit == "percent" and 0 <= estimate <= 100
-        match mention.scale:
-            case "rate" if is_share:
-                statistic = "rate"
-            case "time" if is_share and timepoint and mention.name != "MACE":
-                statistic = "rate"
-            case "time" if unit in wording.SPANS and estimate > 0 and not re.search(r"(?i)\bmean\b", near):
-                statistic, timepoint = "median", None
-            case "change" if unit and (wording.FALL.search(near) or wording.MOVE.search(near)):
-                statistic = "difference" if wording.ADJUSTED.search(f"{near} {about}") else "change"
-                estimate = -abs(estimate) if wording.FALL.search(near) else estimate
-            case "annual rate" if not unit:
-                statistic = "annual rate"
-            case "own" if unit:
-                statistic = "rate" if is_share and not wording.MOVE.search(mention.name) else "value"
-            case _:
-                return
+        if not (read := measured(mention, value["number"], unit, self._timepoint(mention, value), near, about)):
+            return
+        statistic, timepoint, *_ = read
         if len({name for name, _ in self._times}) < 2 or timepoint or statistic == "median":
-            yield Statement(mention.name, statistic, timepoint, estimate, unit, *value.span(), self._opening, about)
+            yield Statement(mention.name, *read, *value.span(), self._opening, about)
+
+    def nearest(self) -> Iterator[Statement]:
+        """Each value as that of the endpoint nearest to it, whatever the words between. It takes a second opinion."""
+        if "respectively" in self._text:
+            return
+        for previous, value, following in zip([None, *self._values], self._values, [*self._values[1:], None], strict=False):
+            since, until = previous.end() if previous else 0, following.start() if following else len(self._text)
+            behind = next((m for m in reversed(self._named) if m.stop <= value.start()), None)
+            ahead = next((m for m in self._named if value.end() <= m.start < until), None)
+            is_taken = behind and behind.stop < since
+            if ahead and (not behind or (is_taken and not wording.NEXT.search(self._text, value.end(), ahead.start))):
+                mention, gap, tail = ahead, self._text[value.end() : ahead.start], self._clause(ahead.stop)
+                lead, is_against = f"{self._text[since : value.start()] if since else ''}, {gap}", False
+            elif behind:
+                mention, gap, tail = behind, self._text[behind.stop : value.start()], self._clause(value.end())
+                sides = wording.VERSUS.split(self._text[max(since, behind.stop) : value.start()])
+                is_against = bool(is_taken and sides[1:])
+                lead = wording.NEXT.split(sides[-1])[-1] if is_taken else sides[0]
+                if is_taken and not is_against and not re.match(r"\s*(?:with|in|for|among|at|on) ", tail):
+                    continue
+            else:
+                continue
+            if len(gap) <= 2 * _LONGEST_GAP and not wording.ANOTHER_MEASURE.search(gap):
+                about = f"{lead}, {wording.VERSUS.split(tail)[0]}"
+                unit = value["unit"] or (following["unit"] if following else None)
+                near = self._text[: max(value.start(), mention.stop)]
+                if mention.scale == "change" or not wording.A_GAIN.search(f"{gap} {tail[:20]}"):
+                    yield from (replace(s, is_against=is_against) for s in self._stated(mention, value, unit, about, near))
 
     def _timepoint(self, mention: Mention, value: re.Match[str]) -> str | None:
         """The sentence's only one, or else that which follows the value or stands by the endpoint."""
@@ -250,10 +293,10 @@ class _Reading:
                 whose = [v.about for v in values if v.endpoint == name and not v.is_against and v.stop < hazard.start()]
                 about = whose[0] if whose else wording.VERSUS.split(self._text[since : hazard.start()])[0]
                 about += f", {self._clause(hazard.end())}"
-                estimate, span = _number(hazard["number"]), hazard.span("number")
+                estimate, span = as_number(hazard["number"]), hazard.span("number")
                 found.append(Statement(name, "hazard ratio", None, estimate, None, *span, self._opening, about))
         return found
 
 
-def _number(printed: str) -> float:
+def as_number(printed: str) -> float:
     return float(re.sub("[−–]", "-", printed).replace("·", "."))

@@ -28,6 +28,10 @@ ANOTHER_THING = re.compile(
     r"|but|between|(?<!who )had|including|which|follow[- ]?up|time to|partial|stable|ratio|risk"
     r"|(?<!from )baseline (?:was|of)|ongoing)\b|\band (?:the|an?)\b"
 )
+ANOTHER_MEASURE = re.compile(
+    r"(?i);|\b(?:difference|adverse|toxicit\w+|discontinu\w+|maturity|dose reductions?|aged?|follow[- ]?up|time to"
+    r"|partial|stable|risk|(?<!from )baseline (?:was|of)|ongoing|enrol\w+|grade)\b"
+)
 A_GAIN = re.compile(r"(?i)\b(?:improvement|increase|benefit|gain|reduction|advantage|extension)s?\b")
 FALL = re.compile(r"(?i)\b(?:loss|lost|reduc\w+|decreas\w+|declin\w+|lower\w*|fell)\b")
 MOVE = re.compile(r"(?i)\b(?:change[sd]?|increase[sd]?|gain)\b")

@@ -23,8 +23,11 @@ select
     owned.*,
     md5('trial|' || nct_id)[:16] as trial_key,
     mechanism_key,
-    mechanisms.locator as mechanism_locator
+    mechanisms.locator as mechanism_locator,
+    proposed_by,
+    figure_locator
 from owned
 left join {{ known('drugs') }} as drugs using (drug_key)
 left join {{ visible('drug_mechanisms') }} as mechanisms using (drug_key)
 left join {{ ref('companies') }} as companies using (company_key)
+left join {{ proposed_results() }} as proposed using (evidence_id)

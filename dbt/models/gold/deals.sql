@@ -15,6 +15,8 @@ select
     (any_value(words) filter (term = 'signed_on'))::date as signed_on,
     string_agg(distinct currency, ' ' order by currency) as currency,
     max(published_at) as published_at,
-    any_value(locator) filter (term = 'target') as locator
+    any_value(locator) filter (term = 'target') as locator,
+    string_agg(distinct proposed_by, ', ' order by proposed_by) as proposed_by,
+    string_agg(term, ' ' order by term) filter (proposed_by is not null) as proposed_terms
 from {{ ref('deal_terms') }}
 group by doc_id, company_key, ticker

@@ -30,3 +30,4 @@ models:
       - {name: termination_fee_share, description: "That fee as a fraction of the deal's value, where no amount is given."}
       - {name: signed_on, description: "The date of the agreement, where the file has it."}
       - {name: currency, description: "The currency codes of the amounts."}
+      - {name: proposed_terms, description: "The terms that a model proposed, and that the rules had left unstated."}

@@ -1,6 +1,6 @@
 {%- set quotes = {
     'studies': false, 'study_terms': false, 'study_interventions': false,
-    'programs': true, 'drug_mechanisms': true, 'deal_terms': true, 'evidence': true,
+    'programs': true, 'drug_mechanisms': true, 'deal_terms': true, 'evidence': true, 'judged_proposals': true,
 } -%}
 
 with cited as (
