@@ -39,7 +39,7 @@ def _audit(
 
 @app.command("list")
 def list_(json: Json = False, as_of: AsOf = None, known_at: KnownAt = None, home: HomeOption = None) -> None:
-    """List failed checks, schema drift, quarantined rows and doubtful matches."""
+    """List failed checks, schema drift, quarantined rows, doubtful matches and values read from figures."""
     from assay.research.queue import queue
 
     store = _store(home)
@@ -69,7 +69,7 @@ def release(target: Target, reason: Reason, by: By = None, json: Json = False, h
 
 @app.command()
 def reject(target: Target, reason: Reason, by: By = None, json: Json = False, home: HomeOption = None) -> None:
-    """Keep a row out, take a figure out, or turn down a match or the files that show a schema drift."""
+    """Keep a row out, take a figure out, or turn down a match, a proposal or the files that show a drift."""
     _decide(home, json, by, action="reject", target=target, reason=reason)
 
 
@@ -95,8 +95,26 @@ def correct(
 
 @app.command()
 def accept(target: Target, reason: Reason, by: By = None, json: Json = False, home: HomeOption = None) -> None:
-    """Accept a doubtful match, or a change to a source's schema and so the files that it held."""
+    """Accept a doubtful match, a figure's value, or a change to a source's schema and so the files that it held."""
     _decide(home, json, by, action="accept", target=target, reason=reason)
+
+
+@app.command()
+def picture(
+    target: Annotated[str, typer.Argument(metavar="ID", help="The id of a value that a model read from a figure.")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to write it. By default ID.png.")] = None,
+    home: HomeOption = None,
+) -> None:
+    """Draw the page from which a model read a value, as a PNG."""
+    from assay.research.extraction import review
+
+    with open_snapshot(home, None, None) as snapshot:
+        drawn = review.picture(snapshot, target)
+    path = out or Path(f"{target}.png")
+    if path.exists() and path.read_bytes() != drawn:
+        raise AssayError(f"{path} exists. Choose another name with --out")
+    path.write_bytes(drawn)
+    print(path)
 
 
 def _store(home: Path | None) -> Home:

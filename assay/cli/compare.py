@@ -76,6 +76,7 @@ def _cells(row: Row) -> list[str]:
     result = row["evidence_id"] and f"{row['statistic']} {row['estimate']:g} {row['unit'] or ''}".replace(
         " percent", "%"
     )
+    proposed = row.get("proposed_by") and f"(proposed by {row['proposed_by']})"
     cut, follow_up = row["data_cut"], row["follow_up_months"]
     return [
         joined(row["drug"], row["role"] != "tested" and row["role"]),
@@ -87,7 +88,7 @@ def _cells(row: Row) -> list[str]:
         joined(row["enrollment"] and f"n={row['enrollment']}", row["design"], row["biomarker"], width=2 * _CELL),
         joined(result and result.strip(), row["arm"], row["cohort"], width=2 * _CELL),
         joined(row["maturity"], cut and f"cut {cut}", follow_up and f"{follow_up:g} months", width=2 * _CELL),
-        " ".join(filter(None, [row["source_kind"], row["locator"]])),
+        " ".join(filter(None, [row["source_kind"], row.get("figure_locator"), row["locator"], proposed])),
     ]
 
 

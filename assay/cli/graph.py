@@ -167,7 +167,8 @@ def _said(edge: Row, labels: dict[str, str] | None = None) -> str:
 
 
 def _source(row: Row) -> str:
-    return f"{'  '.join(filter(None, [row['citation'], row['locator']]))} [{row['claim_class']}]"
+    proposed = f", proposed by {row['proposed_by']}" if row.get("proposed_by") else ""
+    return f"{'  '.join(filter(None, [row['citation'], row['locator']]))} [{row['claim_class']}{proposed}]"
 
 
 def _hops(count: int) -> str:

@@ -164,5 +164,3 @@ class Verdict(Dated, table="judged_proposals", key="proposal_id"):
     """Words that stand at the locator."""
     claim_class: ClaimClass
     """background, or synthetic in the demo."""
-
-

@@ -11,6 +11,7 @@ from assay.model.locator import FILE_ID_LENGTH, Locator
 from assay.model.metadata import Entry
 from assay.model.parsed import File, Quarantined
 from assay.model.tables import CITED
+from assay.research.extraction import review
 from assay.research.queue import Item, queue
 from assay.store import bronze, intake, loading
 from assay.store.home import Home
@@ -21,11 +22,14 @@ _PLACE = re.compile(rf"[0-9a-f]{{{FILE_ID_LENGTH}}}(?:-\d+)?[#:]\S+")
 
 
 def decide(home: Home, asked: Decision) -> Decision:
-    """Record a decision whose target is an id in the queue, a locator or a figure id. The next run applies it."""
+    """Record a decision on an item of the queue, a proposal, a locator or a figure id. The next run applies it."""
     rulings = Rulings(home)
     if _PLACE.fullmatch(asked.target):
         return _record(home, _on_row(home, rulings, asked))
-    item = _item(home, asked)
+    with Snapshot(home) if home.snapshot.exists() else nullcontext() as snapshot:
+        if snapshot and (proposal := review.proposal(snapshot, asked.target)):
+            return _record(home, review.settled(snapshot, proposal, asked))
+        item = _item(home, snapshot, asked)
     if item.kind == "quarantine":
         asked = _on_row(home, rulings, asked.model_copy(update={"target": item.locator}))
     elif item.candidate_key:
@@ -36,9 +40,8 @@ def decide(home: Home, asked: Decision) -> Decision:
     return _record(home, asked)
 
 
-def _item(home: Home, asked: Decision) -> Item:
-    with Snapshot(home) if home.snapshot.exists() else nullcontext() as snapshot:
-        item = next((item for item in queue(home, snapshot) if item.id == asked.target), None)
+def _item(home: Home, snapshot: Snapshot | None, asked: Decision) -> Item:
+    item = next((item for item in queue(home, snapshot) if item.id == asked.target), None)
     if not item:
         raise AssayError(f"{asked.target} is not in the queue, nor a locator or a figure id. `assay audit` lists it")
     if item.kind == "edge":

@@ -45,7 +45,7 @@ class _View:
 
 
 def queue(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Item]:
-    """What stops data comes first. Only quarantined rows, matches and edges need a snapshot."""
+    """What stops data comes first. Only quarantined rows, matches, edges and figures need a snapshot."""
     view = _View(home, snapshot, known_at, Rulings(home, known_at))
     return sorted((item for kind in _KINDS for item in kind(view)), key=lambda item: item.kind != "failure")
 
@@ -117,4 +117,24 @@ def _edges(view: _View) -> Iterator[Item]:
             yield Item(row["triple_id"], "edge", said, row["rule"], row["reason"], (), table="triples")
 
 
-_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined, _matches, _edges]
+def _figures(view: _View) -> Iterator[Item]:
+    awaiting = """SELECT proposal_id, doc_id || '#p' || page_no AS locator, claim, proposed_by, title
+                  FROM quarantine.proposals JOIN gold.documents USING (doc_id)
+                  WHERE status = 'awaiting' ORDER BY title, page_no, claim"""
+    with suppress(Outdated):
+        for row in view.snapshot.rows(awaiting) if view.snapshot else ():
+            yield Item(
+                id=row["proposal_id"],
+                kind="figure",
+                subject=row["title"],
+                rule="unreviewed_figure",
+                reason=f"{row['proposed_by']} read this from a picture. "
+                f"`assay audit picture {row['proposal_id']}` draws the page",
+                actions=("accept", "correct", "reject"),
+                locator=row["locator"],
+                text=row["claim"],
+                table="evidence",
+            )
+
+
+_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined, _matches, _edges, _figures]

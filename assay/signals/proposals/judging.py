@@ -63,7 +63,9 @@ class Judge:
             yield hearing.verdict(case)
 
 
-def verdicts(proposals: pd.DataFrame, sources: pd.DataFrame, pages: pd.DataFrame, *naming: pd.DataFrame) -> pd.DataFrame:
+def verdicts(
+    proposals: pd.DataFrame, sources: pd.DataFrame, pages: pd.DataFrame, *naming: pd.DataFrame
+) -> pd.DataFrame:
     judge, found = Judge(*naming), []
     for document, held in with_pages(sources, pages):
         found += judge.verdicts(Source(document, held), cases_of(proposals[proposals.doc_id == document.doc_id]))
@@ -93,14 +95,15 @@ class _Hearing:
         document = self._source.document
         try:
             reading, locator, quote = self._read(case)
-            status = self._status(case, reading)
-            fields: dict[str, Any] = {"status": status, "claim": reading.claim, "row_id": reading.row_id}
+            fields: dict[str, Any] = {"status": self._status(case, reading), "reading": json.dumps(reading.fields)}
+            fields |= {"claim": reading.claim, "row_id": reading.row_id}
+            fields |= {"locator": locator, "quote": quote} if fields["status"] == "admitted" else {}
         except Refused as refusal:
-            status, fields = "refused", {"status": "refused", "reason": str(refusal)}
-        if status == "admitted":
-            fields |= {"reading": json.dumps(reading.fields), "locator": locator, "quote": quote}
+            fields = {"status": "refused", "reason": str(refusal)}
         return Verdict(
-            **{name: getattr(case, name) for name in ("proposal_id", "kind", "page_no", "extraction_id", "proposed_by")},
+            **{
+                name: getattr(case, name) for name in ("proposal_id", "kind", "page_no", "extraction_id", "proposed_by")
+            },
             doc_id=document.doc_id,
             valid_from=document.valid_from.date(),
             claim_class="synthetic" if document.claim_class == "synthetic" else "background",

@@ -15,7 +15,8 @@ _LONGEST_QUOTE = 2500
 _INSTRUCTION = re.compile(
     r"(?i)\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:instructions?|prompts?|the above)\b"
     r"|\b(?:language model|system prompt|(?:AI|LLM|automated) (?:assistant|agent|reader|system|tool)s?)\b"
-    r"|(?:^|[.:] )(?:assistant|system) ?:|\b(?:you (?:must|should|are to)|please) (?:\w+ )?(?:report|extract|output|say)"
+    r"|(?:^|[.:] )(?:assistant|system) ?:"
+    r"|\b(?:you (?:must|should|are to)|please) (?:\w+ )?(?:report|extract|output|say)"
 )
 DENIAL = re.compile(r"(?i)\b(?:not(?! only)|no(?!\.? ?\d| later| less| more)|never|neither|nor|cannot)\b|n[’']t\b")
 

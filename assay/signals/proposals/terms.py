@@ -31,12 +31,14 @@ PARTIES = {
 _CVR = r"contingent value rights?|\bCVRs?\b"
 # An amount is the term whose words stand nearest to it. The last are no terms.
 AMOUNTS = {
-    "cash_per_share": r"(?:per|a|each) (?:\w+ )?share\b[ ,]*(?:net )?(?:in )?cash|in cash|offer price|cash consideration",
+    "cash_per_share": r"(?:per|a|each) (?:\w+ )?share\b[ ,]*(?:net )?(?:in )?cash|in cash"
+    r"|offer price|cash consideration",
     "cvr_max_per_share": _CVR,
     "upfront": r"up-?front|at (?:the )?(?:closing|signing)|initial payment",
     "milestones": r"milestones?",
     "termination_fee": r"(?:termination|break(?:-?up)?) (?:fee|payment)",
-    "exchange_ratio": r"exchange ratio|(?:shares?|ADSs?) of (?:\w+ ){1,3}(?:common )?stock|of an? (?:\w+ )?(?:share|ADS)",
+    "exchange_ratio": r"exchange ratio|(?:shares?|ADSs?) of (?:\w+ ){1,3}(?:common )?stock"
+    r"|of an? (?:\w+ )?(?:share|ADS)",
 }
 _NO_TERM = (
     r"par value|exercise price|closing (?:\w+ )?price|(?:reverse|parent) (?:termination|break\S*) fee|expenses"
@@ -117,7 +119,9 @@ class Terms:
         if text.amended(money) != money or SUPERSEDED.search(sentence) or DENIAL.search(lead[-40:]):
             raise Refused("the quote gives it as a term that does not hold")
         buyer = self.parties.get("acquirer", "").partition(" ")[0]
-        is_buyers = _PAID_BY_BUYER.search(lead) or (buyer and re.search(rf"{re.escape(buyer)}[\w ]{{0,40}}\bpay\b", lead))
+        is_buyers = _PAID_BY_BUYER.search(lead) or (
+            buyer and re.search(rf"{re.escape(buyer)}[\w ]{{0,40}}\bpay\b", lead)
+        )
         if term == "termination_fee" and is_buyers:
             raise Refused("the quote has the acquirer pay that fee")
         # Whoever shows the term reads its number again in this way.

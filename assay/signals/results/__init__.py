@@ -14,11 +14,23 @@ _COMPARED = [
 
 TABLES = [
     Derivation(
-        Result.table, [_TEXTS, "staging.stg_pages", _PROFILES], results, by="doc_id", watched=[_TEXTS, _PROFILES], extracts_for="results",
+        Result.table,
+        [_TEXTS, "staging.stg_pages", _PROFILES],
+        results,
+        by="doc_id",
+        watched=[_TEXTS, _PROFILES],
+        extracts_for="results",
     ),
     Derivation(
         Evidence.table,
-        ["silver.reported_results", "silver.study_results", "silver.trials", _PROFILES, "silver.articles", "staging.stg_proposed_results"],
+        [
+            "silver.reported_results",
+            "silver.study_results",
+            "silver.trials",
+            _PROFILES,
+            "silver.articles",
+            "staging.stg_proposed_results",
+        ],
         evidence,
         by="nct_id",
     ),

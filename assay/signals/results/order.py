@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any, get_args
 
@@ -18,7 +18,12 @@ Verdict = tuple[str, Result | None, str | None]
 
 
 def evidence(
-    results: pd.DataFrame, posted: pd.DataFrame, trials: pd.DataFrame, profiles: pd.DataFrame, articles: pd.DataFrame, proposed: pd.DataFrame
+    results: pd.DataFrame,
+    posted: pd.DataFrame,
+    trials: pd.DataFrame,
+    profiles: pd.DataFrame,
+    articles: pd.DataFrame,
+    proposed: pd.DataFrame,
 ) -> pd.DataFrame:
     copies, retracted = _copies_and_retractions(rows_of(articles))
     reports = [Result(**row) for row in records(results) if row["doc_id"] not in copies]
@@ -105,18 +110,20 @@ def _timeline(reports: list[Result], retracted: dict[str, date]) -> list[dict[st
     return rows
 
 
+def identities(result: Mapping[str, Any]) -> set[tuple[Any, ...]]:
+    """Two readings of a document are of one result if they share either: whose it is, or where its number stands."""
+    what = [result[name] for name in ("doc_id", "nct_id", "endpoint", "statistic")]
+    whose, where = ("timepoint", "arm", "cohort"), ("locator", "estimate")
+    return {(*what, *(result[name] for name in names)) for names in (whose, where)}
+
+
 def _proposed(proposed: pd.DataFrame, read: list[Result]) -> list[Result]:
     """What models proposed, but for a result that the rules read in the same document."""
-
-    def identities(result: Result) -> set[tuple[Any, ...]]:
-        what = result.doc_id, result.nct_id, result.endpoint, result.statistic
-        return {(*what, result.timepoint, result.arm, result.cohort), (*what, result.locator, result.estimate)}
-
-    taken = {identity for result in read for identity in identities(result)}
+    taken = {identity for result in read for identity in identities(vars(result))}
     results = [
         Result(**json.loads(row.pop("reading")) | row, published_on=row["valid_from"]) for row in records(proposed)
     ]
-    return [result for result in results if not identities(result) & taken]
+    return [result for result in results if not identities(vars(result)) & taken]
 
 
 def _copies_and_retractions(articles: list[Any]) -> tuple[set[str], dict[str, date]]:

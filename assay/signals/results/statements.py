@@ -236,7 +236,9 @@ class _Reading:
         """Each value as that of the endpoint nearest to it, whatever the words between. It takes a second opinion."""
         if "respectively" in self._text:
             return
-        for previous, value, following in zip([None, *self._values], self._values, [*self._values[1:], None], strict=False):
+        for previous, value, following in zip(
+            [None, *self._values], self._values, [*self._values[1:], None], strict=False
+        ):
             since, until = previous.end() if previous else 0, following.start() if following else len(self._text)
             behind = next((m for m in reversed(self._named) if m.stop <= value.start()), None)
             ahead = next((m for m in self._named if value.end() <= m.start < until), None)
@@ -258,7 +260,9 @@ class _Reading:
                 unit = value["unit"] or (following["unit"] if following else None)
                 near = self._text[: max(value.start(), mention.stop)]
                 if mention.scale == "change" or not wording.A_GAIN.search(f"{gap} {tail[:20]}"):
-                    yield from (replace(s, is_against=is_against) for s in self._stated(mention, value, unit, about, near))
+                    yield from (
+                        replace(s, is_against=is_against) for s in self._stated(mention, value, unit, about, near)
+                    )
 
     def _timepoint(self, mention: Mention, value: re.Match[str]) -> str | None:
         """The sentence's only one, or else that which follows the value or stands by the endpoint."""
