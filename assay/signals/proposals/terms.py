@@ -29,7 +29,7 @@ PARTIES = {
     ),
 }
 _CVR = r"contingent value rights?|\bCVRs?\b"
-# An amount is the term whose words stand nearest to it. The last are no terms.
+# An amount is the term whose words stand nearest to it, unless those of `_NO_TERM` stand as near.
 AMOUNTS = {
     "cash_per_share": r"(?:per|a|each) (?:\w+ )?share\b[ ,]*(?:net )?(?:in )?cash|in cash"
     r"|offer price|cash consideration",
@@ -155,7 +155,7 @@ def _term_of(text: Text, money: Money, every: list[Money]) -> str | None:
     before = re.split(r"\b(?:and|plus)\b|;", before)[-1] if since else before
     after = re.split(r"\b(?:and|plus)\b|;", after)[0] if until < len(text.words) else after
     distances: dict[str | None, int] = {}
-    for term, cue in (*AMOUNTS.items(), (None, _NO_TERM)):
+    for term, cue in ((None, _NO_TERM), *AMOUNTS.items()):
         near = [len(before) - match.end() for match in re.finditer(cue, before, re.I)]
         near += [match.start() for match in re.finditer(cue, after, re.I)]
         if near and (term is None or _fits(term, money)):
