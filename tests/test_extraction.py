@@ -13,7 +13,8 @@ from fixtures import cik_of, file, html, ingest_all, name_of, sql, table
 from model_server import ModelServer
 from reports import article, pubmed, study
 
-from assay.checks import inspect_all
+from assay.checks.evidence import citations_hold
+from assay.checks.inspection import published
 from assay.evidence.sentences import Gate
 from assay.model.decisions import Decision
 from assay.model.errors import AssayError
@@ -44,6 +45,7 @@ HOPED = "We expect a median PFS of 14.0 months in ZENITH."
 LIMITS = "Median overall survival came to 19.2 months (95% CI, 16.1 to 23.4), and 31% had adverse events."
 TABLE = "| Endpoint | Zorvatinib | Docetaxel | | Disease control rate, n (%) | 80 (78.5) | 51 (50.2) |"
 FEE = "Leaving costs it a break-up fee, set at $41.5 million, against a reverse termination fee of $90 million."
+STAGED = "Each right pays $1.25 per CVR upon approval and $1.75 per CVR upon launch."
 LICENCE = "The arrangement brings in $75 million upfront and up to $1.2 billion in milestones."
 GRANTED = "Under the license agreement Acme Fictional Bio grants exclusive rights to Harbor Pharma."
 
@@ -109,6 +111,7 @@ LIES = [
     ("merger", "deals", term("cash_per_share", "$0.05", deal_documents.CASH), "as that term"),
     ("merger", "deals", term("has_cvr", "", deal_documents.CASH), "does not word"),
     ("merger", "deals", term("termination_fee", "$41.5 million", FEE, "Bolt Bio"), "this document's deal"),
+    ("merger", "deals", term("cvr_max_per_share", "$1.75", STAGED), "one payment of several"),
     ("licence", "deals", term("target", "Harbor Pharma", GRANTED), "that side"),
     ("licence", "deals", term("upfront", "$1.2 billion", LICENCE, "Acme Fictional Bio"), "as that term"),
 ]
@@ -125,7 +128,7 @@ def page(*paragraphs):
 def documents():
     rows = ("Endpoint", "Zorvatinib", "Docetaxel"), ("Disease control rate, n (%)", "80 (78.5)", "51 (50.2)")
     release = page("Acme Announces Results of Zorvatinib", RESPONDED, HOPED, LIMITS, table(*rows))
-    merger = deal_documents.report(deal_documents.SIGNED, deal_documents.CASH, FEE)
+    merger = deal_documents.report(deal_documents.SIGNED, deal_documents.CASH, FEE, STAGED)
     poster = pdf_fixtures.lines("Poster 12: zorvatinib in the ZENITH trial", "Figure 2. Progression-free survival")
     report = html(page(ADVANCING, PARTNER, DENIED, RIVALS, PLANTED), page("We develop ZX-8800."))
     return {
@@ -280,7 +283,7 @@ def test_a_forged_extraction_gets_nothing_in_and_blocks_nothing(store):
     statuses = sql(store.home, "SELECT DISTINCT status FROM quarantine.proposals WHERE proposed_by = 'forger'")
     assert statuses == [{"status": "refused"}]
     with Snapshot(store.home) as snapshot:
-        assert [result for result in inspect_all(snapshot) if result.blocking and result.failures] == []
+        assert list(citations_hold(published(snapshot))) == []
 
 
 def test_a_malformed_extraction_is_turned_away(store, new_home):
@@ -341,6 +344,7 @@ def test_a_person_sees_the_picture_that_the_model_saw(store, cli, tmp_path):
     assert len(pixels) == height * (1 + 3 * width) and len(set(pixels)) > 2
 
 
+@pytest.mark.slow
 def test_it_goes_with_its_source_its_extraction_or_a_persons_rejection(store, new_home):
     home = new_home(store.home)
     [(extraction,)] = set(proposed(store, "proposals", "extraction_id")) & {

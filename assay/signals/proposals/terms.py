@@ -51,6 +51,8 @@ CLAUSES = {
 }
 _ABSENT = re.compile(r"(?i)\b(?:no|not (?:\w+ ){1,3}?(?:any|an?)|without(?: any| an?)?) $")
 _PAID_BY_BUYER = re.compile(r"(?i)\b(?:Parent|Purchaser|Buyer|Acquirer)\b[\w ]{0,30}\bpay\b")
+_CEILINGS = ("cvr_max_per_share", "milestones")
+_TOTAL = re.compile(r"(?i)aggregate|total|maximum")
 _REACH = 160
 
 
@@ -115,6 +117,10 @@ class Terms:
         money = next((money for money in pointed if _term_of(text, money, every) == term), None)
         if not money:
             raise Refused("the quote does not give that number as that term")
+        alike = [other for other in every if other.value != money.value and _term_of(text, other, every) == term]
+        is_total = _TOTAL.search(text.before(money.span.start, 40)) and all(o.value < money.value for o in alike)
+        if alike and term in _CEILINGS and not is_total:
+            raise Refused("the quote gives that number as one payment of several")
         sentence, lead = text[text.sentence(money.span.start)], text.before(money.span.start, _REACH)
         if text.amended(money) != money or SUPERSEDED.search(sentence) or DENIAL.search(lead[-40:]):
             raise Refused("the quote gives it as a term that does not hold")

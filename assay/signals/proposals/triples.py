@@ -39,7 +39,7 @@ _FILER = re.compile(r"(?i)we|our|us|the company")
 _UNSURE = re.compile(r"\b(?:[Ii]f|[Ww]hether|may|might|could|would|formerly|previously(?![- ](?:un)?treated))\b")
 _ENDED = re.compile(r"(?i)\b(?:discontinu|terminat|abandon|ceas)\w+")
 _OTHERS = re.compile(r"(?i)\bcompet\w+|\baware of\b|\bother compan|\bthird.part")
-_FARTHEST = 250
+_FARTHEST, _BESIDE = 250, 40
 
 
 class Triples:
@@ -71,7 +71,10 @@ class Triples:
         subject, object_ = min(pairs, key=lambda pair: abs(pair[0][0] - pair[1][0]))
         first, last = sorted([subject, object_])
         between, lead = sentence[first[1] : last[0]], sentence[: last[1]]
-        if len(between) > _FARTHEST or ";" in between or not re.search(RELATIONS[predicate].cue, sentence, re.I):
+        # What a drug does to a target is said right beside the target.
+        beside = sentence[max(0, object_[0] - _BESIDE) : object_[1] + _BESIDE]
+        is_worded = re.search(RELATIONS[predicate].cue, beside if predicate == "acts_on" else sentence, re.I)
+        if len(between) > _FARTHEST or ";" in between or not is_worded:
             raise Refused("the quote does not word that relation")
         if DENIAL.search(lead) or _UNSURE.search(lead) or _ENDED.search(sentence):
             raise Refused("the quote denies it, supposes it or says that it has ended")
