@@ -13,8 +13,8 @@ from fixtures import cik_of, file, html, ingest_all, name_of, sql, table
 from model_server import ModelServer
 from reports import article, pubmed, study
 
+from assay.checks import published
 from assay.checks.evidence import citations_hold
-from assay.checks.inspection import published
 from assay.evidence.sentences import Gate
 from assay.model.decisions import Decision
 from assay.model.errors import AssayError
