@@ -35,7 +35,7 @@ class Nodes:
         self._ingredients: defaultdict[str, list[Node]] = defaultdict(list)
         self._spelled: defaultdict[str, set[Node]] = defaultdict(set)
         for row in rows_of(drug_names):
-            self._spelled[row.spelling].add(self.drug(row.drug_key))
+            self._spelled[spelling(row.name)].add(self.drug(row.drug_key))
             self._ingredients[row.name].append(self.drug(row.drug_key))
 
     def name_drugs(self, programs: pd.DataFrame) -> None:
