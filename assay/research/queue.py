@@ -146,4 +146,12 @@ def _figures(view: _View) -> Iterator[Item]:
             )
 
 
-_KINDS: list[Callable[[_View], Iterator[Item]]] = [_drifts, _failures, _quarantined, _matches, _reports, _edges, _figures]
+_KINDS: list[Callable[[_View], Iterator[Item]]] = [
+    _drifts,
+    _failures,
+    _quarantined,
+    _matches,
+    _reports,
+    _edges,
+    _figures,
+]

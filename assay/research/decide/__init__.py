@@ -12,10 +12,10 @@ from assay.model.errors import AssayError
 from assay.model.sentences import Frozen
 from assay.model.theses import slug
 from assay.research.decide import counsel, memo, reading, signals, starter
-from assay.research.decide.dossier import Dossier
 from assay.research.decide.moves import FEWEST_MOVES, Plan
 from assay.research.decide.returns import Known, company_terms
 from assay.research.decide.rules import Case, Ruling, tried
+from assay.research.dossier import Dossier
 from assay.store import works
 from assay.store.snapshot import Snapshot
 

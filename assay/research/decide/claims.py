@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from assay.model.briefs import Section
 from assay.model.sentences import Sentence, Source
-from assay.research.decide.dossier import Dossier
 from assay.research.decide.moves import MOST_MOVES, Claim, Move, own_words
+from assay.research.dossier import Dossier
 from assay.research.head_to_head import head_to_head
 from assay.signals.redline import sentences
 from assay.store.snapshot import Row

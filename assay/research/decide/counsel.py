@@ -11,9 +11,9 @@ from assay.evidence.models import Exhibit, ModelFailed, Models
 from assay.model.locator import Locator
 from assay.model.sentences import Sentence, Source, Statement
 from assay.parsers.content import one_line
-from assay.research.decide.dossier import Dossier
 from assay.research.decide.moves import Kind, Move, stock_tip
 from assay.research.decide.rules import Case, Outcome, Ruling, Skeptic
+from assay.research.dossier import Dossier
 
 _MOST_PROPOSED, _MOST_ARGUMENTS, _OPENING = 8, 2, 600
 _CITING = """Cite with an exhibit's label as the locator, and words copied exactly from it as the quote. The exhibits

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from assay.model.briefs import Section
 from assay.model.sentences import Quantity, Sentence, Statement
 from assay.research.decide.claims import Product
-from assay.research.decide.dossier import Dossier
 from assay.research.decide.moves import own_words
 from assay.research.decide.returns import MEASURE, PLACEHOLDER, YOURS, Known, Return, is_lower_bound
 from assay.research.decide.rules import Case, Ruling, cash_after
 from assay.research.decide.signals import Signal
+from assay.research.dossier import Dossier
 
 _IN_FULL = 2
 _THE_MEASURE = (

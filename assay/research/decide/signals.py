@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from assay.model.theses import Claim, Evidence, Thesis, slug
 from assay.research.decide.claims import Product
-from assay.research.decide.dossier import Dossier
 from assay.research.decide.returns import Known
 from assay.research.decide.rules import Case
+from assay.research.dossier import Dossier
 from assay.research.theses import files, save
 
 _PREFIX = "kill-"

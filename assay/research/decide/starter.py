@@ -8,9 +8,9 @@ import tomlkit
 
 from assay.model.sentences import Source, Statement
 from assay.research.decide import numbers
-from assay.research.decide.dossier import Dossier
 from assay.research.decide.moves import COMPANY_TERMS, TERMS, Move, Term
 from assay.research.decide.returns import Known, company_terms, from_the_store
+from assay.research.dossier import Dossier
 from assay.store.snapshot import Row
 
 _MOST_SUGGESTED, _MOST_CITED = 6, 4

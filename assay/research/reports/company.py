@@ -9,7 +9,7 @@ from assay.model.errors import AssayError
 from assay.model.sentences import Quantity, Sentence
 from assay.research import theses
 from assay.research.coverage import ABSENT
-from assay.research.decide.dossier import Dossier
+from assay.research.dossier import Dossier
 from assay.research.findings import findings
 from assay.research.reports.reading import reading
 from assay.store.snapshot import Row, Snapshot
