@@ -11,9 +11,9 @@ from fixtures import file, ingest_all, name_of, quarterly_report, quote
 from label_fixtures import BOXED, INDICATIONS, spl
 from model_server import ModelServer, Status
 
+from assay.evidence.advice import stock_tip
 from assay.model.errors import AssayError
 from assay.research.decide import decide, reading
-from assay.research.decide.moves import stock_tip
 from assay.research.theses import versions
 from assay.store import works
 from assay.store.snapshot import Snapshot

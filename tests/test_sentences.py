@@ -171,6 +171,7 @@ def test_an_opinion_reasons_freely_but_brings_in_no_name_or_number(fault, at):
     assert opinion("Growth that rests on Zelvora alone looks fragile.") is None
     assert "'Novartis'" in opinion("Growth looks fragile beside Novartis.")
     assert "'tripled'" in opinion("Sales have tripled.")
+    assert "advice on a stock" in opinion("Growth looks fragile, so short the stock.")
     assert "may assume nothing" in fault("Sales will be $9 billion.", model="m", nature="assumption")
 
 

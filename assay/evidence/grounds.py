@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from assay.evidence import amounts, claims, gate, mentions, paraphrase, quotes
+from assay.evidence.advice import stock_tip
 from assay.evidence.amounts import Amount
 from assay.model.locator import ClaimClass, Locator, Passage
 from assay.model.sentences import Citation, Quantity
@@ -126,6 +127,9 @@ class Grounds:
         titles = " ".join(self.titles)
         named = [f"{quantity.name} {quantity}" for quantity in self.quantities]
         if is_opinion:
+            tickers = [None, *(place.document["ticker"] for place in self.places)]
+            if tip := next(filter(None, (stock_tip(prose, ticker) for ticker in tickers)), None):
+                return f"{tip!r} is advice on a stock"
             return paraphrase.opinion_fault(prose, " ".join([titles, *named, *(p.passage.text for p in self.places)]))
         quoted = [paraphrase.lead_in(each.quote, each.place.passage.text) for each in self.sources if each.quote]
         return paraphrase.fact_fault(text, quoted + named, titles)

@@ -101,7 +101,8 @@ class Quantity(Frozen):
             has_cents = abs(self.value) < 1000 and self.value % 1
             return dollars(self.value, self.unit, cents=bool(has_cents))
         decimals = 0 if not self.value % 1 or abs(self.value) >= 100 else 1 if abs(self.value) >= 10 else 2
-        return f"{self.value:,.{decimals}f} {self.unit}".strip()
+        unit = self.unit.removesuffix("s") if self.value == 1 else self.unit
+        return f"{self.value:,.{decimals}f} {unit}".strip()
 
 
 def evaluate(formula: str, operands: dict[str, Quantity]) -> float:

@@ -182,6 +182,18 @@ class Reader:
             logging.getLogger("assay").warning(note)
         return found.hits
 
+    def ask(self, question: str, *, lexical: bool = False) -> Row:
+        """An answer whose `sentences` have passed the gate or, if not `answered`, the `queries` that found none."""
+        from assay.research.ask import ask
+
+        return ask(self._snapshot, question, lexical=lexical).model_dump()
+
+    def theses(self) -> list[Row]:
+        """Each thesis, with the states of its claims and its flags."""
+        from assay.research.theses import listing
+
+        return listing(self._snapshot)
+
     @cached_property
     def _searcher(self) -> "Searcher":
         from assay.search.searcher import Searcher

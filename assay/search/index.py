@@ -8,10 +8,11 @@ import duckdb
 import tantivy
 from tantivy import Occur, Query
 
+from assay.evidence.stems import ANALYZER
 from assay.model.errors import AssayError
 from assay.model.progress import Reporter
 from assay.search.statements import statements_on
-from assay.search.words import ANALYZER, Words
+from assay.search.words import Words
 from assay.store import texts
 from assay.store.home import Home
 

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from assay.evidence.stems import TOKEN
 from assay.model.identifiers import name_alias
 from assay.search.periods import periods_in
 from assay.search.shelf import KINDS, Company, Period, Shelf, Shelved
 from assay.search.vocabulary import Concept, Vocabulary
-from assay.search.words import TOKEN, Words, longest_matches, words
+from assay.search.words import Words, longest_matches, words
 
 # An NCT number, or a name such as KEYNOTE-189 or CheckMate 9LA.
 _TRIAL = re.compile(

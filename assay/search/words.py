@@ -3,23 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
-import tantivy
+from assay.evidence.stems import ANALYZER
 
 T = TypeVar("T")
 Words = tuple[str, ...]
 Sought = list[tuple[list[Words], float]]
 """What a page can score for: the spellings of each thing, and its weight."""
-
-# Letters and digits part, so that MK-3475, MK 3475 and MK3475 are the same two words.
-TOKEN = r"[^\W\d_]+|\d+(?:[.,]\d+)*"
-ANALYZER = (
-    tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.regex(TOKEN))
-    .filter(tantivy.Filter.remove_long(60))
-    .filter(tantivy.Filter.ascii_fold())
-    .filter(tantivy.Filter.lowercase())
-    .filter(tantivy.Filter.stemmer("english"))
-    .build()
-)
 
 
 def words(text: str) -> Words:

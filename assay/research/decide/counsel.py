@@ -11,7 +11,7 @@ from assay.evidence.models import Exhibit, ModelFailed, Models
 from assay.model.locator import Locator
 from assay.model.sentences import Sentence, Source, Statement
 from assay.parsers.content import one_line
-from assay.research.decide.moves import Kind, Move, stock_tip
+from assay.research.decide.moves import Kind, Move
 from assay.research.decide.rules import Case, Outcome, Ruling, Skeptic
 from assay.research.dossier import Dossier
 
@@ -72,7 +72,7 @@ def proposed(dossier: Dossier, models: Models) -> list[Move]:
         return []
     moves: dict[tuple[str, str | None], Move] = {}
     for proposal in reply.moves[:_MOST_PROPOSED]:
-        if (move := _move(dossier, proposal, model)) and _opinion(dossier, move.sentence()):
+        if (move := _move(dossier, proposal, model)) and dossier.gate.admit([move.sentence()]):
             moves.setdefault((move.kind, move.drug), move)
     if dropped := len(reply.moves) - len(moves):
         dossier.warnings.append(
@@ -118,7 +118,7 @@ def argue(dossier: Dossier, models: Models, cases: Sequence[Case]) -> None:
             for argument in against[:_MOST_ARGUMENTS]:
                 sources = _sources(argument.evidence)
                 sentence = Sentence(text=one_line(argument.argument), sources=sources, nature="opinion", model=model)
-                if said := _opinion(dossier, sentence):
+                for said in dossier.gate.admit([sentence]):
                     outcome: Outcome = "killed" if argument.fatal else "objected"
                     case.rulings.append(Ruling(skeptic=skeptic, rule=None, outcome=outcome, statement=said))
 
@@ -128,12 +128,6 @@ def _described(case: Case) -> str:
     rulings = [f"{r.label}, {r.outcome}: {r.statement.text if r.statement else r.note}" for r in case.rulings]
     claims = [f"Claim: {claim.text}" for claim in case.move.claims]
     return "\n".join([f"{case.name} ({case.move.kind}): {case.move.title}", f"Assumed: {terms}", *claims, *rulings])
-
-
-def _opinion(dossier: Dossier, sentence: Sentence) -> Statement | None:
-    if stock_tip(sentence.text, dossier.company["ticker"]):
-        return None
-    return next(iter(dossier.gate.admit([sentence])), None)
 
 
 def _sources(evidence: Iterable[Cited]) -> tuple[Source, ...]:

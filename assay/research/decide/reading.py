@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from assay.evidence.advice import stock_tip
 from assay.model.conditions import Condition
 from assay.model.errors import AssayError
 from assay.model.locator import Locator
@@ -17,7 +18,7 @@ from assay.model.sentences import Source
 from assay.model.success import STAGES
 from assay.parsers.content import Content, one_line
 from assay.research.decide import numbers
-from assay.research.decide.moves import COMPANY_TERMS, MOST_MOVES, TERMS, Claim, Given, Move, Plan, Term, stock_tip
+from assay.research.decide.moves import COMPANY_TERMS, MOST_MOVES, TERMS, Claim, Given, Move, Plan, Term
 
 _LARGEST_FILE, _LONGEST_TEXT, _LONGEST_LIST = 200_000, 2_000, 20
 _HEADER = re.compile(r"""(?i)\s*\[\[\s*["']?moves?["']?\s*\]\]""")
