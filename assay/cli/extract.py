@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from enum import StrEnum
 from textwrap import fill, shorten
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from assay.cli.load import report, run_pipeline
 from assay.cli.options import HomeOption, Json, open_snapshot
 from assay.cli.output import harmless, print_json, warn
+from assay.model.extraction import Kind as Proposed
 
 if TYPE_CHECKING:
     from assay.research.extraction import Outcome
@@ -43,7 +44,7 @@ def extract(
 
     page_nos = set() if pages is None else _page_nos(pages)
     with open_snapshot(home, None, None) as snapshot, progress_bar() as reporter:
-        kinds, most = [each.value for each in kind or []], limit or (_MOST_PAGES if page_nos else 10)
+        kinds, most = [cast(Proposed, each.value) for each in kind or []], limit or (_MOST_PAGES if page_nos else 10)
         outcome = extraction.extract(snapshot, names, kinds, page_nos, most, dry_run, reporter)
     if not json:
         _print(outcome, dry_run)

@@ -19,7 +19,7 @@ def print_marks(report: Row) -> None:
     rows.append(["sentences", "unverified", f"{report['unverified']} of {report['sentences']}", ""])
     for measure in MEASURES:
         count = sum(answer[measure] is not None for answer in report["answers"])
-        rows += [["answers", measure.replace("_", " "), count, f"{report[measure]:.3f}"]] if count else []
+        rows += [["answers", measure.replace("_", " "), str(count), f"{report[measure]:.3f}"]] if count else []
     print_table(["of", "measure", "count", "score"], rows, numeric=["count", "score"])
 
 

@@ -97,7 +97,7 @@ class ModelSetting(BaseModel):
             raise ValueError("an openai-compatible server needs its `base_url`")
         if self.provider == IN_PROCESS and (self.base_url or self.local is False):
             raise ValueError(f"{IN_PROCESS} runs inside Assay, so it has no `base_url` and is always local")
-        if self.local and self.address in (address for address, _ in HOSTED.values()):
+        if self.local and self.address in {address for address, _ in HOSTED.values()}:
             raise ValueError(f"{self.address} is a hosted service, and cannot be declared local")
         return self
 

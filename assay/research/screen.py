@@ -1,6 +1,6 @@
 """The Danger Zone screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
@@ -115,7 +115,7 @@ def worked_out(snapshot: Snapshot, row: Row, evidence: dict[str, gate.Evidence])
         return Quantity.computed(name, unit, f"{over} / {under}", **{each: known[each] for each in (over, under)})
 
     known: dict[str, Quantity] = {}
-    for name, work in {
+    workings: dict[str, Callable[[], Quantity]] = {
         "liquidity": lambda: summed("liquidity", row["liquidity_terms"]),
         "ttm_burn": lambda: burn("burn of four quarters", "ttm"),
         "annual_burn": lambda: burn("annual burn", snapshot.settings["burn_basis"]),
@@ -123,7 +123,8 @@ def worked_out(snapshot: Snapshot, row: Row, evidence: dict[str, gate.Evidence])
         "cash_runway_years": lambda: ratio("runway", "years", "liquidity", "annual_burn"),
         "ttm_runway_years": lambda: ratio("runway at four quarters' burn", "years", "liquidity", "ttm_burn"),
         "burn_to_cap_ratio": lambda: ratio("burn over market cap", "%", "annual_burn", "market_cap"),
-    }.items():
+    }
+    for name, work in workings.items():
         if row[name] is not None:
             known[name] = work()
     return known

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 from assay.evidence.models import Exhibit, Models
 from assay.evidence.sentences import Gate
 from assay.model.locator import Locator
-from assay.model.sentences import Quantity, Sentence, Source, Statement
+from assay.model.roles import ChatRole
+from assay.model.sentences import Citation, Quantity, Sentence, Source, Statement
 from assay.research.review.masks import Mask
 from assay.research.review.shapes import Speaker, Trial, Turn
 
@@ -70,7 +71,7 @@ class Panel:
 
     def _turn(self, speaker: Speaker, number: int | None, file: "_File", heard: Sequence[Turn]) -> list[Turn]:
         """Empty if the gate withholds the argument, which then nobody hears."""
-        role = "synthesise" if speaker == "synthesiser" else "judge"
+        role: ChatRole = "synthesise" if speaker == "synthesiser" else "judge"
         argument = self._models.propose(role, _TASKS[speaker] + _MANNER, file.exhibits(heard), Argument)
         sentence = file.unmasked(argument, self._models.name(role))
         turn = Turn(speaker=speaker, round=number, stands=argument.stands, sentence=sentence)
@@ -83,7 +84,7 @@ class _File:
     def __init__(self, claim: Statement, measured: Sequence[Statement], trials: Sequence[Trial], mask: Mask) -> None:
         self._mask, statements = mask, [claim, *measured]
         # Of a measurement only its quotes, since the lines of a company's size would bury the rest.
-        cited = [*claim.citations, *(source for each in measured for source in each.sources)]
+        cited: list[Citation | Source] = [*claim.citations, *(source for each in measured for source in each.sources)]
         sources = dict.fromkeys(Source(locator=each.locator, quote=each.quote) for each in cited if each.quote)
         self._passages = {f"passage {letter}": source for letter, source in zip(ascii_uppercase, sources, strict=False)}
         self._quantities: tuple[Quantity, ...] = tuple(q for each in statements for q in each.quantities)

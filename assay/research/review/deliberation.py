@@ -7,6 +7,7 @@ from functools import cache
 
 from assay.evidence.models import ModelFailed, Models
 from assay.evidence.sentences import Gate
+from assay.model.roles import ChatRole
 from assay.model.sentences import Source
 from assay.research import wording
 from assay.research.review import rules
@@ -29,7 +30,8 @@ class Bench:
 
     def __init__(self, snapshot: Snapshot, gate: Gate) -> None:
         models = Models(snapshot)
-        unset = [role for role in ("judge", "synthesise") if not models.name(role)]
+        roles: tuple[ChatRole, ...] = ("judge", "synthesise")
+        unset = [role for role in roles if not models.name(role)]
         self._panel = None if unset else Panel(models, gate)
         self._half_set = unset[0] if len(unset) == 1 else None
         self._unheard: Counter[str] = Counter()

@@ -96,7 +96,8 @@ def statements(label: Label, limit: Limit, others: Sequence[Label] = ()) -> list
             for cue in limit.cues
             for some in (body, highlights)
         )
-        places = (limit is LIMITATIONS and _under_heading(part, body)) or next(filter(None, matching), [])
+        headed = _under_heading(part, body) if limit is LIMITATIONS else []
+        places = headed or next(filter(None, matching), [])
     else:
         places = body or highlights
     found = ((part.locator(place.start), *_quoted(part.text, place, limit)) for place in places)

@@ -140,7 +140,7 @@ class Writer:
             [company] = self._snapshot.rows("FROM gold.companies WHERE company_key = ?", [key])
             spoke = self._snapshot.rows("SELECT DISTINCT detector FROM gold.findings WHERE company_key = ?", [key])
             silent = [detector for detector in readers.DETECTORS if {"detector": detector} not in spoke]
-            kinds = defaultdict(dict[str, None])
+            kinds = defaultdict[str, dict[str, None]](dict)
             for row in absences(self._snapshot, company, readers.DETECTORS, silent):
                 kinds[row["kind"]][row["detector"]] = None
             said = {

@@ -66,7 +66,7 @@ class Judge:
 def verdicts(
     proposals: pd.DataFrame, sources: pd.DataFrame, pages: pd.DataFrame, *naming: pd.DataFrame
 ) -> pd.DataFrame:
-    judge, found = Judge(*naming), []
+    judge, found = Judge(*naming), list[Verdict]()
     for document, held in with_pages(sources, pages):
         found += judge.verdicts(Source(document, held), cases_of(proposals[proposals.doc_id == document.doc_id]))
     return as_frame(Verdict, found)
