@@ -221,6 +221,19 @@ print(sorted(sys.modules.keys() & {{"dagster", "dbt", "torch", "great_expectatio
     assert done.stdout.splitlines()[-1] == "[]"
 
 
+def test_each_part_of_research_can_be_the_first_that_a_command_imports():
+    script = """
+import importlib, pkgutil, sys
+import assay.research
+for part in pkgutil.iter_modules(assay.research.__path__, "assay.research."):
+    for name in [name for name in sys.modules if name.startswith("assay.research")]:
+        del sys.modules[name]
+    importlib.import_module(part.name)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+
+
 def test_the_screen_lists_the_worst_first(answer):
     assert [(row["ticker"], row["verdict"]) for row in answer("screen")] == [
         ("BOLT", "danger"),

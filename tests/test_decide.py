@@ -13,7 +13,8 @@ from model_server import ModelServer, Status
 
 from assay.evidence.advice import stock_tip
 from assay.model.errors import AssayError
-from assay.research.decide import decide, reading
+from assay.research.decide import reading
+from assay.research.decide.call import decide
 from assay.research.theses import versions
 from assay.store import works
 from assay.store.snapshot import Snapshot

@@ -28,7 +28,7 @@ def decide(
 
     The first run shows the evidence and starts a file of moves. Fill in its blanks, and the next writes the memo.
     """
-    from assay.research import decide as deciding
+    from assay.research.decide import call as deciding
 
     with open_snapshot(home, as_of, known_at) as snapshot:
         path = moves and moves.expanduser()
