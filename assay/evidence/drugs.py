@@ -14,7 +14,10 @@ _STEMS = (
     "|mycin|cillin|oxacin|azole|platin|taxel|tecan|dotin|tansine|citidine|tabine|estrant|prazole|azine|pine|done|lone"
     "|camten|ciguat|milast|copan|trapib|xetine|orexant|bart|tug|dase|alfa"
 )
-_ENGLISH = r"(?:inter|con|pre)cept|(?:inter|yule)tide|thermostat|magazine|(?:over|under|out|con)done|standalone"
+_ENGLISH = (
+    r"(?:inter|con|pre)cept|(?:inter|yule)tide|thermostat|magazine|(?:over|under|out|con)done|standalone"
+    r"|[a-z]*(?:peptide|nucleotide)"
+)
 _GENERIC = rf"(?!(?:{_ENGLISH})\b)[a-z]{{3,24}}(?:{_STEMS})"
 _CODE = (
     r"(?!(?:COVID|FY|CY|ASC|ASU|NCT|ISO|SFAS|IRC)[- ]?\d)(?:[A-Z]{1,5}(?:-[A-Z][a-z][A-Z])?"

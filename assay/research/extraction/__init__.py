@@ -128,7 +128,7 @@ class _Run:
             for stretch in stretches(kind, self._documents.source(document), page_nos):
                 found.setdefault(stretch.locator if kind == "figures" else stretch.text, stretch)
         ranked = sorted(found.values(), key=lambda stretch: -stretch.promise)
-        if ranked[limit:]:
+        if ranked[limit:] and self.models.name(ROLES[kind]):
             self._warn(f"{len(ranked) - limit:,} more pages may have {kind}. --limit reads more")
         return ranked[:limit]
 

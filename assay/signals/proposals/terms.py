@@ -41,8 +41,8 @@ AMOUNTS = {
     r"|of an? (?:\w+ )?(?:share|ADS)",
 }
 _NO_TERM = (
-    r"par value|exercise price|closing (?:\w+ )?price|(?:reverse|parent) (?:termination|break\S*) fee|expenses"
-    r"|(?:equity|enterprise|total|transaction) value|royalt\w+|premium"
+    r"(?:par value|exercise price|closing (?:\w+ )?price|(?:reverse|parent) (?:termination|break\S*) fee|expenses"
+    r"|(?:equity|enterprise|total|transaction) value|royalt\w+|premium|dividends?)(?: of)?"
 )
 CLAUSES = {
     "has_cvr": _CVR,
@@ -53,6 +53,8 @@ _ABSENT = re.compile(r"(?i)\b(?:no|not (?:\w+ ){1,3}?(?:any|an?)|without(?: any|
 _PAID_BY_BUYER = re.compile(r"(?i)\b(?:Parent|Purchaser|Buyer|Acquirer)\b[\w ]{0,30}\bpay\b")
 _CEILINGS = ("cvr_max_per_share", "milestones")
 _TOTAL = re.compile(r"(?i)aggregate|total|maximum")
+_AT_MOST = re.compile(r"(?i)\b(?:up to|aggregate|total\w*|maximum|as much as|eligible|potential)\b")
+_UNAGREED = re.compile(r"\b(?:may|might|could|option to|rejected|declined)\b")
 _REACH = 160
 
 
@@ -96,7 +98,8 @@ class Terms:
         for text, (start, stop) in found:
             is_cast = re.search(before, text[:start], re.I) or re.match(after, text[stop:], re.I)
             is_other = any(_is_same(name, party) for other, party in self.parties.items() if other != side)
-            if is_cast and text[start].isupper() and not is_other and not DENIAL.search(text):
+            is_agreed = not any(doubt.search(text) for doubt in (DENIAL, SUPERSEDED, _UNAGREED))
+            if is_cast and text[start].isupper() and not is_other and is_agreed:
                 return {"words": text[start:stop]}, text[start:stop]
         raise Refused("the quote does not give that party that side")
 
@@ -122,6 +125,8 @@ class Terms:
         if alike and term in _CEILINGS and not is_total:
             raise Refused("the quote gives that number as one payment of several")
         sentence, lead = text[text.sentence(money.span.start)], text.before(money.span.start, _REACH)
+        if term == "milestones" and not _AT_MOST.search(sentence):
+            raise Refused("the quote does not give that number as the most that milestones pay")
         if text.amended(money) != money or SUPERSEDED.search(sentence) or DENIAL.search(lead[-40:]):
             raise Refused("the quote gives it as a term that does not hold")
         buyer = self.parties.get("acquirer", "").partition(" ")[0]

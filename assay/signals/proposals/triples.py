@@ -1,7 +1,7 @@
 """From a proposed triple to an edge. One sentence must name both ends, and word the relation between them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from assay.evidence import indications
@@ -39,6 +39,16 @@ _FILER = re.compile(r"(?i)we|our|us|the company")
 _UNSURE = re.compile(r"\b(?:[Ii]f|[Ww]hether|may|might|could|would|formerly|previously(?![- ](?:un)?treated))\b")
 _ENDED = re.compile(r"(?i)\b(?:discontinu|terminat|abandon|ceas)\w+")
 _OTHERS = re.compile(r"(?i)\bcompet\w+|\baware of\b|\bother compan|\bthird.part")
+_VERB = r"(?:is|are|was|were|has|have|had|will|develops?)\b"
+_CONTRAST = re.compile(r";|\b(?:while|whilst|whereas|but)\b")
+_ANOTHER_SUBJECT = re.compile(rf"\band (?=(?:we |(?:[A-Z][\w&.-]* ){{1,4}}){_VERB})")
+# Which of several names goes with which is more than words can tell.
+_PAIRED = re.compile(r"\brespective")
+_LEFT_OUT = re.compile(
+    r"(?i)\b(?:spar(?:es?|ing)|exclud\w+|except|over|without|(?:instead|independent) of|than)\b[^,]{0,30}$"
+)
+_NO_DEVELOPER = re.compile(r"(?i)\b(?:from|than|unlike) $")
+_HANDED_ON = re.compile(r"(?i)(?<!in-)\b(?:licensed|sold|returned|transferred|divested)\b.*\bto (?-i:[A-Z])")
 _FARTHEST, _BESIDE = 250, 40
 
 
@@ -74,21 +84,19 @@ class Triples:
         # What a drug does to a target is said right beside the target.
         beside = sentence[max(0, object_[0] - _BESIDE) : object_[1] + _BESIDE]
         is_worded = re.search(RELATIONS[predicate].cue, beside if predicate == "acts_on" else sentence, re.I)
-        if len(between) > _FARTHEST or ";" in between or not is_worded:
+        if len(between) > _FARTHEST or not is_worded:
             raise Refused("the quote does not word that relation")
-        if DENIAL.search(lead) or _UNSURE.search(lead) or _ENDED.search(sentence):
+        if any(first[1] <= at < last[0] for at in _clause_ends(sentence)) or _PAIRED.search(sentence):
+            raise Refused("the quote does not pair those two names")
+        is_left_out = predicate in ("acts_on", "studies") and _LEFT_OUT.search(sentence[: object_[0]])
+        if DENIAL.search(lead) or _UNSURE.search(lead) or _ENDED.search(sentence) or is_left_out:
             raise Refused("the quote denies it, supposes it or says that it has ended")
         if RELATIONS[predicate].object == "drug":
             is_against = bool(re.search(rf"(?i)(?:{_AGAINST})[\w ]{{0,25}}$", sentence[: object_[0]]))
             if is_against != (predicate == "has_comparator"):
                 raise Refused("the quote has that drug on the other side of a comparison")
-        if predicate == "develops":
-            own_words = sentence[: object_[0]]
-            is_partner = re.search(r"(?i)(?:\bcombin\w+ with|\bplus|\+) (?:\S+ ){0,2}\(?$", own_words)
-            owner = re.search(r"([A-Z]\w+)[’']s (?:\S+ ){0,2}\(?$", own_words)
-            is_anothers = owner and not spans(owner[1], said.subject) and owner[1] != "Company"
-            if is_partner or is_anothers or (_FILER.fullmatch(said.subject) and _OTHERS.search(sentence)):
-                raise Refused("the quote speaks of another's drug")
+        if predicate == "develops" and _is_anothers(sentence, subject, object_):
+            raise Refused("the quote speaks of another's drug")
         rivals = self._drugs_in(between.split() if RELATIONS[predicate].subject == "drug" else [])
         # "ZX-1 (zelvatinib) is" has two names for one drug.
         if rivals - {spelling(said.subject)} and not re.match(r"[®™ ]*\(", between):
@@ -136,6 +144,26 @@ class Triples:
     def _trial(self, name: str) -> Node | None:
         numbers = [each for each in self._naming().trials(f"{name} trial") if each.startswith("NCT")]
         return Node("trial", numbers[0], numbers[0]) if len(numbers) == 1 else None
+
+
+def _clause_ends(sentence: str) -> Iterator[int]:
+    """In "Acme and Harbor are developing it", the "and" follows no verb, and so ends no clause."""
+    yield from (word.start() for word in _CONTRAST.finditer(sentence))
+    for word in _ANOTHER_SUBJECT.finditer(sentence):
+        if re.search(rf"\b{_VERB}", sentence[: word.start()]):
+            yield word.start()
+
+
+def _is_anothers(sentence: str, company: tuple[int, int], drug: tuple[int, int]) -> bool:
+    name, lead = sentence[company[0] : company[1]], sentence[: drug[0]]
+    owner = re.search(r"([A-Z]\w+)[’']s (?:\S+ ){0,2}\(?$", lead)
+    return bool(
+        re.search(r"(?i)(?:\bcombin\w+ with|\bplus|\+) (?:\S+ ){0,2}\(?$", lead)
+        or (owner and not spans(owner[1], name) and owner[1] != "Company")
+        or (_FILER.fullmatch(name) and _OTHERS.search(sentence))
+        or _NO_DEVELOPER.search(sentence[: company[0]])
+        or _HANDED_ON.search(sentence[company[1] :])
+    )
 
 
 def _indication(name: str) -> Node | None:
