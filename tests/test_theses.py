@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from fixtures import (
@@ -170,7 +170,7 @@ def test_a_condition_is_stored_as_its_words():
         ("no new label_change for zelvatinib", "unknown", "unknown"),
         ("no new deflection", "unknown", "unknown"),
         ("no new restatment", "unknown", "unknown"),
-        ("review by 2025-05-15", "holds", "broken"),
+        ("review by 2025-05-15", "holds", "stale"),
     ],
 )
 def test_a_condition_holds_breaks_or_is_unknown(days, text, before, after):
@@ -333,7 +333,16 @@ def test_a_flag_is_told_once_even_if_only_the_calendar_moved(home, monkeypatch):
     keep(home, Claim(id="a", text="Soon.", conditions=["review by 2025-05-16"]))
     assert [told(date(2025, 5, day)) for day in (16, 17, 18)] == [[], ["review by 2025-05-16"], []]
     body = json.loads(digest.waiting(home)[-1].read_text())
-    assert body["thesis_flags"][0]["kind"] == "broken" and "**mine**, claim a, broken" in body["text"]
+    assert body["thesis_flags"][0]["kind"] == "stale" and "**mine**, claim a, stale" in body["text"]
+
+
+def test_a_review_meets_its_date_and_sets_the_next(home):
+    keep(home, Claim(id="a", text="Soon.", conditions=[f"review by {MADE + timedelta(30)}"]))
+    assert [flag.kind for flag in flags(home)] == ["stale"]
+    [claim] = editing.review(Snapshot(home, LATER), "mine", "a", None, "bo").thesis.claims
+    assert [condition.day for condition in claim.conditions] == [LATER + timedelta(30)]
+    assert flags(home) == []
+    assert f"review by {LATER + timedelta(30)}" in (home.theses / "mine.toml").read_text()
 
 
 def test_claims_reach_gold_and_data_that_arrives_late_overtakes_what_was_seen(new_home):
@@ -362,7 +371,7 @@ def test_the_refresh_and_the_night_take_in_files_and_tell_flags(new_home, cli):
     (home.theses / "bad.toml").write_text("company = ")
     first, again = (cli("refresh", "--home", home.root) for _ in range(2))
     assert (first.code, again.code) == (1, 1) and "bad.toml: it is not TOML" in first.err
-    assert "Thesis mine, claim soon, broken: review by 2025-01-01" in first.out and "Thesis" not in again.out
+    assert "Thesis mine, claim soon, stale: review by 2025-01-01" in first.out and "Thesis" not in again.out
     assert "bad.toml" in (home.digests / "latest.md").read_text()
     assert sql(home, "SELECT claim_id FROM gold.thesis_claims") == [{"claim_id": "soon"}]
     (home.theses / "bad.toml").write_text('company = "AAA"')

@@ -24,7 +24,7 @@ _OF_DRUGS = {"labels": "a label", "trials": "a study"}
 
 
 class Check(NamedTuple):
-    state: Literal["holds", "broken", "unknown"]
+    state: Literal["holds", "broken", "stale", "unknown"]
     sentences: tuple[Sentence, ...] = ()
     reason: str | None = None
     cause: str = ""
@@ -215,7 +215,8 @@ def _gap(snapshot: Snapshot, subject: Subject, detector: str) -> str | None:
 
 
 def _review(condition: Condition, setting: Setting) -> Check:
-    return _decided(setting.snapshot.as_of <= condition.day)
+    """A missed review shows nothing to be false."""
+    return Check("holds") if setting.snapshot.as_of <= condition.day else Check("stale", reason="the day has passed")
 
 
 _TESTS: dict[Test, Callable[[Condition, Setting], Check]] = {

@@ -1,10 +1,11 @@
 """Changes that commands make to a thesis. Evidence that fails the gate is refused before anything is written."""
 
 from collections.abc import Callable
+from datetime import date, timedelta
 
 from assay.evidence.sentences import Gate
 from assay.model.errors import AssayError
-from assay.model.theses import Claim, Evidence, Thesis
+from assay.model.theses import Claim, Condition, Evidence, Thesis
 from assay.research.theses import conditions, files, versions
 from assay.research.theses.evidence import as_cited, pinned
 from assay.research.theses.versions import Version
@@ -45,8 +46,25 @@ def add_evidence(snapshot: Snapshot, name: str, claim_id: str, piece: Evidence, 
 
 
 def review(snapshot: Snapshot, name: str, claim_id: str, confidence: float | None, author: str) -> Version:
-    update = {"reviewed_on": snapshot.as_of} | ({} if confidence is None else {"confidence": confidence})
-    return _edit(snapshot, name, author, lambda it: _with(it, _claim(it, claim_id).model_copy(update=update)))
+    today = snapshot.as_of
+
+    def reviewed(thesis: Thesis) -> tuple[Claim, ...]:
+        claim = _claim(thesis, claim_id)
+        # The file may leave `made_on` to the first version.
+        kept = (old for each in versions.history(snapshot).get(thesis.name, []) for old in each.thesis.claims)
+        made_on = claim.made_on or next((old.made_on for old in kept if old.id == claim.id), None)
+        last = claim.reviewed_on or made_on or today
+        due = tuple(_next_review(each, last, today) if each.test == "review" else each for each in claim.conditions)
+        update = {"reviewed_on": today, "conditions": due} | ({} if confidence is None else {"confidence": confidence})
+        return _with(thesis, claim.model_copy(update=update))
+
+    return _edit(snapshot, name, author, reviewed)
+
+
+def _next_review(due: Condition, last: date, today: date) -> Condition:
+    """As long after this review as it was due after the last. An earlier date never replaces a later one."""
+    span = min(max(due.day - last, timedelta(days=1)), date.max - today)
+    return Condition.parse(f"review by {today + span}") if today + span > due.day else due
 
 
 def restore(snapshot: Snapshot, name: str, number: int | None, author: str) -> Version:
