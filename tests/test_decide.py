@@ -236,6 +236,14 @@ def test_a_comparison_goes_only_as_far_as_a_head_to_head_trials_results(ruled):
     assert re.search(r"(?i)against quorafenib, barred.*trials of both: 0", claims)
 
 
+def test_the_memo_says_what_a_barred_claim_cost(ruled):
+    boastful = f'{fund(peak="$9B")}\nclaims = "Longer survival than Quorafenib"'
+    decision = ruled(boastful, *[fund()] * 3)
+    assert [move.outcome for move in decision.moves[:2]] == ["killed", "call"]
+    assert "Its risk-adjusted net present value is $" in section(decision, "Rejected alternative: Move A")
+    assert any("Move A is worth more, and only its claims" in warning for warning in decision.brief.warnings)
+
+
 def test_kill_signals_become_the_conditions_of_a_thesis(ruled, snapshot):
     decision = ruled(f'{fund()}\nmust_hold = "liquidity >= $250M"', *[fund(peak="$300M")] * 3)
     thesis = versions.named(snapshot, decision.thesis).thesis

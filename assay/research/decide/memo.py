@@ -7,7 +7,7 @@ from assay.model.sentences import Quantity, Sentence, Statement
 from assay.research.decide.claims import Product
 from assay.research.decide.moves import own_words
 from assay.research.decide.returns import MEASURE, PLACEHOLDER, YOURS, Known, Return, is_lower_bound
-from assay.research.decide.rules import Case, Ruling, cash_after
+from assay.research.decide.rules import CLAIM_RULES, Case, Ruling, cash_after
 from assay.research.decide.signals import Signal
 from assay.research.dossier import Dossier
 
@@ -47,6 +47,8 @@ def memo(
         )
     for n, case in enumerate(weighed):
         said = [_titled(dossier, case), *([] if case.fatal or not call else [_outranked(case, call)])]
+        is_valued = case.returns.blanks or any(ruling.rule == "negative return" for ruling in case.fatal)
+        said += [_valued(case.returns)] if case.fatal and not is_valued else []
         said += [_basis(case.returns)] if not case.returns.blanks else []
         heading = f"{'Rejected alternative' if n < _IN_FULL else 'Also rejected'}: {case.name}"
         yield _with_rulings(heading, gate.admit(said), case.fatal)
@@ -72,6 +74,8 @@ def cautions(dossier: Dossier, call: Case, others: Sequence[Case]) -> Iterator[s
     for case in others:
         if case.value > call.value and not any(ruling.rule for ruling in case.fatal):
             yield f"{case.name} is worth more, and only a model's argument killed it. --rules-only decides without one"
+        elif case.value > call.value and all(ruling.rule in CLAIM_RULES.values() for ruling in case.fatal):
+            yield f"{case.name} is worth more, and only its claims killed it. Without them it would be the better call"
     if unpriced := [case.name for case in others if not case.is_weighed]:
         yield f"not weighed, for their blanks: {', '.join(unpriced)}"
 

@@ -14,6 +14,9 @@ from assay.research.dossier import Dossier
 Skeptic = Literal["CFO", "compliance"]
 Outcome = Literal["killed", "passed", "untested", "objected"]
 
+CLAIM_RULES = {True: "comparative claim", False: "claim beyond the label"}
+"""By whether the claim compares."""
+
 
 class Ruling(Frozen):
     skeptic: Skeptic
@@ -139,7 +142,7 @@ def _compliance(dossier: Dossier, move: Move) -> Iterator[Finding]:
     for n, claim in enumerate((*claims_of(move), *[Claim(text=move.title)] * bool(in_title)), 1):
         standing, reason = product.verdict(claim)
         outcomes: dict[str, Outcome] = {"barred": "killed", "unknown": "untested"}
-        rule = "comparative claim" if product.compares(claim) else "claim beyond the label"
+        rule = CLAIM_RULES[bool(product.compares(claim))]
         which = f"claim {n}" if n <= len(move.claims) else "the claim in its title"
         yield rule, outcomes.get(standing, "passed"), f"{which} is {standing}: {reason}"
 

@@ -82,7 +82,7 @@ def _licences(dossier: Dossier) -> Iterator[Move]:
 def _finance(dossier: Dossier) -> Iterator[Move]:
     if runway := dossier.metrics.get("cash_runway_years"):
         evidence = _cited(dossier.position)
-        yield Move(title="Raise equity now, before the runway forces it", kind="raise", evidence=evidence)
+        yield Move(title="Raise equity now, rather than risk worse terms later", kind="raise", evidence=evidence)
         if runway.value < dossier.snapshot.settings["runway_years"]:
             yield Move(title="Cut spending to lengthen the runway", kind="cut", evidence=evidence)
 
