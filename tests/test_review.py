@@ -369,3 +369,15 @@ def test_a_lying_model_decides_nothing(store, new_home, reviewed, lie):
 def test_one_role_alone_holds_no_debate(store, new_home):
     _, review, requests = debated(store, new_home, speaking(), "judge")
     assert (requests, "role synthesise" in review.brief.warnings[0]) == ([], True)
+
+
+def test_a_finding_leaves_out_the_rules_that_are_not_for_it_and_the_rulings_keep_them(reviewed, listed):
+    findings = [each for each in reviewed[1].brief.sections if each.heading[0].isdigit()]
+    assert findings and not any("does not apply" in said(each) for each in findings)
+    assert any("does not apply" in said(each) for each in listed.sections)
+
+
+def test_a_review_becomes_a_report_by_its_seal(reviewed, new_home, cli):
+    home, review = new_home(reviewed[0]), reviewed[1]
+    notes = [cli("report", seal, "--home", home.root).out for seal in (review.seal, review.seal[:10])]
+    assert notes[0] == notes[1] and notes[0].startswith("# Review of ACME")

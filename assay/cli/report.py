@@ -16,7 +16,7 @@ _LISTED = ("report_id", "status", "as_of", "title", "author")
 
 def report(
     subject: Annotated[
-        str | None, typer.Argument(help="A company, or the id of a review, a memo or a report. With none, a list.")
+        str | None, typer.Argument(help="A company, a review's seal, or a memo's or report's id. With none, a list.")
     ] = None,
     thesis: Annotated[bool, typer.Option("--thesis", help="The subject is the name of a thesis.")] = False,
     form: Annotated[Form, typer.Option("--format", case_sensitive=False, help="What to print.")] = "note",

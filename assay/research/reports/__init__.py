@@ -18,7 +18,7 @@ from assay.store.snapshot import Row, Snapshot
 
 _RENDERED: tuple[Kind, ...] = ("report", "review", "memo")
 # No CIK is written with a letter, and one of ten digits starts with a zero.
-_ID = re.compile(r"(?!000\d{7}$)[0-9a-f]{10,16}")
+_ID = re.compile(r"(?!000\d{7}$)[0-9a-f]{10,64}")
 
 
 class Body(Frozen):
@@ -60,8 +60,9 @@ def _brief(work: Work) -> Brief:
 
 def _kept(snapshot: Snapshot, start: str) -> Work:
     for kind in _RENDERED:
-        for work in works.versions(snapshot.home, kind, snapshot.as_of, snapshot.known_at):
-            if work.doc_id.startswith(start):
+        for work in reversed(works.versions(snapshot.home, kind, snapshot.as_of, snapshot.known_at)):
+            # A review shows only its seal.
+            if work.doc_id.startswith(start) or (kind == "review" and str(work.body.get("seal")).startswith(start)):
                 return work
     raise AssayError(f"no report, review or memo {start} was kept by {snapshot.as_of}. `assay report` lists reports")
 

@@ -85,7 +85,7 @@ def _excerpts(statement: Statement) -> list[str]:
     """The words that it rests on, where it does not itself give them. A table's row is no reading matter."""
     quotes = (" ".join(source.quote.split()) for source in statement.sources[:1] if source.quote)
     is_given = "“" in statement.text and not statement.model
-    return [quote for quote in quotes if not (is_given or quote.startswith("|"))]
+    return [quote for quote in quotes if not (is_given or quote.startswith("|") or quote.rstrip(".") in statement.text)]
 
 
 def _workings(statements: Iterable[Statement]) -> list[Quantity]:

@@ -14,7 +14,9 @@ from assay.store.snapshot import Row, Snapshot
 MOST_PRODUCTS, MOST_RIVALS = 3, 2
 
 
-def fine_print(snapshot: Snapshot, gate: Gate, companies: Mapping[str, str]) -> Iterator[Section]:
+def fine_print(
+    snapshot: Snapshot, gate: Gate, companies: Mapping[str, str], reviewed: Mapping[str, str]
+) -> Iterator[Section]:
     market, unlabelled = Market(snapshot), []
     for key, company in companies.items():
         products = market.products(key)
@@ -25,7 +27,10 @@ def fine_print(snapshot: Snapshot, gate: Gate, companies: Mapping[str, str]) -> 
             yield _product(snapshot, gate, company, product, market.rivals(product, products)[:MOST_RIVALS], more)
     if unlabelled:
         missing = f"No label of a product of {', '.join(unlabelled)} is held as of {snapshot.as_of}"
-        yield Section(heading="Fine print", notes=(f"{missing}. `assay add --drug NAME --rival NAME` fetches labels",))
+        notes = [f"{missing}. `assay add --drug NAME --rival NAME` fetches labels"]
+        if others := sorted(name for key, name in reviewed.items() if key not in companies and market.products(key)):
+            notes.append(f"Labels are held of {', '.join(others)}. `assay review COMPANY` sets out their fine print")
+        yield Section(heading="Fine print", notes=tuple(notes))
 
 
 def _product(

@@ -40,9 +40,9 @@ class Writer:
         sections = [
             self._ranking(),
             self._needle(),
-            *(self._ruling(finding_heading(n, ruling.verdict), ruling) for n, ruling in enumerate(chosen, 1)),
+            *(self._finding(n, ruling) for n, ruling in enumerate(chosen, 1)),
             *self._vetoes(),
-            *fine_print(self._snapshot, self._gate, self._subjects),
+            *fine_print(self._snapshot, self._gate, self._subjects, self._sealed.companies),
             Section(heading="Method", notes=(*self._method(scope), *self._gaps())),
         ]
         return self._brief("Review", sections, [*warnings, *self._cautions(chosen)])
@@ -82,9 +82,17 @@ class Writer:
         if not (needle := self._sealed.needle):
             return Section(heading="The sharpest needle", notes=("There is none, since no finding survived",))
         row, verdict = self._rows[needle], self._rulings[needle].verdict
-        why = f"Finding {self._sealed.findings.index(needle) + 1}, chosen as the weightiest that is not in plain sight"
+        why = (
+            f"Finding {self._sealed.findings.index(needle) + 1}. The needle is the weightiest that is no deal or move "
+            "on the screen, and one that was held against its company's headlines comes first"
+        )
         heading = f"The sharpest needle: {verdict.company}"
         return self._gate.section(heading, [wording.finding(row), *_passages(row)], layout="prose", notes=(why,))
+
+    def _finding(self, number: int, ruling: Ruling) -> Section:
+        """That a rule is not for this kind of finding is no news. The list of rulings has it."""
+        tried = tuple(trial for trial in ruling.trials if trial.outcome != "not_applicable")
+        return self._ruling(finding_heading(number, ruling.verdict), ruling.model_copy(update={"trials": tried}))
 
     def _ruling(self, heading: str, ruling: Ruling) -> Section:
         """Where a model ruled, the rules were only its evidence, and their outcomes are not shown as rulings."""
@@ -159,15 +167,16 @@ class Writer:
             yield f"Distinct findings that survived: {len(chosen)}. The list is not padded to {ranker.FINDINGS}."
         if old := [str(n) for n, each in enumerate(chosen, 1) if readers.is_old(each.verdict.published_at, today)]:
             yield f"More than {readers.CURRENT_DAYS} days old, for want of weightier news: finding {', '.join(old)}."
+        named = self._subjects | {each.verdict.company_key: each.verdict.company for each in chosen}
         for row in self._snapshot.rows(
-            """SELECT company_key, max(published_at) AS day FROM gold.documents
-               WHERE company_key IN ? AND kind = 'filing' AND regexp_matches(form, '^(10-[KQ]|[24]0-F)')
-               GROUP BY ALL ORDER BY ALL""",
-            [list(self._subjects) or [""]],
+            """SELECT company_key, max(published_at) AS filing,
+                      max(published_at) FILTER (regexp_matches(form, '^(10-[KQ]|[24]0-F)')) AS report
+               FROM gold.documents WHERE company_key IN ? AND kind = 'filing' GROUP BY ALL ORDER BY ALL""",
+            [list(named) or [""]],
         ):
-            if (today - row["day"]).days > _OVERDUE_DAYS:
-                name = self._subjects[row["company_key"]]
-                yield f"The newest report of {name} that is held is of {row['day']}. Later ones may have overtaken it."
+            what, name = "report" if row["report"] else "filing", named[row["company_key"]]
+            if (today - row[what]).days > _OVERDUE_DAYS:
+                yield f"The newest {what} of {name} that is held is of {row[what]}. Later ones may have overtaken it."
 
 
 def finding_heading(number: int, verdict: Verdict) -> str:
