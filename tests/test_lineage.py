@@ -8,7 +8,7 @@ from assay.platform.dbt_project import DbtProject
 from assay.platform.instance import open_instance
 
 # Each says which branch of a union gave the row.
-CONSTANTS = {("press_attention", "counted_from"), ("stg_drug_mentions", "source")}
+CONSTANTS = {("press_attention", "counted_from"), ("stg_drug_mentions", "source"), ("thesis_claims", "claim_class")}
 LABELS = "figures.concept holdings.issuer quotes.measure reserves.label medicare_spending.brand medicare_spending.part"
 
 

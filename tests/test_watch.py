@@ -126,7 +126,7 @@ def test_the_forms_and_exhibits_worth_reading_are_kept_with_their_metadata(world
         "submissions",
     ]
     [exhibit] = [entry.metadata for entry in new if entry.metadata.form == "EX-13"]
-    assert exhibit.model_dump() == {
+    assert exhibit.model_dump(exclude_none=True) == {
         "ticker": "ACME",
         "cik": ACME,
         "company": name_of("ACME"),

@@ -1,7 +1,7 @@
 """Mechanisms on which many companies work."""
 
 from assay.evidence import gate
-from assay.research.screen import TERMS, verified
+from assay.research.screen import verified
 from assay.store.snapshot import Row, Snapshot
 
 _CROWDED = """
@@ -56,6 +56,5 @@ def _label(company: Row) -> str:
 
 
 def _verify_caps(snapshot: Snapshot, companies: list[Row]) -> None:
-    unread = dict.fromkeys([*TERMS, "liquidity", "annual_burn", "ttm_burn"])
-    shown = ("ticker", "market_cap", "quote_terms", "share_terms")
-    verified(snapshot, [unread | {name: company[name] for name in shown} for company in companies])
+    shown = ("ticker", "market_cap", "market_cap_basis", "quote_terms", "share_terms")
+    verified(snapshot, [{name: company[name] for name in shown} for company in companies])

@@ -85,7 +85,7 @@ def screen(
 
 def verified(snapshot: Snapshot, rows: list[Row]) -> dict[str, gate.Evidence]:
     """Re-read the figures behind rows of metrics, and hold each dollar amount to them."""
-    evidence = gate.verify(snapshot, (row[terms] for row in rows for terms in TERMS))
+    evidence = gate.verify(snapshot, (row.get(terms) for row in rows for terms in TERMS))
     for row in rows:
         for name, quantity in worked_out(snapshot, row, evidence).items():
             gate.check(snapshot, f"{row['ticker']}'s {name}", row[name], quantity.value)
@@ -125,6 +125,6 @@ def worked_out(snapshot: Snapshot, row: Row, evidence: dict[str, gate.Evidence])
         "burn_to_cap_ratio": lambda: ratio("burn over market cap", "%", "annual_burn", "market_cap"),
     }
     for name, work in workings.items():
-        if row[name] is not None:
+        if row.get(name) is not None:
             known[name] = work()
     return known
