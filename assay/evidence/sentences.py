@@ -48,9 +48,13 @@ class Gate:
         verdicts = list(map(self.judge, sentences))
         for verdict in verdicts:
             if isinstance(verdict, Withheld):
-                self.withheld.append(verdict)
-                gate.log(self.snapshot, self.output, verdict)
+                self.withhold(verdict)
         return [verdict if isinstance(verdict, Statement) else None for verdict in verdicts]
+
+    def withhold(self, withheld: Withheld) -> None:
+        """Count and log it. What failed before it became a sentence comes here too."""
+        self.withheld.append(withheld)
+        gate.log(self.snapshot, self.output, withheld)
 
     def section(self, heading: str, sentences: Iterable[Sentence] = (), **fields: Any) -> Section:
         return Section(heading=heading, statements=self.admit(sentences), **fields)

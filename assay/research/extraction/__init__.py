@@ -20,10 +20,9 @@ from assay.research.extraction.tasks import REPLIES, ROLES, TASKS
 from assay.signals.proposals.judging import Case
 from assay.signals.proposals.source import Source
 from assay.signals.results.order import identities
-from assay.store import logs, works
+from assay.store import works
 from assay.store.snapshot import Snapshot
 
-_OUTPUT = "extract"
 _BY_RULES = """
     WITH wanted AS (SELECT unnest(?::VARCHAR[]) AS doc_id),
     read AS (
@@ -95,7 +94,7 @@ def extract(
 class _Run:
     def __init__(self, snapshot: Snapshot, names: Sequence[str]) -> None:
         self._snapshot, self._documents = snapshot, Documents(snapshot)
-        self.models, self._gate = Models(snapshot), Gate(snapshot, _OUTPUT)
+        self.models, self._gate = Models(snapshot), Gate(snapshot, "extract")
         self._named = {name: self._documents.named(name) for name in names}
         self._offered: defaultdict[str, dict[str, Offer]] = defaultdict(dict)
         self._sources: dict[str, Source] = {}
@@ -211,5 +210,4 @@ class _Run:
             page_says=quotes.nearest(offer.said.get("quote", ""), page) or " ".join(page.split())[:300],
             model=verdict.proposed_by,
         )
-        self._gate.withheld.append(withheld)
-        logs.append(self._snapshot.home, "withheld", output=_OUTPUT, **withheld.model_dump())
+        self._gate.withhold(withheld)

@@ -14,7 +14,6 @@ from assay.model.theses import Claim, Condition, Evidence, Flag, FlagKind
 from assay.research.theses import conditions, evidence, versions
 from assay.research.theses.evidence import Overtaken, Watch
 from assay.research.theses.versions import Version
-from assay.store import logs
 from assay.store.snapshot import Snapshot
 
 
@@ -105,8 +104,7 @@ class _Appraiser:
         try:
             then, cited = self._as_cited(claim, piece)
         except AssayError as lack:
-            self.gate.withheld.append(withheld := Withheld(claim=piece.key, reason=str(lack)))
-            logs.append(self.snapshot.home, "withheld", output=self.gate.output, **withheld.model_dump())
+            self.gate.withhold(Withheld(claim=piece.key, reason=str(lack)))
             self._flag(found, "unverified", about, str(lack), (), piece.key)
             return
         if not self._show(found, about, cited.model_copy(update={"label": side.capitalize()}), piece.key):
