@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import date
 
 import pytest
 from fixtures import fact, facts_table, file, ingest, quarterly_report, quote
@@ -10,9 +11,12 @@ from markdown_it import MarkdownIt
 from model_server import ModelServer
 
 from assay.model.decisions import Decision
+from assay.model.theses import Claim, Thesis
 from assay.model.time import now
+from assay.research import theses
 from assay.research.deciding import decide
 from assay.store import intake, logs
+from assay.store.snapshot import Snapshot
 
 DAY = "2026-01-05"
 NAME = "Acme <script>alert(1)</script> *Bio* [x](javascript:y)"
@@ -130,3 +134,12 @@ def test_a_models_reading_is_gated_and_marked(report, home):
 def test_with_nothing_to_report_it_says_so(cli, store, arguments, cause):
     done = cli("report", *arguments, "--home", store.root)
     assert (done.code, done.out, cause in done.err) == (1, "", True)
+
+
+def test_a_thesis_warns_once_at_the_top_and_lists_its_flags_with_its_claims(report, home):
+    claims = [Claim(id=name, text="It is large.", conditions=["revenue >= $1B"]) for name in "ab"]
+    with Snapshot(home, date.fromisoformat(DAY)) as snapshot:
+        theses.save(snapshot, Thesis(name="mine", company="ACME", claims=claims), "ann")
+    top, rest = report("ACME").split("## Where it stands")
+    assert top.count("Thesis: mine") == 1 and "broken" not in top
+    assert "Claim a, broken" in rest and "Claim b, broken" in rest

@@ -103,6 +103,9 @@ def _plan(dossier: Dossier, text: str, path: Path) -> Plan:
     for name, move in plan.named().items():
         if move.drug and not dossier.drug(move.drug).keys and not dossier.about(dossier.brands, move.drug):
             dossier.warnings.append(f"the store knows no drug called {move.drug}, which {name} names")
+        goals = [row for row in dossier.about(dossier.catalysts, move.drug) if row["event_type"] == "pdufa"]
+        if move.on_approval and goals and goals[-1]["latest_date"] < dossier.snapshot.as_of:
+            dossier.warnings.append(f"the FDA's goal date for {name} has passed, with no word of the outcome")
     return plan
 
 

@@ -65,9 +65,6 @@ def cautions(dossier: Dossier, call: Case, others: Sequence[Case]) -> Iterator[s
     """What a reader must know before trusting the call."""
     if placeholders := call.returns.placeholders:
         yield f"the call's value rests on placeholders that nobody has estimated: {', '.join(placeholders)}"
-    goals = [row for row in dossier.about(dossier.catalysts, call.move.drug) if row["event_type"] == "pdufa"]
-    if call.move.on_approval and goals and goals[-1]["latest_date"] < dossier.snapshot.as_of:
-        yield "the FDA's goal date has passed, and the store has no word of the outcome"
     for ruling in call.rulings:
         if ruling.outcome == "untested":
             yield f"the {ruling.label} could not be tested on the call: {ruling.note}"

@@ -28,7 +28,7 @@ _A_YEAR = range(355, 376)
 
 
 def on_company(snapshot: Snapshot, company: Row) -> Brief:
-    dossier = Dossier(gate := Gate(snapshot, "report"), company)
+    dossier, today = Dossier(gate := Gate(snapshot, "report"), company), snapshot.as_of
     quarters = {measure: _quarters(snapshot, company, measure) for measure in _SERIES}
     revenue, held = list(_revenue(quarters["revenue"])), theses.of_company(snapshot, company["company_key"])
     brands = {row["revenue_line"] or row["brand"]: row for row in reversed(dossier.brands)}
@@ -46,16 +46,14 @@ def on_company(snapshot: Snapshot, company: Row) -> Brief:
             ),
         ),
         _listed("Pipeline", dossier.programs),
-        _listed("Ahead", dossier.catalysts),
-        *(
-            section.model_copy(update={"heading": f"{thesis.title}. {section.heading}"})
-            for thesis in held
-            for section in thesis.sections
-        ),
+        _listed("Due, with no word of the outcome", [row for row in dossier.catalysts if row["latest_date"] < today]),
+        _listed("Ahead", [row for row in dossier.catalysts if row["latest_date"] >= today]),
     ]
-    if not (sections := [section for section in sections if section.statements]):
+    sections = [section for section in sections if section.statements]
+    if not (sections := [*sections, *(section for thesis in held for section in _thesis(thesis))]):
         raise AssayError(f"the store holds nothing on {dossier.name} to report as of {snapshot.as_of}")
-    warnings = [*dossier.warnings, *(warning for thesis in held for warning in thesis.warnings)]
+    flagged = [f"{each.title} needs another look. Its status, below, says why" for each in held if each.warnings]
+    warnings = [*dossier.warnings, *flagged]
     sections[1:1] = reading(gate, sections, warnings)
     unseen = (row for row in findings(snapshot, company["cik"] or dossier.name, limit=0) if row["kind"] in ABSENT)
     if notes := tuple(row["summary"] for row in unseen if row["kind"] != "not_found"):
@@ -70,6 +68,13 @@ def on_company(snapshot: Snapshot, company: Row) -> Brief:
         warnings=tuple(warnings),
         withheld=len(gate.withheld) + sum(thesis.withheld for thesis in held),
     )
+
+
+def _thesis(thesis: Brief) -> Iterator[Section]:
+    """Its flags go with its status, or they would bury the top of the report."""
+    status, *claims = thesis.sections
+    for section in (status.model_copy(update={"notes": (*status.notes, *thesis.warnings)}), *claims):
+        yield section.model_copy(update={"heading": f"{thesis.title}. {section.heading}"})
 
 
 def _listed(heading: str, rows: list[Row]) -> Section:
