@@ -142,7 +142,7 @@ class Dossier:
         return [row | {"keys": set(row["drug_keys"] or ())} for row in rows]
 
     def exposure(self, brand: Row) -> tuple[Statement, ...]:
-        said = self.gate.admit(facts.exposure(brand, self.snapshot))
+        said = self.gate.admit([*wording.sales(brand), *wording.exclusivity(self.snapshot, brand)])
         self._exposed += said
         return said
 
@@ -157,7 +157,7 @@ class Dossier:
             self.snapshot.as_of - _UNDECIDED,
             self.snapshot.as_of,
         )
-        return self._told((row | {"keys": {row["drug_key"]}}, facts.catalyst(row)) for row in rows)
+        return self._told((row | {"keys": {row["drug_key"]}}, wording.catalyst(row)) for row in rows)
 
     @cached_property
     def findings(self) -> list[Row]:

@@ -1,6 +1,11 @@
-"""Metrics and findings as quantities and sentences, for the gate to check again."""
+"""Metrics, findings, catalysts and brands as quantities and sentences, for the gate to check again."""
+
+import re
+from collections.abc import Iterator
 
 from assay.evidence import gate
+from assay.evidence.mentions import days_in
+from assay.model.locator import Locator
 from assay.model.sentences import Quantity, Sentence, Source, Workings
 from assay.research.screen import TERMS, metrics_of, worked_out
 from assay.store.snapshot import Row, Snapshot
@@ -26,3 +31,39 @@ def finding(row: Row) -> Sentence:
         dates=workings.dates,
         claim_class=row["claim_class"],
     )
+
+
+def catalyst(row: Row) -> Sentence:
+    """A row of `gold.fact_catalyst`, in the words of its source where it has any."""
+    page = Source(locator=row["locator"])
+    days = (row["earliest_date"], row["expected_date"], row["latest_date"], row["published_at"])
+    if not row["quote"]:
+        # What follows the basis of a loss of exclusivity comes from other rows than the one that is cited.
+        text = f"{re.split('[;.] (?!its)', row['description'])[0]} ({row['date_words']})."
+        return Sentence(text=text, sources=(page,), dates=days, claim_class=row["claim_class"])
+    lead = f"{row['description']}, as stated on {row['published_at']}:"
+    said = Sentence.quoting(row["locator"], row["quote"].lstrip("●•▪ "), lead)
+    return said.model_copy(update={"sources": (*said.sources, page), "dates": days, "claim_class": row["claim_class"]})
+
+
+def sales(brand: Row) -> Iterator[Sentence]:
+    """Of a row of `gold.exposure`."""
+    if brand["revenue"]:
+        revenue = Quantity.summed("revenue", brand["revenue"], brand["unit"], brand["revenue_terms"])
+        whose = f"The line that includes {brand['brand']}" if brand["shared_line"] else brand["brand"]
+        text = f"{whose} sold {revenue} from {brand['period_start']} to {brand['period_end']}."
+        yield Sentence(text=text, quantities=(revenue,))
+
+
+def exclusivity(snapshot: Snapshot, brand: Row) -> Iterator[Sentence]:
+    """Of a row of `gold.exposure`."""
+    if not ((day := brand["loe_date"]) and brand["locator"]):
+        return
+    basis = re.sub(r" (?:RE)?\d{5,}\S*", "", brand["loe_basis"].partition(";")[0].rpartition(": ")[2])
+    text = f"{brand['brand']} {'loses' if day >= snapshot.as_of else 'lost'} exclusivity on {day} ({basis})."
+    places = [brand["locator"]]
+    if (last := brand["patent_expiry"]) and last > day:
+        rows = {place: gate.read(snapshot, Locator.parse(place))[1].text for place in brand["locators"].split()}
+        if patent := [place for place in rows if (last.year, last.month, last.day) in days_in(rows[place])][:1]:
+            text, places = f"{text} Other patents run to {last}.", places + patent
+    yield Sentence(text=text, sources=tuple(Source(locator=place) for place in places), dates=(day,))

@@ -2,14 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from assay.evidence.sentences import Gate
 from assay.model.errors import AssayError
 from assay.model.locator import Locator
 from assay.model.questions import Answer, Excerpt, Query, Reply
 from assay.model.sentences import Statement
-from assay.research.ask import deals, events, exposure, figures, graph, owners, passages, screening, trials
-from assay.research.ask.phrases import SUPERSEDED, Partial
+from assay.research.ask import (
+    catalysts,
+    deals,
+    exposure,
+    figures,
+    findings,
+    graph,
+    owners,
+    passages,
+    results,
+    screening,
+    trials,
+)
+from assay.research.ask.phrases import SUPERSEDED, Final, Partial, listed
 from assay.research.ask.question import Question, read
 from assay.search.searcher import Searcher
 from assay.store.snapshot import Snapshot
@@ -17,20 +30,21 @@ from assay.store.snapshot import Snapshot
 LONGEST_QUESTION = 1000
 _CONTEXT, _ADDED = 10, 2
 
-# A route gives None unless it understands the whole question. The first with a sentence answers.
+# A route gives None if any word narrows the question beyond its table. The first with a sentence answers.
 _ROUTES: tuple[Callable[[Snapshot, Question], Reply | None], ...] = (
     screening.reply,
     owners.reply,
     deals.reply,
+    results.reply,
+    results.compared,
     trials.record,
-    trials.results,
-    trials.compared,
+    trials.listing,
     exposure.reply,
     graph.reply,
-    events.ahead,
-    events.going_concern,
-    events.changed,
+    catalysts.reply,
+    findings.going_concern,
     figures.reply,
+    findings.reply,
 )
 _ADVICE = re.compile(
     r"(?i)\bshould (?:i|we|one|investors?|my \w+) (?:buy|sell|short|hold|own|invest)\b"
@@ -74,12 +88,25 @@ def _replies(snapshot: Snapshot, text: str, lexical: bool) -> Iterator[Reply]:
         return
     question = read(snapshot, text)
 
+    @cache
     def from_pages() -> Reply:
         return passages.reply(snapshot, Searcher(snapshot), text, lexical=lexical)
 
-    for reply in filter(None, (route(snapshot, question.fresh()) for route in _ROUTES)):
+    is_understood = False
+    for route in _ROUTES:
+        if not (reply := route(snapshot, asked := question.fresh())):
+            continue
+        is_understood = True
+        if reply.sentences and asked.passed_over:
+            unread = f"the tables answered without reading {listed(f'“{word}”' for word in asked.passed_over)}"
+            reply = Partial(reply.sentences, queries=reply.queries, warnings=[*reply.warnings, unread])
         yield _completed(snapshot, reply, from_pages()) if isinstance(reply, Partial) and reply.sentences else reply
-    yield passages.worded(snapshot, text, from_pages())
+        if isinstance(reply, Final):
+            return
+    pages = from_pages()
+    if not (is_understood or pages.sentences) and (found := findings.by_words(snapshot, question.fresh())):
+        yield found
+    yield passages.worded(snapshot, text, pages)
 
 
 def _completed(snapshot: Snapshot, tables: Partial, pages: Reply) -> Reply:

@@ -7,35 +7,34 @@ from datetime import date
 from assay.model.identifiers import short_name
 from assay.model.questions import Reply
 from assay.model.sentences import Quantity, Sentence, Source
+from assay.research.ask.leftovers import is_clear
 from assay.research.ask.periods import take_periods
-from assay.research.ask.phrases import ran
+from assay.research.ask.phrases import Partial, ran
 from assay.research.ask.question import Question
 from assay.store.snapshot import Row, Snapshot
 
 _PRICE = ("cash_per_share", "exchange_ratio", "has_election", "cvr_max_per_share", "has_cvr", "upfront", "milestones")
-_TERMS = {
-    r"(?:termination|break-?[ ]?up|break) fee": ("termination_fee",),
-    r"(?:max(?:imum)? )?(?:(?:payout|payment) (?:of|under|on) (?:the "
-    r")?)?(?:cvrs?|contingent value rights?)(?: (?:worth|payout|payments?))?": (
-        "cvr_max_per_share",
-        "has_cvr",
-    ),
+_ALL = (*_PRICE, "termination_fee", "structure", "signed_on")
+_TERMS: dict[str, tuple[str, ...]] = {
+    r"(?:termination|break-?[ ]?up|break|walk-?[ ]?away|kill|exit) (?:fee|payment|penalty)s?"
+    r"|if\b.*?\b(?:walk\w*(?: away)?|back\w* out|terminat\w+|f[ae]ll\w* (?:through|apart)|br[eo]a?k\w*|collaps\w+"
+    r"|(?:better|superior|higher|rival|competing) (?:offer|bid|proposal))": ("termination_fee",),
+    r"cvrs?|contingent value rights?|earn-?outs?": ("cvr_max_per_share", "has_cvr"),
     r"exchange ratio": ("exchange_ratio",),
-    r"mae(?: clause)?|material adverse (?:effect|change)(?: clause)?": ("has_mae",),
-    r"structured?|tender offer or (?:a )?(?:one-step )?merger": ("structure",),
-    r"when(?=.*(?:sign|agree|enter))|(?:what )?date(?=.*(?:sign|agree))": ("signed_on",),
-    r"(?:offer |purchase |deal )?price|(?:per|a|each)[ -]share|each(?= \w+ share)"
-    r"|consideration|how much(?=.*(?:pa[iy]|offer))|(?:pay|paid) for": _PRICE,
-    r"terms": (*_PRICE, "termination_fee", "structure"),
-    r"(?:who|which company)(?= (?:is |was |has )?(?:acquir|b[ou][uy]|agreed|the (?:acquirer|buyer)))": ("acquirer",),
+    r"ma[ec](?: clause| out)?|material adverse (?:effect|change)(?: clause)?": ("has_mae",),
+    r"structured?|tender offer or|or (?:a |via )?tender offer|(?:one|two)-step": ("structure",),
+    r"all[ -]cash|cash or stock|stock or cash": ("cash_per_share", "exchange_ratio", "has_stock"),
+    r"(?:when|(?:what )?date)(?=.*\b(?:sign|agree\b|agreed|enter|str[iu]ck|dated))": ("signed_on",),
+    r"(?:per|a|each)[ -]share|each(?= \w+ share)|apiece|price|consideration": _PRICE,
+    r"terms|economics": _ALL,
+    r"(?:who|which company)(?= (?:is |was |has )?(?:acquir|b[ou][uy]|agreed|bid|offer|took|launched|made))"
+    r"|(?:who (?:is|was) the )?(?:acquirer|buyer|bidder)": ("acquirer", "cash_per_share"),
 }
 _DEALING = (
-    r"acquir(?:e[dr]?|ing)|acquisition|buy(?:ing|er|out)?|bought|purchased?"
-    r"|take-?over|merger|deal|agree(?:d|ment)?|tender"
-    r"|offer(?:ed|ing)?|transaction|pa(?:y|id|ying|yable)|owed?|sign(?:ed)?"
-    r"|enter(?:ed)? into|includes?|under|between|cash"
-    r"|(?:share|stock)holders|receive|big|large|size|max(?:imum)?|would|must|shares?|tag"
+    r"acquir(?:e[ds]?|ing)|acquisition|buy(?:ing|out)?|bought|purchased?|take-?(?:over|out)|merger|deal|tender"
+    r"|offer(?:ed|ing)?|bid(?:ding)?|transaction"
 )
+_OF_A_DEAL = r"agreement|pa(?:y|id|ying|yable|yout)|between|cash|(?:share|stock)?holders|max(?:imum)?|shares?|stock"
 _AMOUNTS = {
     "cash_per_share": "the price is {} a share in cash",
     "cvr_max_per_share": "a contingent value right pays up to {} a share",
@@ -45,6 +44,7 @@ _AMOUNTS = {
     "termination_fee": "the termination fee that the target would owe is {}",
 }
 _CLAUSES = {
+    "has_stock": "payment in stock",
     "has_election": "choice between cash and stock",
     "has_cvr": "contingent value right",
     "has_mae": "material adverse effect clause",
@@ -52,26 +52,35 @@ _CLAUSES = {
 
 
 def reply(snapshot: Snapshot, question: Question) -> Reply | None:
-    wanted = [term for pattern, terms in _TERMS.items() if question.take(pattern) for term in terms]
-    if not wanted:
-        return None
-    if "termination_fee" in wanted and not question.says("price|terms|share|consideration"):
-        wanted = ["termination_fee"]
     deals = snapshot.rows("FROM gold.deals WHERE target IS NOT NULL ORDER BY published_at DESC, doc_id")
     targets = {name for name in sorted({deal["target"] for deal in deals}) if _take_party(question, name)}
-    deals = [deal for deal in deals if deal["target"] in targets]
-    for name in {deal["acquirer"] for deal in deals if deal["acquirer"]}:
-        _take_party(question, name)
+    if not (deals := [deal for deal in deals if deal["target"] in targets]):
+        return None
+    buyers = [name for name in {deal["acquirer"] for deal in deals if deal["acquirer"]} if _take_party(question, name)]
+    asked = question.asks(_TERMS)
+    wanted = [term for terms in asked for term in terms]
+    is_about_a_deal = question.take(_DEALING) or buyers or set(wanted) - {*_PRICE, "structure"}
+    asks_price = question.says(r"(?:how much|what)\b.*\b(?:pa(?:y|id|ying)|offer\w*|bid\w*|get|got|receive|cost|worth)")
+    wanted = wanted or list(_PRICE if asks_price else _ALL)
     years = {when.year for when in take_periods(question, snapshot.as_of)}
     # A buyer may go by its ticker, or by part of its name. Any other company is in another deal.
     parties = " ".join(f"{deal['target']} {deal['acquirer']}" for deal in deals).lower()
     others = [company for company in question.companies() if str(company).split()[0].lower() not in parties]
-    is_about_a_deal = question.take(_DEALING) or wanted != list(_PRICE)
-    if not deals or question.left or others or not is_about_a_deal:
+    question.take(_OF_A_DEAL)
+    if others or not is_about_a_deal or not is_clear(question, parties, verbs=bool(asked)):
+        return None
+    # With no term named, only a question of the whole deal is one for this table.
+    if not (asked or asks_price or question.says("summar\\w+|overview|tell me about|describe|details|walk|recap")):
+        return None
+    # The fee that is read is the target's.
+    owes = r"\W+(?:\w+ )?(?:(?:have|has|had) to |must )?(?:pay|owe)s?"
+    is_reverse = "termination_fee" in wanted and any(question.says(re.escape(n.split()[0]) + owes) for n in buyers)
+    if question.says("how many") or (is_reverse and "cash_per_share" not in wanted):
         return None
     if years - {day.year for deal in deals for day in (deal["signed_on"], deal["published_at"]) if day}:
         return None
-    reply = Reply()
+    # No table has the worth of a whole deal.
+    reply = Partial() if "cash_per_share" in wanted and not question.says("share|apiece|who") else Reply()
     for target in sorted(targets):
         own = [deal for deal in deals if deal["target"] == target]
         # The latest document that states a term decides it, since an amendment can raise the price.
@@ -82,7 +91,9 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
         )
         # That a price has no such part goes without saying.
         rows = [
-            row for row in rows if row["holds"] is not False or "cash_per_share" not in wanted or question.says("cvr")
+            row
+            for row in rows
+            if row["holds"] is not False or "cash_per_share" not in wanted or question.says("cvrs?|stock|contingent")
         ]
         reply.queries.append(ran("deals", f"{', '.join(wanted)} of the deal for {target}", rows))
         reply.sentences += _told(own[0], rows)

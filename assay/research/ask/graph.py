@@ -4,51 +4,73 @@ import re
 
 from assay.model.questions import Reply
 from assay.model.sentences import Sentence, Source
+from assay.research.ask.leftovers import is_clear
 from assay.research.ask.phrases import Partial, listed, ran
 from assay.research.ask.question import Drug, Question
 from assay.store.snapshot import Row, Snapshot
 
 _EDGES = {
-    "rivals": r"compet(?:es?|itors?|ing|ition)|rivals?|(?:the )?same (?:mechanism|target)(?: of action)?",
-    "has_mechanism": r"mechanism(?: of action)?|moa|(?:what|which) (?:kind|class|type) of drug|drug class",
-    "acts_on": r"targets?|targeting|acts? on|binds?",
-    "develops": r"makes?|maker|develop(?:s|ing|ed|er)?|owns?|markets|sells|manufactur(?:es|er)",
+    r"compet(?:es?|itors?|ing|ition|itive)|rivals?|same (?:mechanism|target|class)(?: of action)?": "rivals",
+    r"mechanism(?: of action)?|moa|(?:kind|class|type|sort) of (?:drug|molecule|agent)|drug class|modality"
+    r"|works?(?=\W*$|,? and)": "has_mechanism",
+    r"target(?:s|ed|ing)?|acts? on|binds?|go(?:es|ing)? after|hits?|blocks?|inhibits?|directed|aimed": "acts_on",
+    r"makes?|maker|develop\w*|own(?:s|er)?|markets|sells|behind|whose|belongs?|working": "develops",
 }
-_SHOWN = 8
+_OF_DRUGS = (
+    r"drugs?|programs?|candidates?|assets?|products?|agents?|molecules?|therap(?:y|ies)|antibod(?:y|ies)|mabs?"
+    r"|inhibitors?|blockers?|landscape|space"
+)
+_OF_EDGES = r"who|companies|players|sponsors|others?|molecular|protein|receptor|antigen|pathway|clinic(?:al)?|besides"
+_CLASSES = ["acts_on", "has_mechanism"]
+_SHOWN = 12
 
 
 def reply(snapshot: Snapshot, question: Question) -> Reply | None:
-    wanted = [name for name, pattern in _EDGES.items() if question.take(pattern)]
-    if not wanted:
+    wanted, asks_who = question.asks(_EDGES), question.says("who|whose|compan(?:y|ies)|players|maker|developer")
+    if not (wanted or asks_who or question.says(_OF_DRUGS)):
         return None
+    targets = _take_targets(snapshot, question)
     companies, drugs = question.companies(), question.drugs(snapshot)
-    asks_who = question.take(r"who|compan(?:y|ies)")
-    asks_what = question.take(r"drugs?|programs?|candidates?|assets?|products?|other|else|molecular")
-    if drugs and not question.left and wanted[0] == "rivals":
+    asks_what = question.take(_OF_DRUGS)
+    question.take(_OF_EDGES)
+    if not is_clear(question):
+        return None
+    if drugs and wanted[:1] == ["rivals"]:
         return _rivals(snapshot, drugs)
-    if drugs and not question.left and (wanted != ["develops"] or (asks_who and not companies)):
-        ids = [f"drug:{key}" for drug in drugs for key in drug.keys]
-        rows = _edges(snapshot, "predicate IN $1 AND (subject_id IN $2 OR object_id IN $2)", [wanted, ids])
-        reply = _told(rows, f"{listed(wanted)} of {listed(drug.name for drug in drugs)}")
-        is_whole = len({row["predicate"] for row in rows}) == len(wanted)
-        return reply if is_whole else Partial(reply.sentences, queries=reply.queries)
-    if (
-        question.left
-        and not drugs
-        and not companies
-        and (asks_who or asks_what)
-        and set(wanted) <= {"acts_on", "develops"}
-    ):
-        # What is left must be all of a target's or a mechanism's name.
-        name = re.sub(r"[\W_]|s$", "", "".join(question.left).lower())
-        spelled = r"regexp_replace(lower(object_name), '[\W_]|s$', '', 'g')"
-        rows = _edges(snapshot, f"subject_kind = 'drug' AND {spelled} = $1", [name])
-        return (
-            _told(_with_owners(snapshot, rows), f"drugs with the target or mechanism {' '.join(question.left)}")
-            if rows
-            else None
-        )
-    return None
+    if targets and not drugs and (asks_who or asks_what) and question.says("who|which|what|list|name|any"):
+        found = _edges(snapshot, "subject_kind = 'drug' AND object_name IN $1 AND predicate IN $2", [targets, _CLASSES])
+        rows = _with_owners(snapshot, list({row["subject_id"]: row for row in found}.values()))
+        if companies:
+            ids = {f"company:{company.key}" for company in companies}
+            rows = [row for row in rows if ids & {edge["subject_id"] for edge in row["owners"]}]
+        return _told(sorted(rows, key=lambda row: not row["owners"]), f"drugs that act on {listed(targets)}")
+    if not (drugs and wanted) or (wanted == ["develops"] and (companies or not asks_who)):
+        return None
+    ids_of_drugs = [f"drug:{key}" for drug in drugs for key in drug.keys]
+    rows = _edges(snapshot, "predicate IN $1 AND (subject_id IN $2 OR object_id IN $2)", [wanted, ids_of_drugs])
+    reply = _told(rows, f"{listed(wanted)} of {listed(drug.name for drug in drugs)}")
+    # A class is only the outline of a mechanism, which a label describes.
+    is_whole = len({row["predicate"] for row in rows}) == len(wanted) and not question.says("how")
+    return reply if is_whole else Partial(reply.sentences, queries=reply.queries)
+
+
+def _take_targets(snapshot: Snapshot, question: Question) -> list[str]:
+    """The targets that it names, or else the mechanisms. A target such as KIT or MET is a word too, so case counts."""
+    rows = snapshot.rows(
+        """SELECT DISTINCT object_name, predicate FROM gold.triples WHERE predicate IN $1
+               AND contains($2, regexp_replace(lower(object_name), '[\\W_]', '', 'g'))
+           ORDER BY length(object_name) DESC""",
+        [_CLASSES, re.sub(r"[\W_]", "", question.rest.lower())],
+    )
+    found = []
+    for row in rows:
+        name = "[- ]?".join(re.findall(r"[^\W\d_]+|\d+", row["object_name"]))
+        # The store's "TIGIT inhibitor" and a question's "TIGIT antibody" are both drugs of that target.
+        if row["predicate"] == "has_mechanism" and re.fullmatch(rf"\S+ (?:{_OF_DRUGS})", row["object_name"]):
+            continue
+        if question.take(rf"(?:anti-?)?{f'(?-i:{name})' if name.isalpha() and len(name) < 5 else name}s?"):
+            found.append(row["object_name"])
+    return found
 
 
 def _edges(snapshot: Snapshot, condition: str, parameters: list[object]) -> list[Row]:

@@ -88,6 +88,12 @@ def _name(year: int, quarter: int, months: int, *, fiscal: bool = False) -> str 
     return f"Q{quarter} {said}" if months == 3 else longer.get((quarter, months))
 
 
+def span_of(when: When) -> tuple[date, date]:
+    """The first and the last day of a period of the calendar year."""
+    end = when.day or Calendar(12).end(when.year or 0, when.quarter or 4)
+    return months_before(end, when.months or 1) + timedelta(days=1), end
+
+
 def months_before(end: date, months: int) -> date:
     """The last day of the month that lies so many before the one that a period ends with."""
     within = end - SLACK

@@ -1,12 +1,15 @@
 """The small pieces that the routes' sentences share."""
 
 import re
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 
 from assay.model.questions import Query, Reply
+from assay.model.sentences import Sentence
 from assay.search.shelf import Company
+from assay.store.snapshot import Snapshot
 
 SUPERSEDED = "Superseded"
 """The label of a sentence that gives a value which no longer stands."""
@@ -26,6 +29,19 @@ class Partial(Reply):
     """Only pages that were published after this day do."""
 
 
+class Final(Reply):
+    """The table is the authority. If it has nothing, a page with the same words would answer another question."""
+
+
+@contextmanager
+def on_day(snapshot: Snapshot, day: date) -> Iterator[Snapshot]:
+    if day >= snapshot.as_of:
+        yield snapshot
+    else:
+        with Snapshot(snapshot.home, day, snapshot.known_at) as then:
+            yield then
+
+
 def count_of(said: str) -> int:
     return COUNTS.get(said.lower()) or int(said)
 
@@ -38,6 +54,11 @@ def called(company: Company) -> str:
 def whose(company: Company) -> str:
     name = called(company)
     return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def of_company(lead: str | None, sentence: Sentence) -> Sentence:
+    """A sentence that was made for one company's page does not say whose it is."""
+    return sentence.model_copy(update={"text": f"{lead}: {sentence.text}"}) if lead else sentence
 
 
 def listed(names: Iterable[str]) -> str:

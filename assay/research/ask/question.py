@@ -1,18 +1,18 @@
 """A question as a route reads it: it takes the words that it understands, and may answer only if none is left."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from assay.evidence.drugs import spelling
 from assay.search.router import Router
 from assay.search.shelf import Company, Shelf
 from assay.search.vocabulary import Vocabulary
-from assay.search.words import words
 from assay.store.snapshot import Snapshot
 
 Span = tuple[int, int]
+T = TypeVar("T")
 
 # Far fewer than search ignores: "why", "not", "will", "before", "other" and "said" all change what is asked.
 _FILLER = """
@@ -21,9 +21,11 @@ _FILLER = """
     get give had has have how i in inc is it its know level list ltd many me much now number of on our please
     present report reported reports right roughly s show shown tell that the their there they this to today us usd
     value want was we were what whats which with you
+    actually again anyway ballpark basically curious d hey just kindly ll m need okay precisely quick re really remind
+    thanks ve wondering
 """
 FILLER = frozenset(_FILLER.split())
-_TOKEN = re.compile(r"[^\W_]+(?:[-.&/][^\W_]+)*")
+TOKEN = re.compile(r"[^\W_]+(?:[-.&/][^\W_]+)*")
 _TAKEN = "¦"
 _LONGEST_DRUG, _SHORTEST_DRUG = 4, 4
 _JOINS = r"(?:'s?)?\s*(?:,|,? ?\band\b|\bor\b|\bvs\b\.?|\bversus\b|\bthan\b|\bwith\b)\s*"
@@ -42,6 +44,10 @@ class Question:
     rest: str
     """The text, with a mark in place of every letter that has been taken."""
     named: dict[Span, Company]
+    cues: tuple[Span, ...] = ()
+    """Where it names what it asks for."""
+    passed_over: tuple[str, ...] = ()
+    """The unknown words in spite of which a route answered."""
 
     def fresh(self) -> Self:
         return replace(self)
@@ -54,6 +60,15 @@ class Question:
         found = list(re.finditer(rf"(?<![\w&])(?:{pattern})(?![\w&])", self.rest, re.I))
         self.spend(match.span() for match in found)
         return found
+
+    def asks(self, topics: Mapping[str, T]) -> list[T]:
+        """Take each pattern as naming what is asked for, and give what those that stand there mean."""
+        wanted = []
+        for pattern, meaning in topics.items():
+            if found := self.take_all(pattern):
+                self.cues += tuple(match.span() for match in found)
+                wanted.append(meaning)
+        return wanted
 
     def says(self, pattern: str) -> bool:
         return bool(re.search(rf"\b(?:{pattern})\b", self.text, re.I))
@@ -104,14 +119,10 @@ class Question:
                 self.spend([span])
         return list(found.values())
 
-    def is_explained_by(self, text: str) -> bool:
-        """Whether every telling word that is left stands in a text, such as the title of a study."""
-        return set(words(" ".join(self.left))) <= set(words(text))
-
     @property
     def left(self) -> list[str]:
         """The telling words that nothing has taken. "US" is one, though "us" is not."""
-        said = (*_TOKEN.findall(self.rest), *re.findall("[%€£¥]", self.rest))
+        said = (*TOKEN.findall(self.rest), *re.findall("[%€£¥]", self.rest))
         return [word for word in said if word.lower() not in FILLER or word == "US"]
 
 
@@ -131,7 +142,7 @@ def read(snapshot: Snapshot, text: str) -> Question:
         # The "and" of "Pfizer and Roche" would pass for the start of "and Company".
         said = text[start:end].removesuffix(" and")
         named |= {(start, start + len(said)): company} if is_its_name(said, company) else {}
-    for word in _TOKEN.finditer(text):
+    for word in TOKEN.finditer(text):
         # A word without a capital is a name only where no surer one is, or in a list of them.
         is_free = not any(start <= word.start() < end for start, end in named)
         listed = any(re.fullmatch(_JOINS, text[end : word.start()] or text[word.end() : start]) for start, end in named)

@@ -1,16 +1,15 @@
 """Questions about the screen: runway, burn, market cap and verdicts."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date, timedelta
 from statistics import median_low
 
 from assay.model.questions import Reply
 from assay.model.sentences import Quantity, Sentence
 from assay.research import wording
+from assay.research.ask.leftovers import is_clear
 from assay.research.ask.periods import SLACK, Calendar, When, take_periods
-from assay.research.ask.phrases import COMPARING, COUNT, called, count_of, listed, ran, whose
+from assay.research.ask.phrases import COMPARING, COUNT, called, count_of, listed, on_day, ran, whose
 from assay.research.ask.question import Question
 from assay.research.screen import metrics_of
 from assay.search.shelf import Company
@@ -51,7 +50,10 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     limit = question.take(_LIMIT)
     wanted = [name for name, pattern in _METRICS.items() if question.take(pattern)]
     wanted = wanted or (["cash_runway_years"] if limit and question.says("cash") else [])
-    if not wanted:
+    # What management says, or how it has moved, is not the screen's number.
+    if not wanted or question.says(
+        r"sa(?:ys?|id)|guid\w+|expect\w*|manage\w+|chang\w+|enter\w*|stop\w*|plan\w*|caus\w+"
+    ):
         return None
     question.take(_ABOUT) if question.says(r"cash last|years of cash") else None
     periods = take_periods(question, snapshot.as_of)
@@ -63,26 +65,17 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     if companies := question.companies():
         question.take(rf"{COMPARING}|longer|shorter|higher|lower|bigger|larger|smaller|more|less|than")
         missing = question.strangers()
-        if question.left or limit:
+        if limit or not is_clear(question):
             return None
         return _of_companies(snapshot, companies, wanted, periods[0] if periods else When(), missing)
     order = question.take(_ORDER)
     count = question.take(COUNT) if order else None
-    if question.left or not everyone or (periods and not periods[0].day):
+    if not is_clear(question) or not everyone or (periods and not periods[0].day):
         return None
     if limit and "cash_runway_years" not in wanted:
         return None
     top = count_of(order["n"] or (count[0] if count else str(_RANKED))) if order else _SHOWN
     return _of_everyone(snapshot, wanted, limit, order, top, periods[0].day if periods else None)
-
-
-@contextmanager
-def _on(snapshot: Snapshot, day: date) -> Iterator[Snapshot]:
-    if day == snapshot.as_of:
-        yield snapshot
-    else:
-        with Snapshot(snapshot.home, day, snapshot.known_at) as then:
-            yield then
 
 
 def _of_companies(
@@ -96,7 +89,7 @@ def _of_companies(
             if not day:
                 reply.warnings.append(f"the screen has no {metric.replace('_', ' ')} of {company} for {when}")
                 continue
-            with _on(snapshot, day) as then:
+            with on_day(snapshot, day) as then:
                 reply.sentences.append(_metric(then, company, metric))
                 if metric == "cash_runway_years" and when.is_latest:
                     reply.sentences += _guidance(snapshot, company)
@@ -220,7 +213,7 @@ def _of_everyone(
     if not days:
         return Reply(queries=[ran("metrics", f"{wanted[0]} of every company", [], covered=False)])
     day = on or median_low(row["day"] for row in days)
-    with _on(snapshot, day) as then:
+    with on_day(snapshot, day) as then:
         query = f"FROM gold.semper_maior_metrics WHERE {' AND '.join([*conditions, f'{wanted[0]} IS NOT NULL'])}"
         rows = then.rows(f"{query} ORDER BY {ranked} {'DESC' if order and not order['low'] else ''} NULLS LAST, ticker")
         companies = [Company(row["company_key"], row["ticker"], row["company"]) for row in rows]

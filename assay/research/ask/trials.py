@@ -1,49 +1,82 @@
-"""Questions about studies: a record's fields, the results that stand, and whether two drugs met head to head."""
+"""Questions about the registry's record of a study, and lists of studies."""
 
 import re
-from collections.abc import Iterator
 
-from assay.evidence import endpoints, gate, indications
+from assay.evidence import gate, indications
 from assay.model.locator import Locator
 from assay.model.questions import Reply
-from assay.model.sentences import Sentence, Source
-from assay.research import head_to_head
-from assay.research.ask.phrases import COMPARING, SUPERSEDED, listed, ran, stale
+from assay.model.sentences import Quantity, Sentence, Source
+from assay.research.ask.leftovers import is_clear, telling
+from assay.research.ask.phrases import COMPARING, Final, listed, ran, stale
 from assay.research.ask.question import Question
-from assay.search.words import words
 from assay.store.snapshot import Row, Snapshot
 
-# What is asked, and the lines of a study's summary that say it.
-_FIELDS = {
-    r"why(?=.*(?:stop|terminat|withdr|halt|suspend))|reason": ("Status", "Why stopped"),
-    r"primary completion(?: date)?": ("Primary completion",),
-    r"completion date|when(?=.*(?:complet|finish|end\b))": ("Primary completion", "Study completion"),
-    r"start date|when(?=.*(?:start|beg[ia]n))": ("Start",),
-    r"status|(?:still )?recruiting|ongoing": ("Status",),
-    r"(?:how many|number of) (?:patients|participants|subjects|people)|enroll?ment|sample size": ("Enrollment",),
-    r"(?:lead )?sponsor(?:s|ed|ing)?|who (?:is )?(?:runs|running|ran)": ("Lead sponsor",),
-    r"(?:what|which)(?: is the)? phase": ("Phase",),
-    r"design|randomi[sz]ed|blinded|masking|masked": ("Phase", "Allocation", "Masking"),
-    r"conditions?|indications?|diseases?": ("Conditions",),
+_PEOPLE = r"patients|participants|subjects|people|volunteers|adults|pts"
+_STOPPING = (
+    r"stop(?:ped)?|terminat(?:ed?|ion|ing)|withdr\w+|halt(?:ed|ing)?|suspen\w+|kill(?:ed)?|discontinu\w+|scrap(?:ped)?"
+    r"|cancel\w*|abandon\w*|shut(?: down)?|pull(?:ed)?(?: the plug)?|axed?|cut short|paused?|shelved?"
+    r"|(?:end|clos)(?:e|ed)? (?:early|prematurely)|end(?:ed)?(?=.*\b(?:early|prematurely))"
+)
+_STOPPED = ("Status", "Why stopped")
+_OVERVIEW = ("Title", "Lead sponsor", "Phase", *_STOPPED, "Enrollment", "Primary completion")
+# What is asked, and how the lines of a study's record that say it begin.
+_FIELDS: dict[str, tuple[str, ...]] = {
+    _STOPPING: _STOPPED,
+    r"status|(?:still |currently )(?:enroll?ing|open|running|going|active)|recruiting|ongoing|happened|became|stand": (
+        _STOPPED
+    ),
+    r"primary (?:end ?points?|outcomes?(?: measures?)?|objective)|main (?:end ?point|outcome)": ("Primary endpoint",),
+    r"secondary (?:end ?points?|outcomes?(?: measures?)?)": ("Secondary endpoint",),
+    r"primary completion": ("Primary completion",),
+    r"complet(?:ion|ed?)|finish(?:ed)?|wrap(?:ped)? up|concluded?|end date|read ?out|(?:end|done|over)(?=\W*$)": (
+        "Status",
+        "Primary completion",
+        "Study completion",
+    ),
+    r"start(?:ed)?|beg[iau]n|kick(?:ed)? off|launch(?:ed)?|initiat(?:ed?|ion)|commenced?": ("Start",),
+    rf"(?:how many|number of) (?:{_PEOPLE})|enroll?(?:ment|ed)?|recruit(?:ed|ment)?|(?:sample )?size"
+    r"|how (?:big|large)|(?-i:N)": ("Enrollment",),
+    r"(?:lead )?sponsor\w*|(?:who|which company)(?:'s| is| was)? (?:runs|running|ran|behind|conduct\w+|fund\w+|lead\w*)"
+    r"|whose": ("Lead sponsor",),
+    r"collaborators?|partners?": ("Collaborators",),
+    r"(?:phase|stage)(?![ -](?:[1-4]|i{1,3})[ab]?\b)": ("Phase",),
+    r"design(?:ed)?|randomi[sz]ed|(?:double-)?blind(?:ed|ing)?|masking|masked|open[ -]label": (
+        "Phase",
+        "Allocation",
+        "Masking",
+        "Official title",
+    ),
+    r"conditions?|indications?|diseases?|tumou?r types?": ("Conditions", "Title"),
+    r"(?:treatment )?arms|comparators?|control(?: arm| group)?|(?:placebo-)?controlled|compared (?:with|to|against)": (
+        "Arm",
+    ),
+    r"(?:(?<=which )|(?<=what ))(?:drugs?|treatments?|agents?)|interventions?": ("Title", "Intervention"),
+    r"(?:minimum |maximum )?ages?(?: range| limits?)?|how old": ("Minimum age", "Maximum age"),
+    r"results(?=.*posted)|post(?:ed)?(?: any| its)? results": ("Results first posted",),
     r"(?:official )?title": ("Title", "Official title"),
+    r"tell me about|what is(?= ¦+\W*$)|summar\w+|overview|describe|testing|studying|evaluating|about(?=\W*$)": _OVERVIEW,
 }
-_OF_A_STUDY = (
-    r"(?:clinical )?(?:trials?|stud(?:y|ies|ied))|registry|clinicaltrials\.gov"
-    r"|record|current|latest|phase (?:[1-4]|i{1,3})"
+OF_A_STUDY = (
+    r"(?:clinical )?(?:trials?|stud(?:y|ies|ied))|regist(?:ry|ered)|clinicaltrials\.gov|ct\.gov"
+    r"|record|current|latest|phase[ -](?:[1-4]|i{1,3})[ab]?|combination|combo|posted"
 )
-_OF_FIELDS = (
-    r"who|when|enroll(?:ed|ing)?|start(?:ed)?|beg[ia]n|completed?|finish(?:ed)?"
-    r"|end|stop(?:ped)?|terminated?|withdrawn?|halt(?:ed)?"
-    r"|suspended|early|expected|estimated|planned|target|actual|date|test(?:s|ed)?"
+_OF_FIELDS = rf"when|why|if so|rationale|stated|early|prematurely|estimated|target(?:ed)?|sign\w* up|{_PEOPLE}|or not"
+# These count some of a study's participants, and not its enrolment.
+_SOME = (
+    rf"(?:{_PEOPLE})\b(?: (?:were|have|had))? (?:{_STOPPING})|(?:{_PEOPLE})\b.*\b(?:complete[d]?|finish(?:ed)?"
+    r"|receiv\w+|got|given|treated|achiev\w+|experienc\w+|suffer\w*|me[e]?t|reach\w*|remain\w*|arms?|groups?)"
 )
-_OF_RESULTS = (
-    r"median|rates?|results?|data|achieved?|seen|observed|latest|updated|most recent"
-    r"|patients|arms?|show(?:ed)?|stack up|fare|perform|score|change"
-)
+_ENDED = ("TERMINATED", "WITHDRAWN", "SUSPENDED")
+_STATUSES = {
+    _STOPPING: _ENDED,
+    r"recruiting|enroll?ing": ("RECRUITING", "ENROLLING_BY_INVITATION"),
+    r"ongoing|active|running|underway": ("RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING"),
+    r"completed|finished": ("COMPLETED",),
+}
 _SHOWN = 6
 
 
-def _take_trials(snapshot: Snapshot, question: Question) -> list[Row]:
+def take_trials(snapshot: Snapshot, question: Question) -> list[Row]:
     """An acronym can be a word, so it counts only as it is registered or beside the word "trial"."""
     said = question.rest.lower()
     rows = snapshot.rows(
@@ -70,24 +103,45 @@ def _take_trials(snapshot: Snapshot, question: Question) -> list[Row]:
     return found
 
 
-def _described(snapshot: Snapshot, question: Question) -> list[Row]:
-    """The studies that have the sponsor, the drugs and the other words of a question, if at most two have."""
+def _matching(snapshot: Snapshot, question: Question) -> tuple[list[Row], int]:
+    """The studies that have the sponsor, drugs, phase and other words of a question, and how many such marks it has."""
     sponsors = [company.key for company in question.companies()]
-    drugs = [key for drug in question.drugs(snapshot) for key in drug.keys]
-    phase = re.search(r"(?i)phase ([1-4])", question.text)
+    drugs = question.drugs(snapshot)
+    phase = re.search(r"(?i)phase[ -]([1-4]|i{1,3})[ab]?\b", question.text)
     rows = snapshot.rows(
-        """FROM gold.dim_trial WHERE (len($1) = 0 OR list_contains($1, company_key)) AND nct_id IN (
-               SELECT nct_id FROM gold.trial_arms GROUP BY 1 HAVING list_has_all(list(drug_key), $2::VARCHAR[]))""",
-        [sponsors, drugs],
+        """SELECT trial.*, coalesce(given, []) AS given FROM gold.dim_trial AS trial
+           LEFT JOIN (SELECT nct_id, list(drug_key) AS given FROM gold.trial_arms GROUP BY 1) USING (nct_id)
+           WHERE len($1) = 0 OR list_contains($1, company_key) ORDER BY start_date DESC, nct_id""",
+        [sponsors],
     )
-    rows = [row for row in rows if question.is_explained_by(f"{row['title']} {row['official_title']} {row['sponsor']}")]
-    rows = [row for row in rows if row["why_stopped"] or not question.says("why|reason")]
-    rows = [row for row in rows if not phase or phase[1] in (row["phase"] or "")]
-    # One drug alone does not tell the store's study of it from those that the store lacks.
-    return rows if not rows[2:] and drugs and (drugs[1:] or question.left) else []
+    rows = [row for row in rows if all(drug.keys & set(row["given"]) for drug in drugs)]
+    number = phase and (phase[1] if phase[1].isdigit() else str(len(phase[1])))
+    rows = [row for row in rows if not number or number in (row["phase"] or "")]
+    said = len(telling(question))
+    marks = len(drugs) + len(sponsors) + bool(phase) + min(said, 2)
+    return [row for row in rows if not telling(question, _subject(question, row))], marks if drugs else marks - 1
 
 
-def _called(trial: Row) -> str:
+def _subject(question: Question, trial: Row) -> str:
+    """A study's own words, and the question's for the same diseases."""
+    titles = f"{trial['title']} {trial['official_title']}"
+    diseases, rest = indications.split(question.rest)
+    is_its = diseases and set(diseases) <= set(indications.split(titles)[0])
+    theirs = set(indications.plain(question.rest).split()) - set(rest.split()) if is_its else ()
+    return " ".join([titles, trial["sponsor"] or "", *theirs])
+
+
+def is_about(snapshot: Snapshot, question: Question, trials: list[Row], *, verbs: bool = False) -> bool:
+    """Whether the words that are left only name the studies' own sponsors, drugs and subjects."""
+    arms = snapshot.rows("SELECT drug_key FROM gold.trial_arms WHERE nct_id IN ?", [[t["nct_id"] for t in trials]])
+    known = " ".join(_subject(question, trial) for trial in trials)
+    keys = {trial["company_key"] for trial in trials}
+    are_sponsors = all(each.key in keys or str(each).split()[0] in known for each in question.companies())
+    are_given = all(drug.keys & {arm["drug_key"] for arm in arms} for drug in question.drugs(snapshot))
+    return are_sponsors and are_given and is_clear(question, known, verbs=verbs)
+
+
+def called(trial: Row) -> str:
     return (
         f"{trial['nct_id']} ({trial['acronym']})"
         if trial["acronym"] and not re.search(r"\b\d", trial["acronym"])
@@ -96,128 +150,77 @@ def _called(trial: Row) -> str:
 
 
 def record(snapshot: Snapshot, question: Question) -> Reply | None:
-    fields = list(dict.fromkeys(field for pattern, each in _FIELDS.items() if question.take(pattern) for field in each))
-    if not fields:
+    trials = take_trials(snapshot, question)
+    if not (trials or question.says("trial|study")) or question.says(_SOME):
         return None
-    trials = _take_trials(snapshot, question)
-    question.take(rf"{_OF_A_STUDY}|{_OF_FIELDS}|{COMPARING}")
-    if trials and question.left and not _describe(snapshot, question, trials):
+    asked = question.asks(_FIELDS)
+    asks_why = question.says("why|reasons?|rationale|what (?:killed|caused|led)")
+    if not asked or (asks_why and _STOPPED not in asked):
         return None
-    if not trials and not (question.says("trial|study") and (trials := _described(snapshot, question))):
+    fields = list(dict.fromkeys(field for each in asked for field in each))
+    fields += ["Study completion"] * (fields == list(_STOPPED) and question.says("when"))
+    question.take(rf"{OF_A_STUDY}|{_OF_FIELDS}|{COMPARING}")
+    is_named = bool(trials)
+    if not is_named:
+        trials, marks = _matching(snapshot, question)
+        trials = [row for row in trials if row["why_stopped"] or not asks_why]
+        # One drug alone does not tell the store's study of it from those that the store lacks.
+        if not trials or trials[2:] or marks + asks_why < 2:
+            return None
+    elif not is_about(snapshot, question, trials, verbs=not question.says("how many")):
         return None
-    reply = Reply()
+    # The registry knows whether a study was stopped.
+    reply = Final() if asks_why and not any(trial["status"] in _ENDED for trial in trials) else Reply()
     for trial in trials:
-        document, page = gate.read(snapshot, Locator.parse(trial["locator"]))
-        lines = [line for field in fields for line in page.text.splitlines() if line.startswith(f"{field}: ")]
         # A status alone is no answer to why a study stopped.
-        lines = lines if "Why stopped" not in fields or "\nWhy stopped: " in page.text else []
-        reply.queries.append(ran("trials", f"{', '.join(fields)} of {trial['nct_id']}", lines))
-        if lines:
-            text = f"The registry's record of {_called(trial)} has {listed(f'“{line}”' for line in lines)}."
-            sources = tuple(Source(locator=trial["locator"], quote=line) for line in lines)
-            reply.sentences.append(Sentence(text=text, sources=sources))
+        told = _told(snapshot, trial, fields) if trial["why_stopped"] or not asks_why else []
+        reply.queries.append(ran("trials", f"{', '.join(fields)} of {trial['nct_id']}", told))
+        reply.sentences += told
+        if asks_why and not told:
+            reply.warnings.append(f"the registry has {trial['nct_id']} as {trial['status']}, with no reason to stop")
         if trial["status"] not in ("COMPLETED", "TERMINATED", "WITHDRAWN"):
-            reply.warnings += stale(f"the record of {trial['nct_id']}", document["published_at"], snapshot.as_of)
+            posted = gate.read(snapshot, Locator.parse(trial["locator"]))[0]["published_at"]
+            reply.warnings += stale(f"the record of {trial['nct_id']}", posted, snapshot.as_of)
     return reply
 
 
-def _describe(snapshot: Snapshot, question: Question, trials: list[Row]) -> bool:
-    """Whether the words that are left only name the studies' own sponsors, drugs and subjects."""
-    arms = snapshot.rows("SELECT drug_key FROM gold.trial_arms WHERE nct_id IN ?", [[t["nct_id"] for t in trials]])
-    are_sponsors = {company.key for company in question.companies()} <= {trial["company_key"] for trial in trials}
-    are_given = all(drug.keys <= {arm["drug_key"] for arm in arms} for drug in question.drugs(snapshot))
-    titles = " ".join(f"{trial['title']} {trial['sponsor']}" for trial in trials)
-    return are_sponsors and are_given and question.is_explained_by(titles)
+def _told(snapshot: Snapshot, trial: Row, fields: list[str]) -> list[Sentence]:
+    pages = {trial["locator"]: gate.read(snapshot, Locator.parse(trial["locator"]))[1].text}
+    design = """SELECT doc_id || '#p' || page_no AS locator, text FROM gold.pages WHERE doc_id = ?
+                AND printed_page IN ('Arms and interventions', 'Endpoints', 'Eligibility') ORDER BY page_no"""
+    if not set(fields) <= set(_OVERVIEW):
+        pages |= {row["locator"]: row["text"] for row in snapshot.rows(design, [trial["doc_id"]])}
+    sources = []
+    for field in fields:
+        # An endpoint is only whole with its time frame, which follows it.
+        timed = r"(?:(?:\n(?!\w+ endpoint: ).*)*?\n(Time frame: .*))?" * field.endswith("endpoint")
+        pattern = rf"(?m)^({field}(?: \([\w ]+\))?: .*){timed}"
+        found = [(locator, match) for locator, text in pages.items() for match in re.finditer(pattern, text)]
+        sources += [Source(locator=at, quote=line) for at, match in found[:_SHOWN] for line in match.groups() if line]
+    if not sources:
+        return []
+    text = f"The registry's record of {called(trial)} has {listed(f'“{each.quote}”' for each in sources)}."
+    return [Sentence(text=text, sources=tuple(sources))]
 
 
-def results(snapshot: Snapshot, question: Question) -> Reply | None:
-    """From the comparison table, which holds only results that stand."""
-    if not (named := endpoints.mentions(question.rest)):
+def listing(snapshot: Snapshot, question: Question) -> Reply | None:
+    """The studies of a drug or a sponsor."""
+    if not question.says(r"(?:which|what|list|how many|any|name|show)\b.{0,60}\b(?:trials|studies)"):
         return None
-    question.spend((mention.start, mention.stop) for mention in named)
-    ratio = question.take("hazard ratio|hr")
-    trials, drugs = _take_trials(snapshot, question), question.drugs(snapshot)
-    question.take(rf"{_OF_A_STUDY}|{_OF_RESULTS}|{COMPARING}")
-    diseases, rest = indications.split(" ".join(question.left))
-    if not (trials or drugs):
+    statuses = {status for each in question.asks(_STATUSES) for status in each}
+    question.take(rf"{OF_A_STUDY}|sponsor\w*|why|early")
+    if question.says(r"(?:trials|studies) (?:show\w*|found|find)|results?|plan\w*|will"):
         return None
-    rows = snapshot.rows(
-        """FROM gold.comparison WHERE estimate IS NOT NULL AND endpoint IN $1
-               AND (len($2) = 0 OR list_contains($2, nct_id)) AND (len($3) = 0 OR list_contains($3, drug_key))
-           ORDER BY is_primary DESC, nct_id, endpoint, arm, cohort""",
-        [[m.name for m in named], [t["nct_id"] for t in trials], [key for drug in drugs for key in drug.keys]],
-    )
-    rows = [row for row in rows if set(diseases) <= set((row["indication"] or "").split("; "))]
-    rows = [row for row in rows if set(words(rest)) <= set(words(f"{row['indication']} {row['quote']}"))]
-    if rest.strip() and not rows:
+    rows, marks = _matching(snapshot, question)
+    rows = [row for row in rows if not statuses or row["status"] in statuses]
+    if marks < 0 or not rows:
         return None
-    diseases += rest.split()
-    rows = [row for row in rows if not ratio or row["statistic"] == "hazard ratio"]
-    # A drug's result in one small study is not its result: a label or a paper may have the one that is meant.
-    if not trials and not all(
-        any(row["drug_key"] in drug.keys for row in rows) for drug in drugs if diseases or drugs[1:]
-    ):
-        rows = []
-    elif not (trials or diseases or drugs[1:]):
-        return None
-    if drugs[1:]:
-        # A trial that has both drugs says more than any pair of trials.
-        given = {
-            each: {row["drug_key"] for row in rows if row["nct_id"] == each} for each in {r["nct_id"] for r in rows}
-        }
-        rows = [row for row in rows if all(drug.keys & given[row["nct_id"]] for drug in drugs)] or rows
-    shown = list({row["evidence_id"]: row for row in rows}.values())
-    what = listed([*(trial["nct_id"] for trial in trials), *(drug.name for drug in drugs)])
-    reply = Reply(queries=[ran("comparison", f"{listed(m.name for m in named)} of {what}", shown)])
-    reply.sentences = [*map(_result, shown[:_SHOWN]), *_superseded(snapshot, shown[:_SHOWN])]
-    if len({row["nct_id"] for row in shown}) > 1:
-        reply.warnings.append("these are separate trials, and `assay compare` says what keeps them apart")
-    reply.warnings += [f"these are {_SHOWN} of {len(shown)} results. `assay compare` has them all"] * bool(
-        shown[_SHOWN:]
-    )
-    return reply
-
-
-def _result(row: Row) -> Sentence:
-    cut = f", data cut {row['data_cut']}" if row["data_cut"] else ""
-    lead = f"{row['endpoint']} in {_called(row)}, by the {row['source_kind']}{cut}:"
-    sentence = Sentence.quoting(row["locator"], row["quote"], lead)
-    return sentence.model_copy(update={"dates": (row["data_cut"],) if row["data_cut"] else ()})
-
-
-def _superseded(snapshot: Snapshot, rows: list[Row]) -> Iterator[Sentence]:
-    earlier = snapshot.rows(
-        "FROM gold.evidence WHERE list_contains(?::VARCHAR[], superseded_by) ORDER BY published_on DESC LIMIT 2",
-        [[row["evidence_id"] for row in rows]],
-    )
-    return (
-        Sentence.quoting(row["locator"], row["quote"], f"An earlier {row['source_kind']} had", SUPERSEDED)
-        for row in earlier
-    )
-
-
-def compared(snapshot: Snapshot, question: Question) -> Reply | None:
-    if not question.take(
-        r"head[ -]to[ -]head|directly compar\w+|compar\w+ directly|(?:trials?|stud(?:y|ies)) (?:that )?compar\w+"
-    ):
-        return None
-    drugs = question.drugs(snapshot)
-    question.take(rf"{_OF_A_STUDY}|{COMPARING}|ever|tested|run|exists?|randomi[sz]ed|directly")
-    if len(drugs) != 2 or question.left:
-        return None
-    found = head_to_head.head_to_head(snapshot, *(head_to_head.Drug(*drug) for drug in drugs))
-    both = listed(drug.name for drug in drugs)
-    query = ran(
-        "head-to-head",
-        f"arms of {both}, among {found['trials_searched']:,} trials",
-        found["trials"],
-        covered=found["status"] != "not_covered",
-    )
-    reply = Reply(queries=[query], warnings=[found["reason"]] if found["reason"] else [])
-    for trial in found["trials"][:_SHOWN]:
-        text = (
-            f"{_called(trial)} sets {both} against each other ({trial['reason']}), in the "
-            f"arms {listed(f'''“{arm['arm']}”''' for arm in trial['arms'])}."
-        )
-        reply.sentences.append(Sentence(text=text, sources=(Source(locator=trial["locator"]),)))
+    reply = Reply(queries=[ran("trials", "studies with that drug, sponsor, phase and status", rows)])
+    count = Quantity.counted("studies", (row["nct_id"] for row in rows))
+    text = f"The store has the registry's record of {count} such {'studies' if rows[1:] else 'study'}."
+    sources = tuple(Source(locator=row["locator"]) for row in rows[:_SHOWN])
+    reply.sentences = [Sentence(text=text, quantities=(count,), sources=sources)]
+    reply.sentences += (each for row in rows[:_SHOWN] for each in _told(snapshot, row, ["Title", *_STOPPED]))
+    reply.warnings.append("the registry may have studies that the store lacks")
+    reply.warnings += [f"these are the {_SHOWN} that started last"] * bool(rows[_SHOWN:])
     return reply

@@ -1,16 +1,9 @@
-"""Rows of the pipeline, the calendar and the exposure, as sentences and quantities."""
+"""Rows of the pipeline and the exposure, as sentences and quantities."""
 
-import re
-from collections.abc import Iterator
-
-from assay.evidence.gate import read
-from assay.evidence.mentions import days_in
-from assay.model.locator import Locator
 from assay.model.sentences import Quantity, Sentence, Source
-from assay.store.snapshot import Row, Snapshot
+from assay.store.snapshot import Row
 
 _STAGES = {"phase_1": "phase 1", "phase_2": "phase 2", "phase_3": "phase 3", "filing": "FDA review"}
-_EVENTS = {"pdufa": "FDA goal date", "adcom": "Advisory committee", "readout": "Readout"}
 
 
 def cited(source: Source) -> Sentence:
@@ -49,30 +42,3 @@ def program(row: Row) -> Sentence:
         sources=tuple(Source(locator=place["locator"], quote=place["quote"]) for place in (row, *setbacks)),
         quantities=(chance,),
     )
-
-
-def catalyst(row: Row) -> Sentence:
-    event = f"Trial {row['nct_id']}" if row["basis"] == "registry" else _EVENTS.get(row["event_type"], "Event")
-    label = f"{event}, {row['drug']}" if row["drug"] else event
-    if row["quote"]:
-        return Sentence.quoting(row["locator"], row["quote"].lstrip("●•▪ "), label=label)
-    day = row["expected_date"]
-    return Sentence(text=f"Expected by {day}.", sources=(Source(locator=row["locator"]),), dates=(day,), label=label)
-
-
-def exposure(row: Row, snapshot: Snapshot) -> Iterator[Sentence]:
-    brand = row["brand"]
-    if row["revenue"]:
-        revenue = Quantity.summed("revenue", row["revenue"], row["unit"], row["revenue_terms"])
-        whose = f"The line that includes {brand}" if row["shared_line"] else brand
-        text = f"{whose} sold {revenue} from {row['period_start']} to {row['period_end']}."
-        yield Sentence(text=text, quantities=(revenue,))
-    if (day := row["loe_date"]) and row["locator"]:
-        basis = re.sub(r" (?:RE)?\d{5,}\S*", "", row["loe_basis"].partition(";")[0].rpartition(": ")[2])
-        text = f"{brand} {'loses' if day >= snapshot.as_of else 'lost'} exclusivity on {day} ({basis})."
-        places = [row["locator"]]
-        if (last := row["patent_expiry"]) and last > day:
-            rows = {place: read(snapshot, Locator.parse(place))[1].text for place in row["locators"].split()}
-            if patent := [place for place in rows if (last.year, last.month, last.day) in days_in(rows[place])][:1]:
-                text, places = f"{text} Other patents run to {last}.", places + patent
-        yield Sentence(text=text, sources=tuple(Source(locator=place) for place in places), dates=(day,))
