@@ -28,12 +28,13 @@ from fixtures import (
 from reports import article, pubmed, study
 
 from assay.model.errors import AssayError
-from assay.model.questions import Reply
+from assay.model.questions import Query, Reply
 from assay.research import ask as asking
 from assay.research.ask.periods import Calendar, When, take_periods
 from assay.research.ask.question import Question
 from assay.store.snapshot import Snapshot
 
+NO_PAGE = Query(route="search", query="", status="not_found")
 TODAY = date(2026, 1, 5)
 YEAR, BEFORE = "2024-01-01/2024-12-31", "2023-01-01/2023-12-31"
 
@@ -100,7 +101,7 @@ def snapshot(store):
 def tables(monkeypatch, snapshot):
     """Asks the tables alone: pages have nothing to say."""
     monkeypatch.setattr(asking, "Searcher", lambda snapshot: None)
-    monkeypatch.setattr(asking.passages, "reply", lambda *_, **__: Reply())
+    monkeypatch.setattr(asking.passages, "reply", lambda *_, **__: Reply(queries=[NO_PAGE]))
     return lambda question, on=snapshot: asking.ask(on, question, lexical=True)
 
 
@@ -164,6 +165,22 @@ def test_a_fiscal_year_need_not_be_the_calendars():
         ("How much did Medicare spend on Zorvexa?", "$1.0M"),
         ("When is the next readout for zorvatinib?", "2026-06"),
         ("Has Bolt restated its financials?", "$90.0M"),
+        ("Did Bolt restate any prior-period revenue?", "$90.0M"),
+        ("How fast did Zorvexa grow in 2024?", "or 50%"),
+        ("Remind me, how much did Acme rake in from Zorvexa in 2024?", "$300.0M"),
+        ("How much did Acme earn in 2024?", "net loss came to $50.0M"),
+        ("What would Quill owe Harbor if it walked away?", "$20.0M"),
+        ("Summarize the Harbor-Quill deal", "$12.50 a share"),
+        ("How many subjects did they end up signing up for NCT09000002?", "Enrollment: 300"),
+        ("Tell me about ZENITH", "Lead sponsor: "),
+        ("What is the primary endpoint of NCT09000001?", "Objective response rate"),
+        ("What did NCT09000001 show?", "41%"),
+        ("Which trials test zorvatinib?", "NCT09000001"),
+        ("Has anyone run zorvatinib against docetaxel?", "against each other"),
+        ("Who else is working on VEGFR?", "elvatinib"),
+        ("When can generics of Zorvexa enter the market?", "2030-01-09"),
+        ("How did Medicare's bill for Zorvexa change?", "a change of -50%"),
+        ("Is any smart money in Bolt?", "1,000 shares"),
     ],
 )
 def test_answers(tables, question, words):
@@ -189,10 +206,36 @@ def test_answers(tables, question, words):
         "What is Acme paying per share for Quill?",
         "What is the reverse termination fee in the Quill deal?",
         "Why was the ZENITH trial terminated?",
+        "How many patients relapsed in ZENITH?",
+        "How many patients completed ZENITH?",
+        "How many patients did ZENITH enroll in Japan?",
+        "What fee would Harbor pay if it walked away from Quill?",
+        "What price did Harbor originally offer for Quill?",
+        "When does Zorvexa lose exclusivity in Europe?",
+        "When does the Zorvexa patent lawsuit end?",
+        "Who is challenging Zorvexa's patents?",
+        "How much revenue did Acme defer in 2024?",
+        "How much cash did Bolt squander?",
+        "How much did Acme spend on Zorvexa in 2024?",
+        "Did Bolt restate its inventory?",
+        "Did Bolt restate anything in 2019?",
     ],
 )
 def test_no_table_answers_another_question(tables, question):
     assert said(tables(question)) == ""
+
+
+def test_a_verb_that_was_passed_over_is_named(tables):
+    answer = tables("How much is Harbor shelling out per share for Quill?")
+    assert "$12.50 a share" in said(answer)
+    assert answer.warnings == ("the tables answered without reading “shelling”",)
+
+
+@pytest.mark.parametrize("question", ["Why was ZENITH halted?", "Which questions did Acme dodge on its last call?"])
+def test_pages_do_not_answer_what_only_a_table_can_tell(tables, question):
+    answer = tables(question)
+    assert (answer.answered, "search" in {query.route for query in answer.queries}) == (False, False)
+    assert answer.warnings
 
 
 def test_a_restated_value_gives_both_and_only_once_it_is_known(tables, store):

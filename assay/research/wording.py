@@ -41,7 +41,7 @@ def catalyst(row: Row) -> Sentence:
         # What follows the basis of a loss of exclusivity comes from other rows than the one that is cited.
         text = f"{re.split('[;.] (?!its)', row['description'])[0]} ({row['date_words']})."
         return Sentence(text=text, sources=(page,), dates=days, claim_class=row["claim_class"])
-    lead = f"{row['description']}, as stated on {row['published_at']}:"
+    lead = f"{row['description']} (stated on {row['published_at']}):"
     said = Sentence.quoting(row["locator"], row["quote"].lstrip("●•▪ "), lead)
     return said.model_copy(update={"sources": (*said.sources, page), "dates": days, "claim_class": row["claim_class"]})
 

@@ -82,6 +82,9 @@ def answer(snapshot: Snapshot, found: list[Series], plan: Plan) -> Reply:
     if plan.changes and len(plan.periods) > 1:
         # One end of a change is no answer.
         rows = [row for row in rows if row[1:]]
+    if plan.changes and plan.compares and len(calendars) == 1 and sum(map(bool, rows)) < min(2, len(found)):
+        # Nor is one of two lines that are to be set against each other.
+        rows = []
     reply.sentences = list(_sentences([row for row in rows if row], plan, reply.warnings))
     if len(found) == 1 and rows and rows[0] and all(when.is_latest for when in plan.periods):
         # A call or a release may be later than the last report that was tagged.
@@ -177,7 +180,7 @@ def _sentence(text: str, values: Sequence[Value], *more: Quantity, label: str | 
 def _stated(value: Value) -> Sentence:
     loss, how = value.is_loss, value.point.how
     subject = value.subject(as_loss=loss)
-    verb = "came to" if value.point.period.months else "stood at"
+    verb = "came to" if value.point.period.months else "was" if value.point.at_least else "stood at"
     restated = ", as restated" * bool(value.point.earlier)
     return _sentence(
         f"{subject} {verb} {value.amount(as_loss=loss)} {value.when}{restated}{', ' * bool(how)}{how}.", [value]

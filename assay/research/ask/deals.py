@@ -17,11 +17,13 @@ _PRICE = ("cash_per_share", "exchange_ratio", "has_election", "cvr_max_per_share
 _ALL = (*_PRICE, "termination_fee", "structure", "signed_on")
 _TERMS: dict[str, tuple[str, ...]] = {
     r"(?:termination|break-?[ ]?up|break|walk-?[ ]?away|kill|exit) (?:fee|payment|penalty)s?"
-    r"|if\b.*?\b(?:walk\w*(?: away)?|back\w* out|terminat\w+|f[ae]ll\w* (?:through|apart)|br[eo]a?k\w*|collaps\w+"
-    r"|(?:better|superior|higher|rival|competing) (?:offer|bid|proposal))": ("termination_fee",),
+    r"|if\b.*?\b(?:walk\w*(?: away)?|back\w* out|terminat\w+|f[ae]ll\w* (?:through|apart)|br[eo]a?k\w*|collaps\w+)"
+    r"|(?:if\b.*?|accept\w* an? )(?:better|superior|higher|rival|competing) (?:offer|bid|proposal)": (
+        "termination_fee",
+    ),
     r"cvrs?|contingent value rights?|earn-?outs?": ("cvr_max_per_share", "has_cvr"),
     r"exchange ratio": ("exchange_ratio",),
-    r"ma[ec](?: clause| out)?|material adverse (?:effect|change)(?: clause)?": ("has_mae",),
+    r"ma[ec](?: clause| condition| out)?|material adverse (?:effect|change)(?: clause| condition)?": ("has_mae",),
     r"structured?|tender offer or|or (?:a |via )?tender offer|(?:one|two)-step": ("structure",),
     r"all[ -]cash|cash or stock|stock or cash": ("cash_per_share", "exchange_ratio", "has_stock"),
     r"(?:when|(?:what )?date)(?=.*\b(?:sign|agree\b|agreed|enter|str[iu]ck|dated))": ("signed_on",),
@@ -34,6 +36,7 @@ _DEALING = (
     r"acquir(?:e[ds]?|ing)|acquisition|buy(?:ing|out)?|bought|purchased?|take-?(?:over|out)|merger|deal|tender"
     r"|offer(?:ed|ing)?|bid(?:ding)?|transaction"
 )
+_ASKS_PRICE = r"(?:how much|what)\b.*\b(?:pa(?:y|id|ying)|offer\w*|bid\w*|get|got|receive|cost|worth)"
 _OF_A_DEAL = r"agreement|pa(?:y|id|ying|yable|yout)|between|cash|(?:share|stock)?holders|max(?:imum)?|shares?|stock"
 _AMOUNTS = {
     "cash_per_share": "the price is {} a share in cash",
@@ -59,8 +62,8 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     buyers = [name for name in {deal["acquirer"] for deal in deals if deal["acquirer"]} if _take_party(question, name)]
     asked = question.asks(_TERMS)
     wanted = [term for terms in asked for term in terms]
-    is_about_a_deal = question.take(_DEALING) or buyers or set(wanted) - {*_PRICE, "structure"}
-    asks_price = question.says(r"(?:how much|what)\b.*\b(?:pa(?:y|id|ying)|offer\w*|bid\w*|get|got|receive|cost|worth)")
+    is_about_a_deal = question.take(_DEALING) or buyers or any(terms is not _PRICE for terms in asked)
+    asks_price = question.says(_ASKS_PRICE)
     wanted = wanted or list(_PRICE if asks_price else _ALL)
     years = {when.year for when in take_periods(question, snapshot.as_of)}
     # A buyer may go by its ticker, or by part of its name. Any other company is in another deal.
@@ -81,6 +84,7 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
         return None
     # No table has the worth of a whole deal.
     reply = Partial() if "cash_per_share" in wanted and not question.says("share|apiece|who") else Reply()
+    by_name = {term for terms in asked if terms not in (_PRICE, _ALL) for term in terms}
     for target in sorted(targets):
         own = [deal for deal in deals if deal["target"] == target]
         # The latest document that states a term decides it, since an amendment can raise the price.
@@ -90,11 +94,7 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
             [[deal["doc_id"] for deal in own], wanted],
         )
         # That a price has no such part goes without saying.
-        rows = [
-            row
-            for row in rows
-            if row["holds"] is not False or "cash_per_share" not in wanted or question.says("cvrs?|stock|contingent")
-        ]
+        rows = [row for row in rows if row["holds"] is not False or row["term"] in by_name]
         reply.queries.append(ran("deals", f"{', '.join(wanted)} of the deal for {target}", rows))
         reply.sentences += _told(own[0], rows)
         reply.warnings += [] if rows else [f"no such term was read from the documents of the deal for {target}"]
@@ -106,7 +106,7 @@ def _take_party(question: Question, name: str) -> bool:
     first, *others = re.findall(r"\w+", name)
     rest = "".join(rf"(?:\W+{re.escape(word)}\b)?" for word in others)
     return bool(
-        question.take(re.escape(first) + (rest if len(first) > 4 or not others else rf"(?=\W+{others[0]}){rest}"))
+        question.take(re.escape(first) + (rest if len(first) > 4 or not others else rf"(?=\W+{others[0]}\b){rest}"))
     )
 
 

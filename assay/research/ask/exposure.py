@@ -9,7 +9,7 @@ from assay.model.sentences import Quantity, Sentence, Source
 from assay.research import wording
 from assay.research.ask.leftovers import is_clear
 from assay.research.ask.periods import take_periods
-from assay.research.ask.phrases import COMPARING, Partial, listed, ran
+from assay.research.ask.phrases import COMPARING, WHAT_PRICE, Partial, listed, ran
 from assay.research.ask.question import Drug, Question
 from assay.search.shelf import Company
 from assay.store.snapshot import Row, Snapshot
@@ -18,18 +18,19 @@ _COPIES = r"generics?|biosimilars?|cop(?:y|ies|ycats?)|andas?"
 _EXPOSURES = {
     r"negotiat\w+|price[ -]setting|(?:selected|picked|chosen)(?=.*\b(?:medicare|ira|cms)\b)": "negotiation",
     r"spen[dt](?:ing|s)?|outlays?|expenditures?|bill|costs?|pa(?:y|id|yments)": "spending",
-    rf"(?:{_COPIES})(?=.*\bapprov)|approved (?:{_COPIES})|(?:(?<=any )|(?<=many )|(?<=there a ))(?:{_COPIES})": "copies",
+    rf"(?:{_COPIES})(?=.*\bapprov)|approved (?:{_COPIES})"
+    rf"|(?:(?<=any )|(?<=many )|(?<=there a ))(?:{_COPIES})": "copies",
     rf"exclusivity|loe|off[ -]patent|(?:patent )?cliffs?|monopoly|{_COPIES}": "exclusivity",
-    r"patents?(?:[ -]protect\w+| life| term| cover\w*| estate| runway)?|ip(?: protection)?": "patents",
+    r"patents?(?:[ -]protect\w+| life| term| cover\w*| estate| runway)?|(?:ip )?protect(?:ed|ion)|ip": "patents",
     r"approv(?:ed|al|e)|green-?l(?:it|ight(?:ed)?)|cleared": "approval",
 }
 _OF_EXPOSURE = (
     r"when|expir\w+|laps\w+|los(?:e|es|s|t|ing)|end(?:s|ed)?|selected|subject|eligible|medicare|ira|cms|fda|first|clock"
     r"|(?-i:US)|u\.s\.?|united states|orange[ -]book|listed|protect\w+|market|entry|competition|launch\w*|versions?"
     r"|composition(?:[ -]of[ -]matter)?|(?:drug )?substance|compound|core|basic|inflation reduction act|earliest"
-    r"|drugs|brands|medicines|products|(?:initial|original)(?:ly)?(?= ¦)"
+    r"|drugs|brands|medicines|products|(?:initial|original)(?:ly)?(?= ¦)|until|before(?= ¦)"
 )
-_WHEN = r"when|how (?:long|soon|much)|years?|dates?|expir\w+|until|through|loe|cliffs?|los(?:e|es|t|ing)|off|still"
+_WHEN = r"when|how (?:long|soon|much|far)|years?|dates?|expir\w+|until|through|loe|cliffs?|los(?:e|es|t|ing)|off|still"
 _GROWING = r"gr[eo]w\w*|chang\w+|(?:in|de)creas\w+|r[io]se|f[ae]ll|trend\w*"
 _SHOWN = 5
 _NEGOTIATION = {
@@ -54,12 +55,14 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     years = [when.year for when in take_periods(question, snapshot.as_of) if when.year]
     companies, drugs = question.companies(), question.drugs(snapshot)
     growing = "spending" in wanted and bool(question.take(_GROWING))
-    question.take("prices?|pricing|kicks? in|appl(?:y|ies)|effect|round|cycle") if "negotiation" in wanted else None
+    question.take(
+        "prices?|pricing|kicks? in|appl(?:y|ies)|effect|round|cycle|at risk"
+    ) if "negotiation" in wanted else None
     question.take(rf"{_OF_EXPOSURE}|{COMPARING}")
     keys = {company.key for company in companies}
     brands = {drug.name: _brands(snapshot, drug, keys) for drug in drugs}
     bases = " ".join(row["loe_basis"] or "" for rows in brands.values() for row in rows)
-    if not is_clear(question, bases, verbs=question.says("when|how long|what year")):
+    if not is_clear(question, bases, verbs=question.says("when|how long|what year") or wanted == ["negotiation"]):
         return None
     if not drugs:
         if not companies or not set(wanted) <= {"exclusivity", "patents", "negotiation"}:
@@ -76,6 +79,8 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
         for row, topic in product(rows, wanted):
             if topic == "spending":
                 sentences += _spending(row, part["part"].lower() if part else "bd", years, growing=growing)
+            elif topic == "negotiation" and not row["locators"]:
+                sentences += _at_risk(snapshot, row)
             elif topic != "exclusivity":
                 sentences += _protection(row, topic)
             elif "not counted" not in (row["loe_basis"] or ""):
@@ -93,7 +98,10 @@ def _wanted(question: Question, *, is_medicare: bool) -> list[str]:
     if "copies" in wanted:
         return ["copies"]
     # The tables have dates, and neither a negotiated price nor what a patent claims.
-    asks_price = question.says(r"how much|what(?:'s| is| was| will)?(?: [\w'&]+){0,4} price(?! negotiation)")
+    asks_price = question.says(f"how much|{WHAT_PRICE}")
+    # A vaccine protects too.
+    if wanted == ["patents"] and not question.says(r"patent\w*|ip|orange book|(?:is|be|remain|stay)\b.*\bprotected"):
+        return []
     is_dated = question.says("when|date|year" if wanted == ["approval"] else _WHEN)
     fits = {"negotiation": not asks_price, "spending": True}
     return wanted if all(fits.get(topic, is_dated) for topic in wanted) else []
@@ -123,6 +131,12 @@ def _brands(snapshot: Snapshot, drug: Drug, company_keys: set[str]) -> list[Row]
         if not company_keys or row["company_key"] in company_keys:
             brands.setdefault(row["brand"], row)
     return list(brands.values())[:3]
+
+
+def _at_risk(snapshot: Snapshot, brand: Row) -> list[Sentence]:
+    """A brand that the FDA's lists lack has no row to cite, but the finding on its selection cites its sales."""
+    query = "FROM gold.findings WHERE kind = 'revenue_at_risk' AND lower(drug) = lower(?) ORDER BY published_at DESC"
+    return list(map(wording.finding, snapshot.rows(query, [brand["brand"]])[:1]))
 
 
 def _protection(row: Row, topic: str) -> Iterator[Sentence]:

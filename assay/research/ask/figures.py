@@ -6,6 +6,7 @@ from dataclasses import replace
 from assay.model.questions import Reply
 from assay.research.ask import labelled, lines, series
 from assay.research.ask.arithmetic import Plan, answer
+from assay.research.ask.leftovers import pass_over_verb
 from assay.research.ask.lines import Formula, Line
 from assay.research.ask.periods import Calendar, When, take_periods
 from assay.research.ask.phrases import COMPARING, COUNT, count_of
@@ -17,14 +18,18 @@ from assay.store.snapshot import Row, Snapshot
 _REPORTING = (
     r"total(?:ed|led|s)?|generated?|generating|record(?:ed)?|post(?:ed)?"
     r"|book(?:ed)?|recogni[sz]ed?|spen[dt]|incur(?:red)?"
-    r"|h[oe]ld|carry|carried|(?:bring|brought|take|took|come|came) in"
+    r"|h[oe]ld|carry(?:ing)?|carried|(?:bring|brought|take|took|come|came) in|sit(?:s|ting)?|sat|looks? like"
+    r"|finish(?:ed)?|exit(?:ed)?|left|overall|whole|entire|alone|(?:on (?:its|the) )books|in the bank|per(?= the)|cover"
     r"|ma[dk]e|earn(?:ed)?|pa(?:y|id)|stand|stood|big|large"
     r"|(?:on (?:its|the) )?balance sheet|income statement|balance"
     r"|(?<!non-)gaap|in [mb]illions|consolidated|outstanding|money"
 )
 _CHANGING = (
     r"gr[oe]w(?:th|n|ing)?(?: rate)?|chang(?:ed?|es)|(?:in|de)creased?|declined?|f[ae]ll|r[io]se|drop(?:ped)?|shr[ia]nk"
-    r"|(?:go|went) (?:up|down)|up or down|widen(?:ed)?|narrow(?:ed)?|trend(?:ed)?|move[d]?"
+    r"|plung\w+|plummet\w*|tumbl\w+|slump\w*|collaps\w+|ero[ds]\w+|slid(?:e)?|soar\w*|surg(?:e|ed)|jump(?:ed)?"
+    r"|climb(?:ed)?"
+    r"|(?:cut|trim|reduce|boost)(?= ¦)|(?<=how )(?:far|quickly|sharply)|(?:go|went) (?:up|down)|up or down"
+    r"|widen(?:ed)?|narrow(?:ed)?|trend(?:ed)?|move[d]?"
 )
 _YEAR_AGO = (
     r"y/?o/?y|year[ -]o(?:ver|n)[ -]year"
@@ -40,8 +45,13 @@ _BEST = (
 )
 _RESERVES = r"gross[ -]to[ -]net|gtn|rebates?|charge-?backs?|(?:sales|product) (?:returns|allowances|discounts)|returns"
 # These ask for a cause, a method or a use, in words that are otherwise small.
-_NOT_A_NUMBER = r"what ma[dk]es?|(?:on|from|for)\W*$"
-_HOW = r"how (?!much|many|big|large|fast|high)"
+_NOT_A_NUMBER = r"what ma[dk]es?|(?:on|from|for)\W*$|where\b(?!.*\b(?:stand|end|finish|come in|land))"
+# A product's name with one of these and no line asks for its sales.
+_OF_SALES = (
+    r"how (?:much|big|large|fast|quickly)|sell|sold|gr[eo]w\w*|shr[ia]nk|did\b.*\b(?:do|perform|fare)|run[ -]rate"
+    r"|^(?!.*\b(?:wh\w+|how|is|was|did|does|has|any)\b).*\d"
+)
+_HOW = r"how (?!much|many|big|large|fast|high|deep)"
 _LONGEST_LABEL, _LEADERS = 10, 3
 
 
@@ -64,9 +74,13 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
         if (found := read(snapshot, asked, companies, own)) and not asked.left:
             if re.search(rf"(?i)\b{_HOW}", question.text) and not (own.changes or own.compares or own.periods):
                 return None
+            # Nearly any verb would turn a balance into a flow, as "scrap" does inventory.
+            if asked.passed_over and any(each.is_balance for each in found):
+                return None
             own.periods = _spanned(asked, own)
             # A filer may print a usual name over an unusual concept, which a later reading finds.
             replies.append(answer(snapshot, found, own))
+            question.passed_over = asked.passed_over
             if any(each.points for each in found):
                 return replies[-1]
     return next(iter(replies), None)
@@ -111,14 +125,22 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
     said = {match.start(): line for line in lines.LINES if (match := question.take(line.pattern))}
     if question.says("burn\\w*|generated?|used?|consumed?|provided?") and len(said) > 1:
         said = {start: line for start, line in said.items() if line is not lines.CASH or question.says("and")}
-    selling = r"sell|sold|(?:bring|brought) in|generated?" if question.says("how much") else "(?<=how )big"
-    if is_implied := not said and not profit and question.take(selling):
+    selling = question.says(r"how much|what did\b.*\b(?:of|in sales)") and question.take(
+        r"sell|sold|(?:bring|brought) in|generated?"
+    )
+    earning = question.says("(?:how much|what) did") and question.says("earn|make")
+    # With no line named, sales are meant only of a product or a segment.
+    is_implied = not (said or profit or selling)
+    if not (said or profit) and (selling or earning or question.says(_OF_SALES)):
         said[0] = lines.REVENUE
+    if is_implied and question.says(r"spen[dt]|pa(?:y|id)|incur\w*|h[oe]ld|carry"):
+        return []
     wanted = [said[start] for start in sorted(said)]
     # To lose revenue is not to make a loss.
     if not (wanted or profit) or (wanted[1:] and question.says("los[et]")):
         return []
     _take_arithmetic(question, plan)
+    question.take("where")
     parts: list[Series] = []
     if profit or (lines.REVENUE in wanted and question.left):
         rows = labelled.segment_lines(snapshot, companies, "profit" if profit else "revenue")
@@ -128,7 +150,8 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
         if parts:
             question.take(
                 r"net|segments?|business|division|franchise|unit|products?|drug"
-                r"|vaccines?|account(?:ed)?|c[oa]me|represent(?:ed)?|up"
+                r"|vaccines?|account(?:ed)?|c[oa]me|represent(?:ed)?|up|contribut\w+|perform(?:ed)?|fared?|terms"
+                r"|run[ -]rate"
             )
             companies = companies or list(dict.fromkeys(part.company for part in parts))
     if not parts and regions != [None]:
@@ -141,14 +164,13 @@ def _named_lines(snapshot: Snapshot, question: Question, companies: list[Company
         ]
         question.take("c[oa]me")
     plan.missing = question.strangers()
+    if is_implied and earning and not parts:
+        wanted, is_implied = [lines.NET_INCOME], False
+    if question.says(r"how much\b.*\bfrom" if is_implied else "how much|what did"):
+        pass_over_verb(question)
     if not companies and not question.left and len(wanted) == 1 and regions == [None] and not (share or ratio):
         return _leaders(snapshot, question, wanted[0], plan)
-    if (
-        question.left
-        or not companies
-        or (profit and not parts)
-        or (is_implied and is_implied[0] == "big" and not parts)
-    ):
+    if question.left or not companies or (profit and not parts) or (is_implied and not parts):
         return []
     plan.missing += [f"this line of {each}" for each in companies if parts and each not in {p.company for p in parts}]
     if parts and not profit and wanted != [lines.REVENUE]:

@@ -10,7 +10,7 @@ from assay.research import wording
 from assay.research.ask.leftovers import is_clear, telling
 from assay.research.ask.passages.lexicon import lexicon
 from assay.research.ask.periods import SLACK, When, span_of, take_periods
-from assay.research.ask.phrases import COMPARING, Final, Partial, listed, of_company, ran, stale
+from assay.research.ask.phrases import COMPARING, WHAT_PRICE, Final, Partial, listed, of_company, ran, stale
 from assay.research.ask.question import Drug, Question
 from assay.research.findings import weighed
 from assay.search.shelf import Company
@@ -34,22 +34,26 @@ class Topic(NamedTuple):
 _ADDING = r"new(?:ly)?|add(?:ed|s|itions?)?|introduc\w+|first time|appear\w*"
 _REMOVING = r"remov\w+|drop(?:ped|s)?|delet\w+|disappear\w*|no longer|t(?:ake|ook|aken) out"
 _NEWS = (
-    rf"chang\w+|{_ADDING}|{_REMOVING}|differ\w*|updat\w+|revis\w+|reword\w*|rewr\w+|shift\w*|evolv\w+|edit\w*|drift\w*"
+    rf"chang\w+|{_ADDING}|{_REMOVING}|differ\w*|updat\w+|revis\w+|reword\w*|rewr\w+|shift\w*|evolv\w+|edit\w*"
+    r"|drift\w*"
 )
-_ODD = r"unusual|odd|worr\w+|concern(?:s|ed|ing)?|suspicious|red flags?|flag(?:s|ged)?|signs?|anomal\w+|off|st(?:an|oo)ds? out"
+_ODD = r"unusual|odd|worr\w+|concern\w*|suspicious|red flags?|flag(?:s|ged)?|signs?|anomal\w+|st(?:an|oo)ds? out"
 _OUTGROWING = (
     rf"out(?:gr[eo]w|pac|strip|r[au]n)\w*|faster|slower|ahead of|pil\w+|buil[dt]\w*|balloon\w*|swell\w*|bloat\w*|lag\w*"
-    rf"|relative to|keep\w* (?:pace|up)|in line|diverg\w+|stretch\w*|gr[eo]w\w*|ris\w+|rose|jump\w*|spik\w+|trend\w*|{_ODD}"
+    r"|relative to|keep\w* (?:pace|up)|in line|diverg\w+|stretch\w*|gr[eo]w\w*|ris\w+|rose|jump\w*|spik\w+"
+    rf"|trend\w*|{_ODD}"
 )
 _RESERVES = r"gross[ -]to[ -]net|gtn|(?:sales|revenue|product) (?:deductions?|allowances?|reserves?)"
-_ACCOUNTS = r"(?=rebate|charge-?back|returns?\b)"
+_ACCOUNTS = r"(?=rebate|charge-?back|returns\b)"
+_RISKS = r"risk[ -]factors?|item 1a|(?<=new )risks?|risks?(?=.*\b(?:add|drop|remov|chang))"
 _SAYING = r"answer|say|comment|give|disclose|discuss|provide|address|share|quantify|talk|guide|get into"
 _TALKING = r"talk\w*|mention\w*|discuss\w*|saying|bring\w* up"
 # The first that fits decides, so the narrower come first.
 _TOPICS = (
     Topic(
         "deflection",
-        r"dodg\w+|deflect\w*|evad\w+|evasive\w*|duck\w*|side-?step\w*|punt\w*|stonewall\w*|non-?answers?|unanswered|cagey"
+        r"dodg\w+|deflect\w*|evad\w+|evasive\w*|duck\w*|side-?step\w*|punt\w*|stonewall\w*|non-?answers?|unanswered"
+        r"|cagey"
         rf"|(?:declin\w+|refus\w+|fail\w*|unwilling) to (?:{_SAYING})|avoid\w* (?:answering|questions?)|skirt\w*"
         rf"|(?:not|wouldn't|won't|didn't|couldn't) (?:{_SAYING})|straight answer",
         is_final=True,
@@ -73,9 +77,8 @@ _TOPICS = (
         rf"{_NEWS}|extend\w*|shorten\w*|cut|mov\w+",
         "(?i)runway",
     ),
-    Topic(
-        "drift", r"risk[ -]factors?|risks?|item 1a", rf"{_NEWS}|hypothetical", r"^[^“]*[Rr]isk factor", is_final=True
-    ),
+    Topic("drift", r"hypothetical(?:ly)?", r"risks?(?: factors?)?|facts?|real\w*|materiali\w+", "^Was hypothetical"),
+    Topic("drift", _RISKS, _NEWS, r"^[^“]*[Rr]isk factor", is_final=True),
     Topic("drift", r"md&a|management's discussion(?: and analysis)?", _NEWS, r"\(MD&A\)", is_final=True),
     Topic("drift", r"wording|language|disclosures?", _NEWS),
     Topic(
@@ -83,7 +86,7 @@ _TOPICS = (
         r"slip\w*|delay\w*|postpon\w+|push\w* (?:back|out)|timelines?(?=.*\b(?:mov|chang|shift))",
         summary=r"^Date moved|(?i:completion)",
     ),
-    Topic("noncurrent_inventory", r"(?:non-?current|long-term) inventor(?:y|ies)"),
+    Topic("noncurrent_inventory", r"inventor(?:y|ies)", r"non-?current|long-term"),
     Topic("inventory_outgrows_sales noncurrent_inventory", r"inventor(?:y|ies)(?: build-?up| levels?)?", _OUTGROWING),
     Topic("receivables_outgrows_sales", r"(?:accounts )?receivables?|a/r|collections", _OUTGROWING),
     Topic("receivables_outgrows_sales", r"dsos?|days sales outstanding"),
@@ -97,12 +100,15 @@ _TOPICS = (
     Topic("reserves", rf"{_RESERVES}|{_ACCOUNTS}", rf"{_OUTGROWING}|{_NEWS}|rate|percent\w*|mov\w+|happen\w*"),
     Topic(
         "segments",
-        r"segments?|(?:product|reporting|revenue) (?:lines?|categor\w+|revenue)|(?=recast|renam|reclassif)",
-        r"recast\w*|renam\w+|reclassif\w+|reorgani\w+|realign\w*|restructur\w+|regroup\w*|split|br[eo]a?ke?n? out"
+        r"segments?|(?:product|reporting|revenue) (?:lines?|categor\w+|revenue)"
+        r"|(?=recast|renam|reclassif|br[eo]a?ke? out of)",
+        r"recast\w*|renam\w+|reclassif\w+|reorgani\w+|realign\w*|restructur\w+|regroup\w*|(?:split|br[eo]a?ke?n?) out"
         r"|chang\w+(?=.*(?:report|segments))|(?<=reporting )chang\w+",
     ),
     Topic("restatement segment_restated segment_left", r"restat\w+|revis\w+(?=.*\b(?:prior|previous|earlier))"),
-    Topic("subsequent_event", r"subsequent[ -]events?|after the (?:quarter|period|year)(?:[ -]end(?:ed)?| closed)?"),
+    Topic(
+        "subsequent_event", r"subsequent[ -]events?|after (?:the )?(?:quarter|period|year)(?:[ -]end(?:ed)?| closed)?"
+    ),
     Topic("danger_zone_entry", r"danger[ -]zone", r"enter\w*|f[ae]ll\w* into|entry", is_final=True),
     Topic("danger_zone_exit", r"danger[ -]zone", r"le(?:ave|ft)|exit\w*|out of", is_final=True),
     Topic("tier_change", r"(?:ownership )?tiers?", rf"{_NEWS}|mov\w+|upgrad\w+|downgrad\w+", is_final=True),
@@ -114,47 +120,59 @@ _TOPICS = (
         summary="^[^“]*(?:IRA|Medicare|Part D)",
     ),
     Topic("policy", r"(?:drug[ -]pricing |pricing )?policy(?: risks?)?", r"expos\w+|risks?"),
+    Topic("amount_moved", r"accru(?:als?|ed)|reserves?", r"chang\w+|mov\w+|r[io]se|f[ae]ll|(?:in|de)creas\w+"),
     Topic("footnotes", r"footnotes?|notes to the \w+(?: statements)?", rf"{_NEWS}|{_ODD}|buried|hidden|mov\w+"),
     Topic(
         "",
         r"red flags?|warning signs?|findings|needles|anything (?:unusual|odd|worrying|concerning|suspicious)"
         r"|(?:worry|worried|concerned) about|st(?:an|oo)ds? out",
     ),
-    Topic("", r"what(?:'s| has| is| have)? (?:changed|new|different|happened)|any(?:thing)? (?:new|changes)"),
+    Topic("", r"what(?:'s| has| is| have)? (?:changed|new|different)|any(?:thing)? (?:new|changes)"),
 )
 _OF_FINDINGS = (
-    r"recent\w*|financials?|statements|questions?|analysts?|earnings|calls?|sections?|language|wording|accounting|topics?"
-    r"|sales|revenues?|reserves?|accruals?|provisions?|expos\w+|execs|q&a|when|prior(?:[ -](?:period|year)s?)?|subjects?"
-    r"|previous(?:ly)?|earlier|versions?|guidance(?= *\W*$)|medicare|at risk|say|said|says|companies|biotechs|last year's"
+    r"recent\w*|financials?|statements|questions?|analysts?|earnings|calls?|sections?|language|wording|accounting"
+    r"|topics?"
+    r"|sales|revenues?|reserves?|accruals?|provisions?|expos\w+|execs|q&a|when|prior(?:[ -](?:period|year)s?)?"
+    r"|subjects?"
+    r"|previous(?:ly)?|earlier|versions?|guidance(?= *\W*$)|medicare|at risk|say|said|says|companies|biotechs"
+    r"|last year's"
 )
 # Every company has these, and `assay screen` tells where it stands.
 _ROUTINE = ("new_document", "danger_zone_entry", "danger_zone_exit", "tier_change")
+# Of these, each report's finding outdates the one before.
+_TRENDS = ("inventory", "receivables", "noncurrent", "working_capital", "runway", "danger_zone", "tier", "label")
 _SHOWN, _RECENT_DAYS = 5, 183
 
 
 def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     fitting = (each for each in _TOPICS if _has(question, each.names) and _has(question, each.needs))
-    if not (topic := next(fitting, None)) or question.says("why"):
+    if not (topic := next(fitting, None)) or question.says(f"why|{WHAT_PRICE}"):
         return None
     question.take(topic.names)
     question.take(topic.needs) if topic.needs else None
     since, periods = question.take("since"), take_periods(question, snapshot.as_of)
     companies, drugs = question.companies(), question.drugs(snapshot)
-    if not (companies or drugs or (topic.kinds and question.says("(?:which|what) (?:companies|biotechs)"))):
-        return None
     question.take(rf"{_OF_FINDINGS}|{COMPARING}")
+    left = [word[0] for word in telling(question)]
+    # A speaker's name tells the company.
+    is_of_any = question.says("(?:which|what) (?:companies|biotechs)") or (topic.kinds == "deflection" and left)
+    if not (companies or drugs or is_of_any) or (left and not topic.kinds):
+        return None
     rows = [row for row in _findings(snapshot, companies, drugs) if _is_of(row, topic)]
     if topic.kinds == "drift" and question.says(_ADDING) != question.says(_REMOVING):
         rows = [row for row in rows if (row["kind"] == "removed") == question.says(_REMOVING)]
     rows = _within(rows, [when for when in periods if not when.is_latest], is_open=bool(since))
-    left = [word[0] for word in telling(question)]
     rows = [row for row in rows if all(_speaks_of(row, word) for word in left)]
+    if question.says("10-?k|annual report"):
+        rows = [row for row in rows if not (row["fiscal_period"] or "").startswith("Q")]
     if rows and all(when.is_latest for when in periods):
         newest = max(row["published_at"] for row in rows)
         if question.says("latest|last|most recent|newest"):
             rows = [row for row in rows if row["published_at"] == newest]
         elif not topic.kinds and question.says(_NEWS):
             rows = [row for row in rows if (newest - row["published_at"]).days <= _RECENT_DAYS]
+    if topic.kinds.startswith(_TRENDS) and not periods:
+        rows.sort(key=lambda row: row["published_at"], reverse=True)
     made = _told(snapshot, rows, companies, drugs, " ".join([topic.kinds or "every detector", *left]), bool(periods))
     if topic.is_final and not left:
         return Final(made.sentences, queries=made.queries, warnings=made.warnings)
@@ -168,10 +186,10 @@ def by_words(snapshot: Snapshot, question: Question) -> Reply | None:
     periods = [when for when in take_periods(question, snapshot.as_of) if not when.is_latest]
     companies, drugs = question.companies(), question.drugs(snapshot)
     left = [word[0] for word in telling(question)]
-    if not (companies or drugs) or not left[1:]:
+    if not (companies or drugs) or sum(map(str.islower, left)) < 2 or question.says(WHAT_PRICE):
         return None
     rows = [row for row in _findings(snapshot, companies, drugs) if row["kind"] not in (*_ROUTINE, "deflection")]
-    rows = [row for row in rows if all(_speaks_of(row | {"quote": None, "before_quote": None}, each) for each in left)]
+    rows = [row for row in rows if set(words(" ".join(left))) <= set(words(row["summary"]))]
     rows = _within(rows, periods, is_open=False)[:2]
     return _told(snapshot, rows, companies, drugs, " ".join(left), bool(periods)) if rows else None
 
@@ -249,7 +267,8 @@ def _told(
     made = Reply()
     for name, own in groups.items():
         # Two reports often bring the same finding.
-        shown = list({row["summary"]: row for row in own}.values())[: max(2, _SHOWN // len(groups))]
+        first = {(row["ticker"], row["summary"]): row for row in reversed(own)}
+        shown = [row for row in own if first[row["ticker"], row["summary"]] is row][: max(2, _SHOWN // len(groups))]
         made.queries.append(ran("findings", f"{sought} on {name}", own))
         made.sentences += (each for row in shown for each in _finding(row))
         if not shown:
@@ -265,9 +284,11 @@ def _told(
 def _finding(row: Row) -> list[Sentence]:
     said = of_company(" ".join(filter(None, [row["ticker"], str(row["published_at"])])), wording.finding(row))
     told = [said.model_copy(update={"dates": (*said.dates, row["published_at"])})]
-    # The summary of a change to a label says only where it is.
+    # These summaries say where the words are, and not what they are.
     if row["kind"] == "label_change" and row["quote"]:
-        told.append(Sentence.quoting(row["locator"], row["quote"], "It now says"))
+        told.append(Sentence.quoting(row["locator"], row["quote"], "It then said"))
+    if row["kind"] == "deflection":
+        told.append(Sentence.quoting(row["locator"], row["quote"], "The answer was"))
     return told
 
 

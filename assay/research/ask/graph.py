@@ -20,7 +20,9 @@ _OF_DRUGS = (
     r"drugs?|programs?|candidates?|assets?|products?|agents?|molecules?|therap(?:y|ies)|antibod(?:y|ies)|mabs?"
     r"|inhibitors?|blockers?|landscape|space"
 )
-_OF_EDGES = r"who|companies|players|sponsors|others?|molecular|protein|receptor|antigen|pathway|clinic(?:al)?|besides"
+_OF_EDGES = (
+    r"who|whose|companies|players|sponsors|others?|molecular|protein|receptor|antigen|pathway|clinic(?:al)?|besides"
+)
 _CLASSES = ["acts_on", "has_mechanism"]
 _SHOWN = 12
 
@@ -37,7 +39,12 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
         return None
     if drugs and wanted[:1] == ["rivals"]:
         return _rivals(snapshot, drugs)
-    if targets and not drugs and (asks_who or asks_what) and question.says("who|which|what|list|name|any"):
+    if (
+        targets
+        and (not drugs or question.says("other|else|besides"))
+        and (asks_who or asks_what)
+        and question.says("who|which|what|list|name|any")
+    ):
         found = _edges(snapshot, "subject_kind = 'drug' AND object_name IN $1 AND predicate IN $2", [targets, _CLASSES])
         rows = _with_owners(snapshot, list({row["subject_id"]: row for row in found}.values()))
         if companies:

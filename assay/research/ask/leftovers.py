@@ -23,6 +23,16 @@ _BEFORE_A_NOUN = re.compile(
     r"(?i)(?:\b(?:an?|the|its|their|any|each|of|for|in|on|at|by|with|from|about|over|against|among|than|and|or|per"
     r"|what|which|many|much)|'s?) $"
 )
+_VERB = re.compile(
+    r"(?:\b(?:did|does|has) ¦+ (?![a-z]+s\b)|\b(?:was|is) ¦+ (?=[a-z]+ing\b))(?P<verb>[a-z]+)"
+    r"(?: (?:in|into|up|out)\b)?(?= (?:in|into|on|from|for|during|at|of|with|to)\b| ¦|\W*$)"
+)
+_OF_FINANCE = re.compile(
+    r"rais|defer|writ|wrot|expect|guid|forecast|project|estimat|anticipat|plan|target|budget|promis|commit|need|aim|hop"
+    r"|sav|ow[ei]|borrow|lend|repa|reserv|impair|los|forg|restrict|pledg|return|distribut|revers|capitali|reclass|accru"
+    r"|exclud|attribut|allocat|charg|cost|pric|sa[iy]|us[ei]|add|acquir|buy|set|miss|beat|shift|shar|split|licens|fund"
+    r"|donat|giv|gav|hedg|adjust|reimburs|refund|divest|transfer|offset|cut|invest|reduc|ship|treat|receiv|expens|tak"
+)
 _MOST_PASSED_OVER = 2
 _PLAIN = FILLER | frozenset(_SMALL.split())
 
@@ -54,6 +64,14 @@ def is_clear(question: Question, known: str = "", *, verbs: bool = False) -> boo
         return False
     question.passed_over = tuple(word[0] for word in left)
     return True
+
+
+def pass_over_verb(question: Question) -> None:
+    """Take the unknown verb of "did Acme rake in". One that a filing would use too may change which figure is meant."""
+    verb = _VERB.search(question.rest)
+    if verb and verb["verb"] not in _PLAIN and not _OF_FINANCE.match(verb["verb"]):
+        question.spend([(verb.start("verb"), verb.end())])
+        question.passed_over += (verb["verb"],)
 
 
 def _is_name(question: Question, word: re.Match[str]) -> bool:

@@ -38,7 +38,7 @@ REVENUE = Line(
 )
 LIQUIDITY = Line(
     "liquidity (cash and marketable securities, short- and long-term)",
-    rf"liquidity|{_CASH},? (?:and|&|plus) (?:marketable |investment )?(?:securities|investments)",
+    rf"liquidity|war chest|{_CASH},? (?:and|&|plus) (?:marketable |investment )?(?:securities|investments)",
     "liquidity",
 )
 CASH = Line("cash and cash equivalents", rf"{_CASH}(?: (?:balance|position|pile|on hand))?", "cash")
@@ -46,14 +46,14 @@ _OPERATING_FLOW = Line(
     "operating cash flow",
     rf"operating cash ?flows?|ocf|{_FLOW}operat(?:ions|ing activities)|operations (?:consume|use|generate|provide)d?"
     rf"|(?:used?|generated?) (?:in|from) (?:its )?operat(?:ions|ing activities)"
-    rf"|(?:operating )?(?:cash )?burn(?:ed|t)?(?: through)?",
+    r"|(?:operating )?(?:cash )?burn(?:ed|t)?(?: through)?(?: (?:from|in|on) (?:its )?operations)?",
     "operating_cash_flow",
     negative="cash used in operations",
 )
-_NET_INCOME = Line(
+NET_INCOME = Line(
     "net income",
     r"net (?:income|earnings|profit|loss(?:es)?)(?: ?(?:\(loss\)|or loss))?"
-    r"|bottom[ -]line|profit(?:able)?|earnings|(?:money )?los[et]",
+    r"|bottom[ -]line|profit(?:able|s)?|earnings|loss(?:es)?|(?:money )?los[et]|(?:deep )?in the (?:red|black)",
     "net_income",
     negative="net loss",
 )
@@ -95,16 +95,20 @@ LINES: tuple[Line | Formula, ...] = (
         "net margin",
         "(?:net profit|net|profit) margin",
         "income / sales",
-        {"income": _NET_INCOME, "sales": REVENUE},
+        {"income": NET_INCOME, "sales": REVENUE},
         "%",
     ),
     Formula("gross profit", "gross profit", "sales - cost", {"sales": REVENUE, "cost": _COST_OF_SALES}),
     Formula("free cash flow", "free cash ?flow|fcf", "flow - capex", {"flow": _OPERATING_FLOW, "capex": _CAPEX}),
     Formula("current ratio", "current ratio", "assets / liabilities", _CURRENT, ""),
     Formula("working capital", "working capital", "assets - liabilities", _CURRENT),
-    Line("basic EPS", rf"basic {_PER_SHARE}", concepts="EarningsPerShareBasic EarningsPerShareBasicAndDiluted"),
     Line(
-        "diluted EPS", rf"(?:diluted )?{_PER_SHARE}", concepts="EarningsPerShareDiluted EarningsPerShareBasicAndDiluted"
+        "basic EPS", rf"basic (?:gaap )?{_PER_SHARE}", concepts="EarningsPerShareBasic EarningsPerShareBasicAndDiluted"
+    ),
+    Line(
+        "diluted EPS",
+        rf"(?:diluted )?(?:(?<!non-)gaap )?{_PER_SHARE}",
+        concepts="EarningsPerShareDiluted EarningsPerShareBasicAndDiluted",
     ),
     Line(
         "dividend per share",
@@ -119,13 +123,18 @@ LINES: tuple[Line | Formula, ...] = (
     Line(
         "spending on share repurchases",
         r"(?:(?:share|stock) )?(?:buybacks?|repurchases)"
-        r"|(?:repurchasing|buying back) (?:its )?(?:own )?(?:shares|stock)",
+        r"|(?:repurchasing|buying back) (?:its )?(?:own )?(?:shares|stock)"
+        r"|(?<=much )stock(?=.*(?:buy back|repurchase))|buy back|repurchase",
         concepts="PaymentsForRepurchaseOfCommonStock",
     ),
-    Line("R&D expense", rf"(?:r ?& ?d|research (?:and|&) development){_COSTS}", "research_and_development"),
+    Line(
+        "R&D expense",
+        rf"(?:r ?& ?d|research (?:and|&) development|(?<=on )research|research(?= (?:spend|expens|cost))){_COSTS}",
+        "research_and_development",
+    ),
     Line(
         "SG&A expense",
-        rf"(?:sg ?& ?a|sga|selling,? (?:general|marketing),? (?:and|&) administrative){_COSTS}",
+        rf"(?:sg ?& ?a|sga|selling,? (?:(?:general|marketing),? )?(?:and|&) admin(?:istrative)?){_COSTS}",
         concepts="SellingGeneralAndAdministrativeExpense",
         printed="selling, general and administrative expenses",
     ),
@@ -134,7 +143,7 @@ LINES: tuple[Line | Formula, ...] = (
     ),
     Line(
         "stock-based compensation",
-        rf"(?:stock|share)[ -]based comp(?:ensation)?{_COSTS}|sbc",
+        rf"(?:stock|share|equity)(?:[ -]based)? comp(?:ensation)?{_COSTS}|sbc",
         concepts="ShareBasedCompensation AllocatedShareBasedCompensationExpense",
     ),
     Line(
@@ -203,6 +212,6 @@ LINES: tuple[Line | Formula, ...] = (
     ),
     LIQUIDITY,
     CASH,
-    _NET_INCOME,
+    NET_INCOME,
     REVENUE,
 )

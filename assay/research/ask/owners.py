@@ -9,9 +9,10 @@ from assay.model.questions import Reply
 from assay.model.sentences import Quantity, Sentence
 from assay.research.ask.leftovers import is_clear
 from assay.research.ask.periods import months_before, span_of, take_periods
-from assay.research.ask.phrases import COUNT, called, count_of, listed, on_day, ran, stale
+from assay.research.ask.phrases import COUNT, Final, called, count_of, listed, on_day, ran, stale
 from assay.research.ask.question import Question
 from assay.search.shelf import Company
+from assay.signals.findings.screen import TIERS
 from assay.store.snapshot import Row, Snapshot
 
 _SHOWN = 8
@@ -44,7 +45,11 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     if not ((managers and (is_plain or companies)) or (specialists and companies and is_plain)):
         return None
     question.take(_OF_HOLDING)
-    if periods[2:] or question.says("percent\\w*") or not is_clear(question, verbs=bool(managers and holding)):
+    if (
+        periods[2:]
+        or question.says(r"percent\w*|pa(?:y|id)|cost|price")
+        or not is_clear(question, verbs=bool(managers and holding))
+    ):
         return None
     ends = sorted(span_of(when)[1] for when in periods)
     rows = _held(snapshot, managers, companies, ends[-1] if ends else None)
@@ -52,7 +57,9 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
         holders = Counter(row["company_key"] for row in rows)
         rows = [row for row in rows if holders[row["company_key"]] == len(managers)]
         rows.sort(key=lambda row: list(holders).index(row["company_key"]))
-    reply = Reply(queries=[ran("owners", f"13F positions: {listed([*managers, *map(str, companies)])}", rows)])
+    reply = (Final if managers else Reply)(
+        queries=[ran("owners", f"13F positions: {listed([*managers, *map(str, companies)])}", rows)]
+    )
     for company in companies:
         if not (own := [row for row in rows if row["company_key"] == company.key]):
             reply.warnings.append(f"no such 13F position in {company} is in the store")
@@ -89,7 +96,7 @@ def _holders(snapshot: Snapshot, company: Company, rows: list[Row], *, with_tier
     text = f"{count} of the specialists that the store follows held {called(company)}: {listed(count.members or ())}."
     tiers = "SELECT ownership_tier FROM gold.semper_maior_metrics WHERE company_key = ? AND ownership_tier NOT NULL"
     for row in snapshot.rows(tiers, [company.key]) if with_tier else ():
-        text += f" Its ownership tier is {row['ownership_tier']}."
+        text += f" Its ownership tier is {TIERS[row['ownership_tier']]}."
     return Sentence(text=text, quantities=(count, *map(_shares, rows)))
 
 

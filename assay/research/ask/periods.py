@@ -147,6 +147,7 @@ def take_periods(question: Question, today: date) -> list[When]:
         titled = [start for start in found if re.fullmatch("¦+ ", question.rest[start : form.start()])]
         if titled and len(found) > 1:
             del found[titled[-1]]
+    question.take("first(?= full year)") if found else None
     if (
         question.take(r"annual|full[ -]year|yearly|year[ -]end") or any(form["annual"] for form in forms)
     ) and not found:

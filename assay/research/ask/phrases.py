@@ -15,6 +15,7 @@ SUPERSEDED = "Superseded"
 """The label of a sentence that gives a value which no longer stands."""
 
 COMPARING = r"compar(?:e[ds]?|ison|ing)|versus|vs|against|relative|between|each|respective(?:ly)?|or"
+WHAT_PRICE = r"what(?:'s| is| was| will)?(?! year| date)(?: [\w'&]+){0,4} (?:price(?! negotiation)|discount)"
 COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "nine": 9, "ten": 10, "twelve": 12}
 COUNT = rf"[1-9]\d?|{'|'.join(COUNTS)}"
 # The days within which a company's next quarterly report is due.

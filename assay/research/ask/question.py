@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, TypeVar
 
 from assay.evidence.drugs import spelling
+from assay.research.ask.passages.lexicon import lexicon
 from assay.search.router import Router
 from assay.search.shelf import Company, Shelf
 from assay.search.vocabulary import Vocabulary
+from assay.search.words import words
 from assay.store.snapshot import Snapshot
 
 Span = tuple[int, int]
@@ -141,12 +143,16 @@ def read(snapshot: Snapshot, text: str) -> Question:
     for (start, end), company in router.companies_in(text):
         # The "and" of "Pfizer and Roche" would pass for the start of "and Company".
         said = text[start:end].removesuffix(" and")
-        named |= {(start, start + len(said)): company} if is_its_name(said, company) else {}
+        # BMS-986340 is a drug.
+        if is_its_name(said, company) and not re.match(r"-\d{3}", text[end:]):
+            named[start, start + len(said)] = company
     for word in TOKEN.finditer(text):
         # A word without a capital is a name only where no surer one is, or in a list of them.
         is_free = not any(start <= word.start() < end for start, end in named)
         listed = any(re.fullmatch(_JOINS, text[end : word.start()] or text[word.end() : start]) for start, end in named)
         is_plain = word[0].islower() or (not word.start() and word[0].istitle())
+        # "Drug" and "cure" are tickers too.
+        is_plain &= words(word[0]) not in lexicon().slight | lexicon().framing
         may_be = is_free and is_plain and word[0][2:] and (listed or not named or text.islower())
         if may_be and (found := router.company(word[0].upper() if "&" in word[0] else word[0])):
             named |= {word.span(): found} if is_its_name(word[0], found) else {}

@@ -15,9 +15,12 @@ from assay.store.snapshot import Row, Snapshot
 
 _OUTCOME = (
     r"results?|show(?:ed|n)?(?! me)|efficacy|me[e]?t|hit|miss(?:ed)?|fail(?:ed)?|succe\w+|beat|outperform\w*|better"
-    r"|fared?|perform(?:ed)?|stack(?:ed)? up|turn(?:ed)? out|top-?line"
+    r"|fared?|perform(?:ed)?|stack(?:ed)? up|turn(?:ed)? out|top-?line|compare"
 )
-_OF_RESULTS = r"median|mean|score|(?:primary )?(?:end ?point|outcome)|updated|most recent|arms?|baseline|ci|reduction"
+_OF_RESULTS = (
+    r"median|mean|score|(?:primary )?(?:end ?point|outcome)|updated|most recent|arms?|baseline|ci"
+    r"|reduc\w+|improv\w+|prolong\w*|extend\w*|benefit"
+)
 _SHOWN = 6
 
 
@@ -49,19 +52,15 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
             return None
         diseases += rest.split()
     rows = [row for row in rows if not ratio or row["statistic"] == "hazard ratio"]
-    # A drug's result in one small study is not its result: a label or a paper may have the one that is meant.
-    if not studies and not all(
-        any(row["drug_key"] in drug.keys for row in rows) for drug in drugs if diseases or drugs[1:]
-    ):
-        rows = []
-    elif not (studies or diseases or drugs[1:]):
-        return None
     if drugs[1:]:
         # A trial that has both drugs says more than any pair of trials.
-        given = {
-            each: {row["drug_key"] for row in rows if row["nct_id"] == each} for each in {r["nct_id"] for r in rows}
-        }
-        rows = [row for row in rows if all(drug.keys & given[row["nct_id"]] for drug in drugs)] or rows * bool(named)
+        given = snapshot.rows("SELECT nct_id, list(drug_key) AS keys FROM gold.trial_arms GROUP BY 1")
+        both = {row["nct_id"] for row in given if all(drug.keys & set(row["keys"]) for drug in drugs)}
+        has_each = named and all(any(row["drug_key"] in drug.keys for row in rows) for drug in drugs)
+        rows = [row for row in rows if row["nct_id"] in both] or (rows if has_each else [])
+    elif not (studies or diseases):
+        # A drug's result in one small study is not its result: a label or a paper may have the one that is meant.
+        return None
     shown = list({row["evidence_id"]: row for row in rows}.values())
     what = listed([*(trial["nct_id"] for trial in studies), *(drug.name for drug in drugs)])
     reply = Reply(

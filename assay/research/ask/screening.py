@@ -20,7 +20,7 @@ _METRICS = {
     "below_cash": r"(?:trad(?:es?|ing) )?(?:below|under|for less than) (?:its |their )?(?:net )?cash"
     r"|negative enterprise value",
     "burn_to_cap_ratio": r"burn[ -]to[ -](?:market[ -])?cap(?: ratio)?",
-    "cash_runway_years": r"(?:(?:years|months) of )?(?:cash )?runway|years of cash"
+    "cash_runway_years": r"(?:(?:years|months) of )?(?:cash )?runway|(?:years|months|quarters) of cash|enough cash"
     r"|how long (?:will|can|does)(?=.*cash.*last)|run out of (?:cash|money)",
     "annual_burn": r"(?:annual(?:i[sz]ed)? )?(?:cash )?burn(?: rate|ing)?",
     "market_cap": r"market (?:cap(?:itali[sz]ation)?|value)|mcap",
@@ -55,7 +55,7 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
         r"sa(?:ys?|id)|guid\w+|expect\w*|manage\w+|chang\w+|enter\w*|stop\w*|plan\w*|caus\w+"
     ):
         return None
-    question.take(_ABOUT) if question.says(r"cash last|years of cash") else None
+    question.take(_ABOUT) if question.says(r"cash last|(?:years|months|quarters) of cash|enough cash") else None
     periods = take_periods(question, snapshot.as_of)
     question.take(_ABOUT)
     # The burn of a period is its operating cash flow, which is a reported figure.

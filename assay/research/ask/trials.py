@@ -11,7 +11,7 @@ from assay.research.ask.phrases import COMPARING, Final, listed, ran, stale
 from assay.research.ask.question import Question
 from assay.store.snapshot import Row, Snapshot
 
-_PEOPLE = r"patients|participants|subjects|people|volunteers|adults|pts"
+_PEOPLE = r"patients|participants|subjects|people|volunteers|adults|children|kids|pts"
 _STOPPING = (
     r"stop(?:ped)?|terminat(?:ed?|ion|ing)|withdr\w+|halt(?:ed|ing)?|suspen\w+|kill(?:ed)?|discontinu\w+|scrap(?:ped)?"
     r"|cancel\w*|abandon\w*|shut(?: down)?|pull(?:ed)?(?: the plug)?|axed?|cut short|paused?|shelved?"
@@ -34,9 +34,11 @@ _FIELDS: dict[str, tuple[str, ...]] = {
         "Study completion",
     ),
     r"start(?:ed)?|beg[iau]n|kick(?:ed)? off|launch(?:ed)?|initiat(?:ed?|ion)|commenced?": ("Start",),
-    rf"(?:how many|number of) (?:{_PEOPLE})|enroll?(?:ment|ed)?|recruit(?:ed|ment)?|(?:sample )?size"
+    rf"(?:how many|number of)(?= (?:\w+ ){{0,2}}(?:{_PEOPLE})\b)|enroll?(?:ment|ed)?|recruit(?:ed|ment)?"
+    r"|(?:sample )?size"
     r"|how (?:big|large)|(?-i:N)": ("Enrollment",),
-    r"(?:lead )?sponsor\w*|(?:who|which company)(?:'s| is| was)? (?:runs|running|ran|behind|conduct\w+|fund\w+|lead\w*)"
+    r"(?:who (?:is|was) the )?(?:lead )?sponsor\w*"
+    r"|(?:who|which company)(?:'s| is| was)? (?:sponsor\w+|runs|running|ran|behind|conduct\w+|fund\w+|lead\w*)"
     r"|whose": ("Lead sponsor",),
     r"collaborators?|partners?": ("Collaborators",),
     r"(?:phase|stage)(?![ -](?:[1-4]|i{1,3})[ab]?\b)": ("Phase",),
@@ -54,7 +56,8 @@ _FIELDS: dict[str, tuple[str, ...]] = {
     r"(?:minimum |maximum )?ages?(?: range| limits?)?|how old": ("Minimum age", "Maximum age"),
     r"results(?=.*posted)|post(?:ed)?(?: any| its)? results": ("Results first posted",),
     r"(?:official )?title": ("Title", "Official title"),
-    r"tell me about|what is(?= ¦+\W*$)|summar\w+|overview|describe|testing|studying|evaluating|about(?=\W*$)": _OVERVIEW,
+    r"tell me about|what is(?= ¦+\W*$)|summar\w+|overview|describe|testing|studying|evaluating"
+    r"|about(?=\W*$)": _OVERVIEW,
 }
 OF_A_STUDY = (
     r"(?:clinical )?(?:trials?|stud(?:y|ies|ied))|regist(?:ry|ered)|clinicaltrials\.gov|ct\.gov"
@@ -153,8 +156,10 @@ def record(snapshot: Snapshot, question: Question) -> Reply | None:
     trials = take_trials(snapshot, question)
     if not (trials or question.says("trial|study")) or question.says(_SOME):
         return None
-    asked = question.asks(_FIELDS)
     asks_why = question.says("why|reasons?|rationale|what (?:killed|caused|led)")
+    asked = question.asks({"end(?:ed|ing)?": _STOPPED} if asks_why else {}) + question.asks(_FIELDS)
+    # "Randomized" then says who is counted.
+    asked = [each for each in asked if "Allocation" not in each or not question.says("how many")]
     if not asked or (asks_why and _STOPPED not in asked):
         return None
     fields = list(dict.fromkeys(field for each in asked for field in each))

@@ -11,7 +11,7 @@ from assay.model.sentences import Source
 from assay.signals.findings import Detector
 from assay.signals.timelines import rows_of
 
-_TIERS = ("Peripheral", "Core", "Core+")
+TIERS = ("Peripheral", "Core", "Core+")
 _VERDICT_TERMS = ("liquidity_terms", "quarter_terms", "ttm_terms", "quote_terms", "share_terms")
 
 
@@ -89,7 +89,7 @@ def ownership(metrics: pd.DataFrame, positions: pd.DataFrame) -> Iterator[dict[s
                 "company_key": after.company_key,
                 "doc_id": are[came[0]].doc_id if came else were[went[0]].next_doc_id,
                 "kind": "tier_change",
-                "summary": f"From {_TIERS[before.ownership_tier]} to {_TIERS[after.ownership_tier]}: "
+                "summary": f"From {TIERS[before.ownership_tier]} to {TIERS[after.ownership_tier]}: "
                 f"{'; '.join(moves)}.",
                 "workings": [Source(locator=held.locator) for held in (were | are).values()],
                 "before": _holders(were),
