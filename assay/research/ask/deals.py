@@ -83,7 +83,9 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     if years - {day.year for deal in deals for day in (deal["signed_on"], deal["published_at"]) if day}:
         return None
     # No table has the worth of a whole deal.
-    reply = Partial() if "cash_per_share" in wanted and not question.says("share|apiece|who") else Reply()
+    reply = (
+        Partial(saying=r"[$€£]") if "cash_per_share" in wanted and not question.says("share|apiece|who") else Reply()
+    )
     by_name = {term for terms in asked if terms not in (_PRICE, _ALL) for term in terms}
     for target in sorted(targets):
         own = [deal for deal in deals if deal["target"] == target]

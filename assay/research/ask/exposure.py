@@ -32,6 +32,7 @@ _OF_EXPOSURE = (
 )
 _WHEN = r"when|how (?:long|soon|much|far)|years?|dates?|expir\w+|until|through|loe|cliffs?|los(?:e|es|t|ing)|off|still"
 _GROWING = r"gr[eo]w\w*|chang\w+|(?:in|de)creas\w+|r[io]se|f[ae]ll|trend\w*"
+_OWN_ESTIMATE = r"patent|exclusiv|generic|biosimilar|\bLOE\b|\|"
 _SHOWN = 5
 _NEGOTIATION = {
     "selected": "was selected for Medicare's price negotiation on {selected_on}, for a price from {price_year}",
@@ -89,7 +90,8 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
         reply.sentences += sentences
         reply.warnings += [] if sentences else [f"the FDA's and CMS's tables in the store do not say this of {name}"]
     if reply.sentences and {"exclusivity", "patents"} & set(wanted):
-        return Partial(reply.sentences, queries=reply.queries, warnings=[*reply.warnings, _LISTED_DATES])
+        warnings = [*reply.warnings, _LISTED_DATES]
+        return Partial(reply.sentences, queries=reply.queries, warnings=warnings, saying=_OWN_ESTIMATE)
     return reply
 
 

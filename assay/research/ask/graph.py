@@ -1,7 +1,10 @@
 """Questions for the graph: a drug's mechanism, its target, who makes it and what competes with it."""
 
 import re
+from collections.abc import Iterator
 
+from assay.evidence import gate
+from assay.model.locator import Locator
 from assay.model.questions import Reply
 from assay.model.sentences import Sentence, Source
 from assay.research.ask.leftovers import is_clear
@@ -24,6 +27,7 @@ _OF_EDGES = (
     r"who|whose|companies|players|sponsors|others?|molecular|protein|receptor|antigen|pathway|clinic(?:al)?|besides"
 )
 _CLASSES = ["acts_on", "has_mechanism"]
+_OF_ACTION = r"\bbind|inhibit|block|agonist|antibod|mechanism|receptor|anti-"
 _SHOWN = 12
 
 
@@ -56,9 +60,30 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
     ids_of_drugs = [f"drug:{key}" for drug in drugs for key in drug.keys]
     rows = _edges(snapshot, "predicate IN $1 AND (subject_id IN $2 OR object_id IN $2)", [wanted, ids_of_drugs])
     reply = _told(rows, f"{listed(wanted)} of {listed(drug.name for drug in drugs)}")
+    lacking = set(wanted) - {row["predicate"] for row in rows}
+    if lacking & set(_CLASSES):
+        reply.sentences[:0] = _beside_target(snapshot, drugs)
     # A class is only the outline of a mechanism, which a label describes.
-    is_whole = len({row["predicate"] for row in rows}) == len(wanted) and not question.says("how")
-    return reply if is_whole else Partial(reply.sentences, queries=reply.queries)
+    if lacking or question.says("how"):
+        return Partial(reply.sentences, queries=reply.queries, saying=_OF_ACTION)
+    return reply
+
+
+def _beside_target(snapshot: Snapshot, drugs: list[Drug]) -> Iterator[Sentence]:
+    """A target that only Assay's own lists give has no page, but a study of the drug may name it."""
+    for drug in drugs:
+        rows = snapshot.rows(
+            """SELECT object_name, nct_id, trial.locator FROM gold.triples
+               JOIN gold.trial_arms ON subject_id = 'drug:' || drug_key JOIN gold.dim_trial AS trial USING (nct_id)
+               WHERE predicate = 'acts_on' AND list_contains($1, drug_key) GROUP BY ALL ORDER BY ALL""",
+            [list(drug.keys)],
+        )
+        for row in rows:
+            text = gate.read(snapshot, Locator.parse(row["locator"]))[1].text
+            if said := re.search(rf"(?m)(?:^|(?<=\. ))[^.\n]*\b{re.escape(row['object_name'])}\b[^.\n]*", text):
+                lead = f"Assay's own list has {drug.name} acting on {row['object_name']}. {row['nct_id']} has"
+                yield Sentence.quoting(row["locator"], said[0], lead).model_copy(update={"claim_class": "background"})
+                break
 
 
 def _take_targets(snapshot: Snapshot, question: Question) -> list[str]:

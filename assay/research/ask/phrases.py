@@ -28,6 +28,8 @@ class Partial(Reply):
 
     since: date = date.min
     """Only pages that were published after this day do."""
+    saying: str = ""
+    """And only with words that fit this pattern."""
 
 
 class Final(Reply):
