@@ -166,6 +166,7 @@ def test_a_fiscal_year_need_not_be_the_calendars():
         ("When is the next readout for zorvatinib?", "2026-06"),
         ("Has Bolt restated its financials?", "$90.0M"),
         ("Did Bolt restate any prior-period revenue?", "$90.0M"),
+        ("Anything about smaller revenue at Bolt?", "restates revenue"),
         ("How fast did Zorvexa grow in 2024?", "or 50%"),
         ("Remind me, how much did Acme rake in from Zorvexa in 2024?", "$300.0M"),
         ("How much did Acme earn in 2024?", "net loss came to $50.0M"),

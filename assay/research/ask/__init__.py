@@ -113,6 +113,8 @@ def _completed(snapshot: Snapshot, tables: Partial, pages: Reply) -> Reply:
     rows = snapshot.rows("SELECT doc_id FROM gold.documents WHERE page_count > 0 AND published_at > ?", [tables.since])
     later = {row["doc_id"] for row in rows}
     added = [each for each in pages.sentences if all(Locator.parse(s.locator).doc_id in later for s in each.sources)]
+    told = {source.quote for each in tables.sentences for source in each.sources if source.quote}
+    added = [each for each in added if not told & {source.quote for source in each.sources}]
     added = [each for each in added if re.search(tables.saying, each.text, re.I)]
     return Reply(
         sentences=tables.sentences + added[:_ADDED],

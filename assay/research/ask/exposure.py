@@ -1,5 +1,6 @@
 """Questions about products: exclusivity, patents, Medicare and the date of approval."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import product
@@ -91,7 +92,9 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
         reply.warnings += [] if sentences else [f"the FDA's and CMS's tables in the store do not say this of {name}"]
     if reply.sentences and {"exclusivity", "patents"} & set(wanted):
         warnings = [*reply.warnings, _LISTED_DATES]
-        return Partial(reply.sentences, queries=reply.queries, warnings=warnings, saying=_OWN_ESTIMATE)
+        names = {row[name] for rows in brands.values() for row in rows for name in ("brand", "drug") if row[name]}
+        saying = f"^(?=.*(?:{'|'.join(map(re.escape, sorted(names)))})).*(?:{_OWN_ESTIMATE})"
+        return Partial(reply.sentences, queries=reply.queries, warnings=warnings, saying=saying)
     return reply
 
 

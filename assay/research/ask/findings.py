@@ -77,7 +77,9 @@ _TOPICS = (
         rf"{_NEWS}|extend\w*|shorten\w*|cut|mov\w+",
         "(?i)runway",
     ),
-    Topic("drift", r"hypothetical(?:ly)?", r"risks?(?: factors?)?|facts?|real\w*|materiali\w+", "^Was hypothetical"),
+    Topic(
+        "drift", r"hypothetical(?:ly)?", r"risks?(?: factors?)?|facts?|real\w*|materiali\w+", "^Was hypothetical", True
+    ),
     Topic("drift", _RISKS, _NEWS, r"^[^“]*[Rr]isk factor", is_final=True),
     Topic("drift", r"md&a|management's discussion(?: and analysis)?", _NEWS, r"\(MD&A\)", is_final=True),
     Topic("drift", r"wording|language|disclosures?", _NEWS),

@@ -220,6 +220,10 @@ def listing(snapshot: Snapshot, question: Question) -> Reply | None:
     rows = [row for row in rows if not statuses or row["status"] in statuses]
     if marks < 0 or not rows:
         return None
+    # A sponsor's own reports tell more of its trials than the few records that the store may have.
+    reports = "FROM gold.documents WHERE company_key = ? AND form IN ('10-K', '10-Q') AND page_count > 0"
+    if not marks and question.named and snapshot.rows(reports, [rows[0]["company_key"]]):
+        return None
     reply = Reply(queries=[ran("trials", "studies with that drug, sponsor, phase and status", rows)])
     count = Quantity.counted("studies", (row["nct_id"] for row in rows))
     text = f"The store has the registry's record of {count} such {'studies' if rows[1:] else 'study'}."
