@@ -89,8 +89,7 @@ def ownership(metrics: pd.DataFrame, positions: pd.DataFrame) -> Iterator[dict[s
                 "company_key": after.company_key,
                 "doc_id": are[came[0]].doc_id if came else were[went[0]].next_doc_id,
                 "kind": "tier_change",
-                "summary": f"From {TIERS[before.ownership_tier]} to {TIERS[after.ownership_tier]}: "
-                f"{'; '.join(moves)}.",
+                "summary": f"From {TIERS[before.ownership_tier]} to {TIERS[after.ownership_tier]}: {'; '.join(moves)}.",
                 "workings": [Source(locator=held.locator) for held in (were | are).values()],
                 "before": _holders(were),
                 "after": _holders(are),
