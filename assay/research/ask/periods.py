@@ -88,6 +88,12 @@ def _name(year: int, quarter: int, months: int, *, fiscal: bool = False) -> str 
     return f"Q{quarter} {said}" if months == 3 else longer.get((quarter, months))
 
 
+def span_of(when: When) -> tuple[date, date]:
+    """The first and the last day of a period of the calendar year."""
+    end = when.day or Calendar(12).end(when.year or 0, when.quarter or 4)
+    return months_before(end, when.months or 1) + timedelta(days=1), end
+
+
 def months_before(end: date, months: int) -> date:
     """The last day of the month that lies so many before the one that a period ends with."""
     within = end - SLACK
@@ -141,6 +147,7 @@ def take_periods(question: Question, today: date) -> list[When]:
         titled = [start for start in found if re.fullmatch("¦+ ", question.rest[start : form.start()])]
         if titled and len(found) > 1:
             del found[titled[-1]]
+    question.take("first(?= full year)") if found else None
     if (
         question.take(r"annual|full[ -]year|yearly|year[ -]end") or any(form["annual"] for form in forms)
     ) and not found:

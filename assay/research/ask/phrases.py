@@ -1,17 +1,21 @@
 """The small pieces that the routes' sentences share."""
 
 import re
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 
 from assay.model.questions import Query, Reply
+from assay.model.sentences import Sentence
 from assay.search.shelf import Company
+from assay.store.snapshot import Snapshot
 
 SUPERSEDED = "Superseded"
 """The label of a sentence that gives a value which no longer stands."""
 
 COMPARING = r"compar(?:e[ds]?|ison|ing)|versus|vs|against|relative|between|each|respective(?:ly)?|or"
+WHAT_PRICE = r"what(?:'s| is| was| will)?(?! year| date)(?: [\w'&]+){0,4} (?:price(?! negotiation)|discount)"
 COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "nine": 9, "ten": 10, "twelve": 12}
 COUNT = rf"[1-9]\d?|{'|'.join(COUNTS)}"
 # The days within which a company's next quarterly report is due.
@@ -24,6 +28,21 @@ class Partial(Reply):
 
     since: date = date.min
     """Only pages that were published after this day do."""
+    saying: str = ""
+    """And only with words that fit this pattern."""
+
+
+class Final(Reply):
+    """The table is the authority. If it has nothing, a page with the same words would answer another question."""
+
+
+@contextmanager
+def on_day(snapshot: Snapshot, day: date) -> Iterator[Snapshot]:
+    if day >= snapshot.as_of:
+        yield snapshot
+    else:
+        with Snapshot(snapshot.home, day, snapshot.known_at) as then:
+            yield then
 
 
 def count_of(said: str) -> int:
@@ -38,6 +57,11 @@ def called(company: Company) -> str:
 def whose(company: Company) -> str:
     name = called(company)
     return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def of_company(lead: str | None, sentence: Sentence) -> Sentence:
+    """A sentence that was made for one company's page does not say whose it is."""
+    return sentence.model_copy(update={"text": f"{lead}: {sentence.text}"}) if lead else sentence
 
 
 def listed(names: Iterable[str]) -> str:
