@@ -1,7 +1,7 @@
 """What the store holds that bears on one company's next move, already through the gate."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -10,9 +10,8 @@ from assay.evidence.sentences import Gate
 from assay.model.briefs import Section
 from assay.model.errors import AssayError
 from assay.model.sentences import Quantity, Sentence, Source, Statement
-from assay.research import wording
+from assay.research import prospects, wording
 from assay.research.assets import find_drug
-from assay.research.decide import facts
 from assay.research.findings import findings
 from assay.research.head_to_head import Drug
 from assay.research.screen import metrics_of
@@ -25,6 +24,7 @@ _YEAR = timedelta(days=365)
 _UNDECIDED = timedelta(days=180)
 # The position says where the company stands today, and who holds its shares is not its to decide.
 _STATES = ("danger_zone", "ownership")
+_CAVEATS = {"Pipeline": ("these are only the programs that the store's trial records and filings name",)}
 _LATEST = "WHERE {own} AND published_at > $2 ORDER BY published_at DESC"
 _GUIDANCE = {
     "Management guides:": f"FROM gold.runway_guidance {_LATEST}, earliest DESC NULLS LAST, locator LIMIT 1",
@@ -99,7 +99,7 @@ class Dossier:
         if self.screen.get("burn_disagrees") and (yearly := known.get("ttm_burn")):
             yield Sentence(text=f"Over the last four quarters the burn was {yearly}.", quantities=(yearly,))
         if cap := known.get("market_cap"):
-            yield Sentence(text=f"The market cap is {cap}.", quantities=(cap,))
+            yield Sentence(text=f"The market cap was {cap} on {self.screen['quote_date']}.", quantities=(cap,))
         for lead, latest in _GUIDANCE.items():
             for row in self._rows(latest, self.snapshot.as_of - _YEAR):
                 yield Sentence.quoting(row["locator"], row["quote"], lead)
@@ -113,7 +113,7 @@ class Dossier:
         odds = success(self.snapshot, self.handle) if rows else []
         ahead = [rows[row["program_key"]] | row for row in odds if row["stage"] and row["program_key"] in rows]
         ahead.sort(key=lambda row: (row["to_approval"], row["published_at"]), reverse=True)
-        return self._told((row | {"keys": {row["drug_key"]}}, facts.program(row)) for row in ahead)
+        return self._told((row | {"keys": {row["drug_key"]}}, prospects.program(row)) for row in ahead)
 
     @cached_property
     def results(self) -> list[Row]:
@@ -183,7 +183,7 @@ class Dossier:
         # Brands that share a line of revenue are told of once.
         lines = {row["revenue_line"] or row["brand"]: row for row in reversed(self.brands)}
         brands = [row for row in self.brands if row in lines.values()]
-        listed = {
+        listed: dict[str, Sequence[Sequence[Statement]]] = {
             "Pipeline": list(map(self.on_program, self.programs)),
             "Catalysts": [[row["said"]] for row in self.catalysts],
             "Products and their exposure": [self.exposure(row) if n < _SHOWN else () for n, row in enumerate(brands)],
@@ -191,9 +191,9 @@ class Dossier:
         }
         sections = [Section(heading="Position", statements=self.position)]
         for heading, groups in listed.items():
-            notes = (f"the first {_SHOWN} are shown",) if groups[_SHOWN:] else ()
+            notes: tuple[str, ...] = (f"the first {_SHOWN} are shown",) if groups[_SHOWN:] else ()
             shown = tuple(statement for group in groups[:_SHOWN] for statement in group)
-            sections.append(Section(heading=heading, statements=shown, notes=notes))
+            sections.append(Section(heading=heading, statements=shown, notes=notes + _CAVEATS.get(heading, ())))
         return tuple(section for section in sections if section.statements)
 
     def telling(self, source: Source) -> list[Statement]:
@@ -209,7 +209,7 @@ class Dossier:
 
     def quoting(self, source: Source) -> list[Statement]:
         """The evidence in its own words, if they verify."""
-        said = self.gate.judge(facts.cited(source))
+        said = self.gate.judge(wording.cited(source))
         return [said] if isinstance(said, Statement) else []
 
     def statements(self) -> list[Statement]:

@@ -67,3 +67,9 @@ def exclusivity(snapshot: Snapshot, brand: Row) -> Iterator[Sentence]:
         if patent := [place for place in rows if (last.year, last.month, last.day) in days_in(rows[place])][:1]:
             text, places = f"{text} Other patents run to {last}.", places + patent
     yield Sentence(text=text, sources=tuple(Source(locator=place) for place in places), dates=(day,))
+
+
+def cited(source: Source) -> Sentence:
+    if source.quote:
+        return Sentence.quoting(source.locator, source.quote)
+    return Sentence(text="See the cited page.", sources=(source,))

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assay.model.sentences import Quantity, Sentence
-from assay.research.decide.facts import odds, yearly_sales
 from assay.research.decide.moves import COMPANY_TERMS, TERMS, Given, Kind, Move, Term
 from assay.research.dossier import Dossier
+from assay.research.prospects import odds, yearly_sales
 from assay.research.success import priors_of, waterfall
 
 YOURS = "given by you"

@@ -6,10 +6,10 @@ from typing import Literal
 
 from assay.model.sentences import Frozen, Quantity, Sentence, Statement
 from assay.research.decide.claims import Product, claims_of, title_compares
-from assay.research.decide.facts import cited
 from assay.research.decide.moves import Claim, Move
 from assay.research.decide.returns import MEASURE, Known, Return, is_lower_bound
 from assay.research.dossier import Dossier
+from assay.research.wording import cited
 
 Skeptic = Literal["CFO", "compliance"]
 Outcome = Literal["killed", "passed", "untested", "objected"]

@@ -1,15 +1,9 @@
-"""Rows of the pipeline and the exposure, as sentences and quantities."""
+"""A program's odds and a brand's yearly sales."""
 
 from assay.model.sentences import Quantity, Sentence, Source
 from assay.store.snapshot import Row
 
 _STAGES = {"phase_1": "phase 1", "phase_2": "phase 2", "phase_3": "phase 3", "filing": "FDA review"}
-
-
-def cited(source: Source) -> Sentence:
-    if source.quote:
-        return Sentence.quoting(source.locator, source.quote)
-    return Sentence(text="See the cited page.", sources=(source,))
 
 
 def odds(program: Row) -> Quantity:
