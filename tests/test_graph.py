@@ -6,6 +6,7 @@ import pytest
 
 from assay.platform.assets import views
 from assay.platform.assets.describe import describe
+from assay.platform.dbt_project import code_hash
 from assay.platform.graph import build_definitions
 from assay.platform.instance import open_instance
 from assay.platform.runs import run
@@ -90,3 +91,8 @@ run(Home.at({str(home.root)!r}), reporter=Fatal())
     assert subprocess.run([sys.executable, "-c", script]).returncode == -9
     with open_instance(home) as instance:
         assert instance.get_runs()[0].status == dg.DagsterRunStatus.FAILURE
+
+
+def test_the_version_of_the_code_does_not_depend_on_what_a_command_imports_first():
+    script = "import assay.model.trials, assay.platform.dbt_project as project; print(project.code_hash())"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == code_hash()

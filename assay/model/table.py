@@ -99,7 +99,9 @@ class Record(BaseModel):
     @classmethod
     def tables(cls) -> tuple[Table, ...]:
         """The tables declared so far whose records are of this kind."""
-        return tuple(record.table for record in _DECLARED if issubclass(record, cls))
+        # Not in the order of import: it differs between commands, and each would take the other for a new version.
+        declared = sorted(_DECLARED, key=lambda record: record.__module__)
+        return tuple(record.table for record in declared if issubclass(record, cls))
 
     @classmethod
     def _columns(cls) -> Iterator[Column]:

@@ -1,6 +1,6 @@
 """Every table of a store."""
 
-from assay.model import (  # noqa: F401  # noqa: F401
+from assay.model import (  # noqa: F401
     answers,
     calls,
     catalysts,
