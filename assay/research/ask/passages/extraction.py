@@ -6,41 +6,45 @@ from datetime import date
 
 from rapidfuzz.fuzz import token_set_ratio
 
+from assay.evidence.models import ModelFailed, Models
 from assay.model.questions import Query, Reply
-from assay.research.ask.passages import quoting
-from assay.research.ask.passages.gathering import gather
+from assay.research.ask.passages import quoting, weighing
 from assay.research.ask.passages.pieces import Piece
 from assay.research.ask.passages.question import Question, read
-from assay.research.ask.passages.support import ENOUGH, Judge, Support
+from assay.research.ask.passages.support import Support
 from assay.search.evals.staleness import Staleness
+from assay.search.models import Unavailable
 from assay.search.searcher import Searcher
 from assay.store.snapshot import Row, Snapshot
 
 _LONGEST_QUESTION = 1000
-_HITS, _SENTENCES, _EXCERPTS = 10, 3, 6
-_AS_GOOD, _OUTDATED, _YEAR_OLDER = 0.92, 0.7, 0.12
-_SAME_WORDS = 88
+_HITS, _SENTENCES, _EXCERPTS, _WORDS = 10, 3, 6, 190
+# A score is the logarithm of a likelihood, so a rival this far behind is a seventh as likely.
+_BEHIND = 2.0
+_SAME_WORDS, _NEAR = 85, 0.35
 
 
 def reply(snapshot: Snapshot, searcher: Searcher, question: str, *, lexical: bool) -> Reply:
     """With no sentences if no passage supports an answer. The context is then the passages that came nearest."""
     question = question[:_LONGEST_QUESTION].encode(errors="replace").decode()
-    found = searcher.search(question, limit=_HITS, stage="lexical" if lexical else "reranked")
+    # The reranker's time is better spent on sentences than on pages.
+    found = searcher.search(question, limit=_HITS, stage="lexical")
     asked = read(snapshot, searcher, question)
-    extractor = _Extractor(snapshot, searcher, found.hits)
+    extractor = _Extractor(snapshot, searcher, found.hits, None if lexical else Models(snapshot))
     shares = asked.shares()
-    replies = [extractor.reply(share, 2 if len(shares) < 3 else 1) for _, share in shares]
+    replies = [extractor.reply(share, 2 if len(shares) < 3 else 1, _WORDS // len(shares)) for _, share in shares]
     if shares and all(each.sentences for each in replies):
         made = _joined(replies)
     else:
         # "Acme and Bolt's alliance" is one subject after all. Half a comparison is no answer.
-        made = extractor.reply(asked, _SENTENCES)
+        made = extractor.reply(asked, _SENTENCES, _WORDS)
         if shares and not made.sentences:
             made = replace(_joined(replies), sentences=[])
     searched = Query(
         route="search", query=question, status="found" if found.hits else "not_found", rows=len(found.hits)
     )
-    return replace(made, queries=[searched, *made.queries], warnings=list(dict.fromkeys(found.notes + made.warnings)))
+    warnings = list(dict.fromkeys(found.notes + extractor.notes + made.warnings))
+    return replace(made, queries=[searched, *made.queries], warnings=warnings)
 
 
 def _joined(replies: list[Reply]) -> Reply:
@@ -54,44 +58,43 @@ def _joined(replies: list[Reply]) -> Reply:
 
 
 class _Extractor:
-    def __init__(self, snapshot: Snapshot, searcher: Searcher, hits: list[Row]) -> None:
-        self._snapshot, self._searcher, self._hits = snapshot, searcher, hits
+    def __init__(self, snapshot: Snapshot, searcher: Searcher, hits: list[Row], models: Models | None) -> None:
+        self._searcher, self._hits, self._models = searcher, hits, models
         self._staleness = Staleness(snapshot, searcher.shelf)
+        self.notes: list[str] = []
 
-    def reply(self, question: Question, most: int) -> Reply:
-        ranked = self.ranked(question) if _is_answerable(question) else []
-        answers = [support for support in ranked if not support.lack]
-        chosen = _chosen(answers, most)
-        shown = _distinct([*chosen, *answers, *(s for s in ranked if s.coverage > ENOUGH / 2)], _EXCERPTS)
+    def reply(self, question: Question, most: int, words: int) -> Reply:
+        ranked = self._ranked(question) if _is_answerable(question) else []
+        eligible = [support for support in ranked if not support.lack]
+        chosen = _chosen(eligible, most, words) if eligible and weighing.is_enough(eligible[0]) else []
+        near = (s for s in ranked if s not in chosen and s.signs["topic"] > _NEAR)
+        shown = [*chosen, *near][:_EXCERPTS]
         caveats = {support.piece: self._caveat(support.piece, question) for support in shown}
         made = Reply(context=[quoting.excerpt(support, caveats[support.piece]) for support in shown])
         said: set[Piece] = set()
         for support in chosen:
-            if parts := [part for part in quoting.quoted(support) if part not in said]:
-                made.sentences.append(quoting.sentence(parts))
-                said.update(parts)
-            if caveat := caveats.get(support.piece):
+            # Each row needs its header, even one that was quoted before.
+            parts = [part for part in quoting.quoted(support) if part not in said or part in support.piece.frame]
+            made.sentences.append(quoting.sentence(parts))
+            said.update(parts)
+            if caveat := caveats[support.piece]:
                 made.warnings.append(f"{support.piece.document.row['title']} may be out of date: {caveat}")
-        query = _described(question) + (f" (the nearest fails: {ranked[0].lack})" if ranked and not answers else "")
-        status = "found" if answers else "not_found"
-        made.queries.append(Query(route="passages", query=query, status=status, rows=len(answers)))
+        if chosen and (unsaid := [word for word in chosen[0].unsaid if all(word in s.unsaid for s in chosen)]):
+            made.warnings.append(f"no quote has the question's {', '.join(f'“{word}”' for word in unsaid)}")
+        query = _described(question) + (f" (the nearest fails: {_failing(ranked[0])})" if ranked and not chosen else "")
+        status = "found" if chosen else "not_found"
+        made.queries.append(Query(route="passages", query=query, status=status, rows=len(chosen)))
         return made
 
-    def ranked(self, question: Question) -> list[Support]:
-        judge, pieces = Judge(question), gather(self._searcher, question, self._hits)
-        supports = list(map(judge, judge.likeliest(pieces)))
-        rivals = [support for support in supports if not support.lack] or supports
-        dated = [support.piece.document.published for support in rivals if not support.piece.document.drugs]
-        newest = max(filter(None, dated), default=date.min)
-        marks = self._searcher.clinical.marks
-        for support in supports:
-            document = support.piece.document
-            if document.superseded or support.piece.locator in marks:
-                support.score *= _OUTDATED
-            if document.published and not document.drugs and not question.route.periods:
-                years = max(0, (newest - document.published).days / 365)
-                support.score *= 1 - _YEAR_OLDER * (2 if question.route.latest else 1) * min(years, 9) ** 0.4
-        return sorted(supports, key=lambda support: -support.score)
+    def _ranked(self, question: Question) -> list[Support]:
+        ranked = weighing.by_words(self._searcher, question, self._hits)
+        if self._models and (eligible := [support for support in ranked if not support.lack]):
+            try:
+                ranked[: len(eligible)] = weighing.by_meaning(self._models, question, eligible)
+            except (Unavailable, ModelFailed) as reason:
+                self._models = None
+                self.notes.append(f"these passages were chosen by their words alone: {reason}")
+        return ranked
 
     def _caveat(self, piece: Piece, question: Question) -> str | None:
         if mark := self._searcher.clinical.marks.get(piece.locator):
@@ -107,33 +110,30 @@ def _is_answerable(question: Question) -> bool:
     return bool(question.subjects) or sum(len(term.typed.split()) for term in question.terms if not term.is_slight) > 2
 
 
-def _chosen(answers: list[Support], most: int) -> list[Support]:
-    """The best, and those nearly as good that no later document has overtaken."""
-    if not answers:
-        return []
-    best = answers[0]
-    since = best.piece.document.published or date.min
-    peers = (
-        s for s in answers if s.score >= _AS_GOOD * best.score and (s.piece.document.published or date.min) >= since
-    )
-    return _distinct(list(peers), most)
-
-
-def _distinct(supports: list[Support], most: int) -> list[Support]:
-    """Reports repeat themselves, and one call has several transcripts."""
-    kept: list[Support] = []
-    for support in supports:
-        if not any(_repeats(support.piece.text, other.piece.text) for other in kept):
-            kept.append(support)
-        if len(kept) == most:
+def _chosen(eligible: list[Support], most: int, words: int) -> list[Support]:
+    """The best, and as many of its close rivals as say something else and fit."""
+    chosen: list[Support] = []
+    for support in eligible:
+        if len(chosen) == most or support.score < eligible[0].score - _BEHIND:
             break
-    return kept
+        length = len(quoting.sentence(quoting.quoted(support)).text.split())
+        if not chosen or (length <= words and not any(_displaces(other, support) for other in chosen)):
+            chosen.append(support)
+            words -= length
+    return chosen
 
 
-def _repeats(text: str, other: str) -> bool:
-    """The same words with another number are another claim."""
-    own, others = (set(re.findall(r"\d+", each)) for each in (text, other))
-    return own <= others and token_set_ratio(text, other) >= _SAME_WORDS
+def _displaces(chosen: Support, rival: Support) -> bool:
+    """It has the rival in it, or is the same statement in a later document, or stands where the rival is overtaken."""
+    if rival.piece in quoting.quoted(chosen) or rival.signs["overtaken"] > chosen.signs["overtaken"]:
+        return True
+    own, other = chosen.piece, rival.piece
+    is_later = (own.document.published or date.min) > (other.document.published or date.min)
+    return is_later and token_set_ratio(*(re.sub(r"\d", "", each.text) for each in (own, other))) >= _SAME_WORDS
+
+
+def _failing(support: Support) -> str:
+    return support.lack or f"it does not speak of {', '.join(support.unsaid) or 'all that is asked'}"
 
 
 def _described(question: Question) -> str:

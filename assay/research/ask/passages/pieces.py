@@ -93,7 +93,9 @@ def pieces(document: Shelved, pages: Mapping[int, Passage]) -> list[Piece]:
             opener = title if text.endswith(":") else None
             table.interrupt(title)
             continue
-        table, before = _Table(), None
+        # A record describes an arm or an endpoint on the line after its name.
+        describes = document.kind == "trial record" and not (is_item or _FIELD.match(text))
+        table, before = _Table(), found[-1] if describes and found and _FIELD.match(found[-1].text) else None
         for part in _sentences(paragraph):
             own = piece(part)
             own.heading, own.before = heading if since_heading <= _HEADING_REACH else "", before

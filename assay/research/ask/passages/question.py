@@ -6,18 +6,22 @@ from dataclasses import dataclass, field, replace
 from assay.model.identifiers import name_alias
 from assay.research.ask.passages.terms import Role, Term, TermReader
 from assay.research.ask.passages.wants import Want, wanted_by
+from assay.search import index
 from assay.search.filters import Filters
 from assay.search.router import Route
 from assay.search.searcher import Searcher
 from assay.search.shelf import Period
 from assay.store.snapshot import Snapshot
 
-_ASIDE_WEIGHT, _FOCUS = 0.6, 1.4
+_ASIDE_WEIGHT, _VERB_WEIGHT, _FOCUS = 0.6, 0.65, 1.3
+_AUXILIARY = "did|does|do|will|would|could|can|should|must|has|have|had|is|was"
 QUARTERS = ("first", "second", "third", "fourth")
 _QUARTER = re.compile(rf"(?i)\b(?:(?P<ordinal>{'|'.join(QUARTERS)})[ -]quarter|Q(?P<number>[1-4]))\b")
 _ASIDE = re.compile(
     r"(?i)(?<=\w),? (?:after|following|now that|given|since|once|because|when|despite|amid|so that)\b.*"
 )
+_NARROWS = r"(?i)\b(?:for|in|with|against|about|on|during|its|their|\w+'s) (?:(?:an?|the|its) )?(?:[\w-]+ )?"
+_MEASURES = r"(?i)\bhow {0}\b|\bwhat {0} of\b"
 _CALL = re.compile(r"(?i)\b(?:the|its|their|\d+|latest|last|recent|quarter) (calls?)\b")
 _BESIDE = r"(?:['’]s)?(?: [\w-]+){0,3}?(?:,| and| or| vs\.?| versus)(?: \w+){0,2} "
 _COMPARES = re.compile(r"(?i)\b(?:compare|each|both|respectively|differ\w*)\b")
@@ -45,6 +49,11 @@ class Question:
     @property
     def subjects(self) -> list[Term]:
         return [term for term in self.terms if term.role != "topic"]
+
+    @property
+    def is_second_hand(self) -> bool:
+        """Whether no document here is about its subjects throughout."""
+        return not any(term.documents for term in self.subjects) and not self.of("drug", "trial")
 
     @property
     def looks_ahead(self) -> bool:
@@ -87,12 +96,19 @@ def read(snapshot: Snapshot, searcher: Searcher, text: str) -> Question:
     want, topics = wanted_by(text), [term for term in terms if term.role == "topic"]
     counted = None
     if want == "count" and (after := re.search(r"(?i)(?:how many|number of) (.*)", text)):
-        counted = next((term for term in topics if term.typed.lower() in after[1].lower()[:40]), None)
+        counted = next((term for term in topics if term.typed.lower() in " ".join(after[1].lower().split()[:3])), None)
     # What is asked for comes first, and a clause such as "after the ruling" only says where to look.
     aside = found[0] if (found := _ASIDE.search(text)) else ""
     for term in topics:
         term.weight *= _ASIDE_WEIGHT if term.typed in aside else 1
-    if focus := next((term for term in topics if not term.is_slight), None):
+    _mark_verbs(text, terms, want)
+    _mark_foreign(searcher, terms)
+    for term in topics:
+        term.narrows = not term.is_verb and bool(re.search(rf"{_NARROWS}{re.escape(term.typed)}\b", text))
+        # "How deep" and "what slice of" only say what kind of answer is wanted.
+        if not term.section and re.search(_MEASURES.format(re.escape(term.typed)), text):
+            term.is_slight, term.weight = True, min(term.weight, 1)
+    if focus := next((term for term in topics if not (term.is_slight or term.is_verb or term.is_unknown)), None):
         focus.weight *= _FOCUS
     unshelved = searcher.shelf.unshelved
     strangers = tuple(
@@ -105,6 +121,32 @@ def read(snapshot: Snapshot, searcher: Searcher, text: str) -> Question:
         )
     )
     return Question(text, route, want, tuple(terms), counted, strangers)
+
+
+def _mark_verbs(text: str, terms: list[Term], want: Want) -> None:
+    """In "what did Acme fork out", the verb may be any. In "why did Acme recall it", it is what is asked about."""
+    if want in ("cause", "date"):
+        return
+    subjects = [re.escape(term.typed) for term in terms if term.role != "topic"]
+    actor = "|".join(["it", "they", "management", "the company", *subjects])
+    before = rf"(?i)(?:\b(?:{_AUXILIARY}) (?:{actor})(?: \w+ly)?|\bto|^who|\bbe(?:en|ing)?) "
+    for term in terms:
+        if term.role == "topic" and not term.section:
+            term.is_verb = term.typed.endswith("ed") or bool(re.search(before + re.escape(term.typed), text))
+            term.weight *= _VERB_WEIGHT if term.is_verb and not term.is_slight else 1
+
+
+def _mark_foreign(searcher: Searcher, terms: list[Term]) -> None:
+    """Talc is a word of one company's reports, and of no other's."""
+    companies = [term for term in terms if term.role == "company"]
+    own = set[str]().union(*(term.documents for term in terms))
+    scope = [index.among("text_id", own)]
+    if not companies:
+        scope += [index.phrase(spelling) for term in terms if term.role != "topic" for spelling in term.spellings]
+    for term in terms:
+        if term.role == "topic" and (own or scope[1:]) and not (term.is_slight or term.is_unknown or term.section):
+            anywhere = index.any_of(map(index.phrase, term.spellings))
+            term.is_foreign = not searcher.pages.best(index.within(anywhere, [index.any_of(scope)]), 1)
 
 
 def _with_quarter(text: str, route: Route, searcher: Searcher) -> str:

@@ -1,10 +1,11 @@
-"""How well a piece answers a question, and whether that is well enough to say so."""
+"""What rules a piece out as an answer, and the signs for and against one that is left."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 
 from assay.model.locator import row_cells
 from assay.research.ask.passages import timing
@@ -16,45 +17,58 @@ from assay.research.ask.passages.wants import FIGURES, answers_in
 from assay.search.shelf import KINDS
 from assay.search.words import words
 
-ENOUGH = 0.7
-"""The share of a question's topic, by weight, that an answer must hold."""
-_ENOUGH_OF_A_STRANGER = 0.88
 # The credit for a word, by where it stands.
 _FRAME, _HEADING, _CONTINUED, _BEFORE, _PARAGRAPH, _PAGE = 0.95, 0.8, 0.9, 0.68, 0.5, 0.2
 _APART = 0.8
-_JUDGED, _SUBJECT = 120, 5
+_JUDGED, _SUBJECT, _ANSWER = 160, 5, 4
 # In words.
-_REACH, _COMPOUND, _SCATTER = 28, 4, 7
+_REACH, _COMPOUND, _SCATTER, _PAIR = 28, 4, 7, 70
 
-_CONTINUES = re.compile(
+CONTINUES = re.compile(
     r"(?:And |So )?(?:[Tt]h(?:is|ese|at|ey)|[Ii]ts?|Such|"
     r"Under the|Pursuant to|As a result|Excluding|Growth|Sales|The (?:\S+ ){0,2}?"
     r"(?:increase|decrease|decline|growth|change|trial|study|agreement|transaction|lease|offering|results?))\b"
 )
+_SINGLE = ("trial record", "release", "current report", "tender offer")
 _REGION = re.compile(r"\bU\.?S\b|United States|\b[Ii]nternational|Europe")
 _SUPPOSES = re.compile(r"\b(?:may|could|might)\b|^If\b|\bno assurance|forward-looking")
+_ASKS_RISK = re.compile(r"(?i)\b(?:risks?|could|may|if)\b")
+_ASKS_EVENT = re.compile(r"(?i)(?:why|when|where|who) (?:did|was|were|has|have)\b")
 _POINTS_AWAY = re.compile(r"(?i)^(?:see|refer to|for (?:more|additional|further))\b|following table|table below|\?$")
 
 
-@dataclass
+@dataclass(eq=False)
 class Support:
     piece: Piece
-    coverage: float
-    score: float
+    signs: dict[str, float]
+    """`weights.toml` says what each is."""
     lack: str | None
-    """Why it is no answer, if it is not."""
-    leans_back: bool = False
+    """Why it is no answer, whatever its signs."""
+    unsaid: list[str]
+    """The question's telling words that are not in or beside it."""
+    leans_back: bool
     """Whether the sentence before it must be quoted too."""
+    leans_on: bool
+    """The same of the sentence after it."""
+    answers: frozenset[str]
+    """The figures, dates or names in it that are of the kind that is wanted."""
+    score: float = 0
 
 
 def _gap(some: Iterable[int], others: Iterable[int]) -> int:
     return min(abs(one - other) for one, other in product(some, others))
 
 
+def _supposes(piece: Piece) -> bool:
+    """A label's "may cause" is a finding, and a risk factor's is not."""
+    return not piece.document.drugs and any(_SUPPOSES.search(part.text) for part in (*piece.frame, piece))
+
+
 class Judge:
     def __init__(self, question: Question) -> None:
         self._question, self._topics = question, question.of("topic")
         self._spots = cache(Finder(question))
+        self._pairs = set(pairwise(words(question.text)))
 
     def likeliest(self, pieces: list[Piece]) -> list[Piece]:
         """Those that are worth judging, by a rough count of the question's words in and beside them."""
@@ -63,7 +77,8 @@ class Judge:
             own = self._spots(piece.text)
             beside = (piece.heading, *(part.text for part in (*piece.frame, *filter(None, [piece.before]))))
             near = {term for text in beside for term in self._spots(text)}
-            return sum(
+            has_answer = self._question.want != "any" and bool(answers_in(piece.text, self._question.want))
+            return _ANSWER * has_answer + sum(
                 (term.weight or _SUBJECT)
                 * (1 if term in own or self._by_place(piece, term) else _BEFORE * (term in near))
                 for term in self._question.terms
@@ -78,17 +93,24 @@ class Judge:
         question, own = self._question, self._spots(piece.text)
         around, answers = self._around(piece), self._answers(piece)
         credits = self._credits(piece, own, around, answers)
-        whole = sum(term.weight for term in self._topics)
-        coverage = sum(term.weight * credits[term] for term in self._topics) / whole if whole else 1
-        in_time = timing.fit(piece, question) if coverage > ENOUGH / 2 else 0.5
-        lack = self._lack(piece, own, credits, coverage, answers) or (None if in_time else "it is of another period")
-        named = [credits[term] for term in question.subjects]
-        score = coverage * (0.5 + sum(named) / len(named) / 2 if named else 1) * (in_time or 0.5)
+        in_time = timing.fit(piece, question)
+        signs = self._wording(piece, own, credits) | self._manner(piece, own, answers) | {"period": in_time}
+        lack = self._lack(piece, own, credits, answers) or (None if in_time else "it is of another period")
         earlier = self._spots(piece.before.text) if piece.before else {}
         leans_back = any(
             term not in own and not term.is_slight and piece.document.text_id not in term.documents for term in earlier
         )
-        return Support(piece, coverage, score * self._manner(piece, own, answers), lack, leans_back)
+        unsaid = [term.typed for term in self._topics if credits[term] < _BEFORE and not term.is_slight]
+        given = frozenset(word for at in answers for word in words(piece.text)[at : at + 1])
+        leans_on = bool(piece.after and self._goes_on(piece, piece.after, answers))
+        return Support(piece, signs, lack, unsaid, leans_back, leans_on, given)
+
+    def _goes_on(self, piece: Piece, after: Piece, answers: list[int]) -> bool:
+        """A short statement is often only the topic, and the next sentence has the news."""
+        if answers or len(words(f"{piece.text} {after.text}")) > _PAIR:
+            return False
+        want = self._question.want
+        return bool(CONTINUES.match(after.text) if want == "any" else answers_in(after.text, want))
 
     def _around(self, piece: Piece) -> list[tuple[str, float]]:
         """The texts whose words count for a piece, each with its credit."""
@@ -99,7 +121,7 @@ class Judge:
         if len(piece.paragraph) < 1500:
             around.append((piece.paragraph, _PARAGRAPH))
         if piece.before:
-            around.append((piece.before.text, _CONTINUED if _CONTINUES.match(piece.text) else _BEFORE))
+            around.append((piece.before.text, _CONTINUED if CONTINUES.match(piece.text) else _BEFORE))
             around += [(piece.before.before.text, _PARAGRAPH)] if piece.before.before else []
         if piece.turn and question.want != "name":
             around += [(f"{piece.turn.speaker} {piece.turn.affiliation or ''}", 1), (piece.turn.asked, _PARAGRAPH)]
@@ -133,9 +155,9 @@ class Judge:
                 credits[term] = max(credits[term], worth * max(spots.values()))
         document = piece.document
         is_named = any(document.text_id in term.documents for term in credits)
-        # A deal's buyer and a trial's drug and disease are named once, on the first page.
-        has_cover = document.kind == "trial record" or (is_named and not document.company_key and not document.drugs)
-        cover = self._spots(piece.cover) if has_cover else {}
+        # A deal's buyer, a release's news and a trial's drug and disease are named once, on the first page.
+        is_single = document.kind in _SINGLE or (is_named and not document.company_key and not document.drugs)
+        cover = self._spots(piece.cover) if is_single else {}
         for term in credits:
             if self._by_place(piece, term):
                 credits[term] = 1
@@ -165,7 +187,8 @@ class Judge:
             for m in answers_in(text, want)
             if want == "cause" or not re.search(rf"\b{re.escape(m[0])}\b", question.text)
         ]
-        spots = [len(words(text[: match.start()])) for match in found]
+        # A match may start within its number.
+        spots = [len(words(text[: match.start()].rstrip("0123456789.,"))) for match in found]
         if want == "name":
             own = self._spots(piece.text)
             asked = {at + step for term in own for at in own[term] for step in range(len(words(term.typed)))}
@@ -173,57 +196,34 @@ class Judge:
         if question.counted and piece.is_row:
             # "Employee stock plan" counts no employees.
             label = words(next(filter(None, row_cells(piece.text)), ""))
+            if question.counted in self._spots(f"{piece.heading} {' '.join(part.text for part in piece.frame)}"):
+                return spots
             return spots if not label or any(label[-len(s) :] == s for s in question.counted.spellings) else []
         if question.counted and piece.document.kind != "trial record":
             things = self._spots(piece.text).get(question.counted, {})
             return [at for at in spots if any(-_COMPOUND <= thing - at <= _SCATTER for thing in things)]
         return spots
 
-    def _lack(
-        self, piece: Piece, own: Spots, credits: dict[Term, float], coverage: float, answers: list[int]
-    ) -> str | None:
+    def _lack(self, piece: Piece, own: Spots, credits: dict[Term, float], answers: list[int]) -> str | None:
         question, document = self._question, piece.document
         for term in question.subjects:
             # A figure belongs to the nearest name, so one further off is not enough.
-            least = _BEFORE if question.want in FIGURES and term.role != "trial" else _PARAGRAPH
-            if credits[term] < (_HEADING if _SUPPOSES.search(piece.text) and not document.drugs else least):
+            least = _PARAGRAPH if question.want in FIGURES and term.role != "trial" else _PAGE
+            if credits[term] < (_HEADING if _supposes(piece) else least):
                 return f"it is not about {term.typed}"
-        kinds = question.route.kinds
-        if (
-            kinds
-            and document.kind not in kinds
-            and not any(re.search(KINDS[k][1], piece.paragraph, re.I) for k in kinds)
-        ):
-            return f"it is no {' or '.join(kinds)}"
-        is_second_hand = not any(term.documents for term in question.subjects) and not question.of("drug", "trial")
-        if coverage < (_ENOUGH_OF_A_STRANGER if is_second_hand else ENOUGH):
-            missing = [term.typed for term in self._topics if credits[term] < _BEFORE and not term.is_slight]
-            return f"it does not speak of {', '.join(missing) or 'all that is asked'}"
-        least = _PARAGRAPH if question.want in FIGURES else _PAGE / 2
-        if absent := [term.typed for term in self._topics if term.is_rare and credits[term] < least]:
-            return f"it does not speak of {', '.join(absent)}"
+        if not self._is_of_kind(piece):
+            return f"it is no {' or '.join(question.route.kinds)}"
+        is_second_hand = question.is_second_hand
         if is_second_hand and ((piece.is_row and question.strangers) or not self._is_plainly_about(own)):
             return "it is about somebody else"
-        if question.want != "any" and not answers and not self._answers_by_section(piece):
+        if question.want in (*FIGURES, "date") and not answers and not self._answers_by_section(piece):
             return f"it gives no {question.want}"
+        if _supposes(piece) and not answers and _ASKS_EVENT.match(question.text):
+            return "it says what may happen, not what did"
         said = set(words(piece.text))
         for term in self._topics:
             if term not in own and any(set(other) <= said for other in term.opposites):
                 return f"it says the opposite of {term.typed}"
-        is_sectioned = any(self._in_section(piece, term) for term in self._topics)
-        speaker = self._spots(f"{piece.turn.speaker} {piece.turn.affiliation}") if piece.turn else {}
-        telling = [term for term in self._topics if not term.is_slight and term not in speaker]
-        telling = telling or [t for t in question.terms if t not in speaker and document.text_id not in t.documents]
-        framed = [self._spots(part.text) for part in piece.frame]
-        is_cause = question.want == "cause" and _CONTINUES.match(piece.text)
-        telling += question.of("drug", "name") * piece.is_row
-        if not (
-            is_sectioned
-            or is_cause
-            or not telling
-            or any(term in spots for spots in (own, *framed) for term in telling)
-        ):
-            return "only its surroundings are to the point"
         if (piece.is_heading and not piece.items) or (
             len(said) < 4 and not (answers or piece.frame or ":" in piece.text)
         ):
@@ -234,10 +234,12 @@ class Judge:
             and not re.search(r"(?i)\banalysts?\b|\bask", question.text)
         ):
             return "no executive said it"
-        is_forecast = question.want in FIGURES and question.looks_ahead and not document.drugs
-        if is_forecast and not looks_ahead(piece.heading if piece.is_row else f"{piece.heading} {piece.paragraph}"):
-            return "it is no forecast"
         return None
+
+    def _is_of_kind(self, piece: Piece) -> bool:
+        kinds = self._question.route.kinds
+        is_named = (re.search(KINDS[kind][1], piece.paragraph, re.I) for kind in kinds)
+        return not kinds or piece.document.kind in kinds or any(is_named)
 
     def _answers_by_section(self, piece: Piece) -> bool:
         """To ask who must not take a drug is not to ask for a name."""
@@ -256,29 +258,63 @@ class Judge:
             for term in self._question.of("name")
         )
 
-    def _manner(self, piece: Piece, own: Spots, answers: list[int]) -> float:
-        """Among pieces that hold the same words, a short plain statement with its answer beside them is best."""
-        question, length = self._question, len(words(piece.text))
-        manner = 1 - min(0.15, max(0, length - 35) / 400)
+    def _wording(self, piece: Piece, own: Spots, credits: dict[Term, float]) -> dict[str, float]:
+        """How much of the question it has."""
+        question, topics = self._question, self._topics
+        whole = sum(term.weight for term in topics)
+
+        def share(*texts: str) -> float:
+            held = {term for text in texts for term in self._spots(text)}
+            said = (term for term in topics if term in held or self._in_section(piece, term))
+            return sum(term.weight for term in said) / whole if whole else 1
+
+        framed = [piece.text, *(part.text for part in piece.frame)]
+        named = [credits[term] for term in question.subjects]
+        nouns = [term for term in topics if not (term.is_slight or term.is_verb)]
+        unsaid = [term for term in nouns if credits[term] < _PARAGRAPH]
+        pairs = self._pairs.intersection(pairwise(words(" ".join([piece.heading, *framed]))))
+        return {
+            "topic": sum(term.weight * credits[term] for term in topics) / whole if whole else 1,
+            "topic_in_quote": share(*framed),
+            "topic_in_heading": share(piece.heading),
+            "topic_on_page": share(piece.page.text, piece.page.printed_page or ""),
+            "off_topic": not share(*framed),
+            "rare_unsaid": any(term.is_rare and not term.is_unknown for term in unsaid),
+            "narrower": any(term.narrows and (term.is_rare or term.is_foreign) for term in unsaid),
+            "narrow_unsaid": any(term.narrows for term in unsaid),
+            "unknown_unsaid": any(term.is_unknown for term in unsaid),
+            "foreign": any(term.is_foreign for term in unsaid),
+            "unsaid": sum(1 - credits[term] for term in nouns),
+            "weakest": min((credits[term] for term in nouns), default=1),
+            "second_hand": question.is_second_hand,
+            "subjects": min(named, default=1),
+            "phrasing": math.log1p(len(pairs)),
+            "own_document": any(piece.document.text_id in t.documents for t in question.of("drug", "trial", "deal")),
+        }
+
+    def _manner(self, piece: Piece, own: Spots, answers: list[int]) -> dict[str, float]:
+        """Among pieces that hold the same words, a plain statement with its answer beside them is best."""
+        question, is_label, length = self._question, bool(piece.document.drugs), len(words(piece.text))
         telling = [spots for term, spots in own.items() if not term.is_slight and term.role != "company"]
-        if answers and telling:
-            gap = min(sum(min(abs(at - spot) for spot in spots) for spots in telling) for at in answers) / len(telling)
-            manner *= 1 - min(0.15, gap / 120)
-        if piece.document.drugs:
-            is_sectioned = any(self._in_section(piece, term) for term in self._topics)
-            says_so = any(term.section for term in own)
-            manner *= (1.1 + 0.12 * says_so - min(0.1, piece.order / 100)) if is_sectioned else 1
-        elif _SUPPOSES.search(piece.text) and not re.search(r"(?i)\b(?:risks?|could|may|if)\b", question.text):
-            manner *= 0.88
-        if question.want == "any" and not piece.document.drugs:
-            manner *= 1 if re.search(r"\d", piece.text) else 0.96
-            manner *= 1 if length > 9 or piece.document.kind == "trial record" else 0.88
-        if question.want in FIGURES and _REGION.search(piece.text) and not _REGION.search(question.text):
-            manner *= 0.9
-        if piece.is_row:
-            # "Sales" is not "Sales of generics".
-            label = re.match(r"\W*([^|\d]*)", piece.text)
-            unasked = len(words(label[1] if label else "")) - len(own)
-            manner *= (0.95 if question.want in FIGURES else 0.85) * (1 - min(0.25, max(0, unasked) / 16))
-        is_own = any(piece.document.text_id in term.documents for term in question.of("drug", "trial", "deal"))
-        return manner * (1.08 if is_own else 1) * (0.75 if _POINTS_AWAY.search(piece.text) else 1)
+        gaps = (sum(min(abs(at - spot) for spot in spots) for spots in telling) / len(telling) for at in answers)
+        is_sectioned = any(self._in_section(piece, term) for term in self._topics)
+        wants_figure = question.want in FIGURES
+        # "Sales" is not "Sales of generics".
+        label = re.match(r"\W*([^|\d]*)", piece.text)
+        unasked = len(words(label[1] if label else "")) - len(own)
+        is_forecast = looks_ahead(piece.heading if piece.is_row else f"{piece.heading} {piece.paragraph}")
+        return {
+            "other_kind": question.want != "any" and not answers and not self._answers_by_section(piece),
+            "answer_beside": 1 - min(1, min(gaps) / _REACH) if answers and telling else 0,
+            "long": min(1, max(0, length - 40) / 60),
+            "short": length < 10 and not is_label and piece.document.kind != "trial record" and not piece.is_row,
+            "number": question.want == "any" and not is_label and bool(answers_in(piece.text, "amount")),
+            "section": is_sectioned,
+            "opens_section": is_sectioned / (1 + piece.order / 3),
+            "supposes": _supposes(piece) and not _ASKS_RISK.search(question.text),
+            "no_forecast": wants_figure and question.looks_ahead and not is_label and not is_forecast,
+            "region": bool(wants_figure and _REGION.search(piece.text) and not _REGION.search(question.text)),
+            "row": piece.is_row,
+            "other_row": piece.is_row * min(1, max(0, unasked) / 4),
+            "points_away": bool(_POINTS_AWAY.search(piece.text)),
+        }

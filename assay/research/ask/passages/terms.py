@@ -18,8 +18,8 @@ from assay.store.snapshot import Snapshot
 
 Role = Literal["company", "deal", "drug", "trial", "name", "topic"]
 _DEALS = "SELECT target, list(doc_id) AS ids FROM gold.deals WHERE target NOT NULL GROUP BY 1 ORDER BY 1"
-_FEW, _RARE, _SHORT_WORD = 20, 0.02, 8
-_CODE = re.compile(r"\b(?i:phase) ?(?:[1-4]|I+)[ab]?\b|\b[A-Za-z]{1,12}-?\d+[A-Za-z\d]*\b")
+_FEW, _RARE, _SHORT_WORD, _HARDLY = 20, 0.02, 8, 2
+_CODE = re.compile(r"\b(?i:phase) ?(?:[1-4]|I+)[ab]?\b|\b[A-Za-z]{1,12}-?\d+[A-Za-z\d]*\b|\b\d[A-Z][A-Za-z]{2,}\b")
 _SUFFIXES = r"(?i)\b(?:inc|corp\w*|co|ltd|plc|pharma\w*|therapeutics|bio(?:sciences?|pharma)?|sciences|holdings)\b\.?"
 _ALIKE, _SLIGHT = 0.88, 0.2
 
@@ -42,6 +42,14 @@ class Term:
     """Other things whose names end with it, as "deferred revenue" does, each with its place there."""
     is_rare: bool = False
     """It names a particular thing, for which a page would have no other word."""
+    is_verb: bool = False
+    """It stands where a verb does. People and documents seldom choose the same one."""
+    narrows: bool = False
+    """It says which one is meant, as "for asthma" does, so a passage without it is about another."""
+    is_foreign: bool = False
+    """Other documents use it, and those of the question's subjects never do."""
+    is_unknown: bool = False
+    """Hardly any document uses it."""
 
 
 def _starts(spellings: Iterable[Words], names: Iterable[str]) -> bool:
@@ -156,7 +164,7 @@ class TermReader:
 
     def _term(self, said: str, spelling: Words, *, opens: bool) -> Term | None:
         listed, concept = lexicon(), self._vocabulary.concepts.get(spelling)
-        if not all(spelling) or said.lower() in self._vocabulary.ignored - {"address", "response"}:
+        if not all(spelling) or said.lower() in self._vocabulary.ignored - {"address", "response", "based"}:
             return None
         spellings = dict.fromkeys(concept.spellings if concept else [spelling], 1.0)
         is_listed = any(spelling in known for known in (listed.alike, listed.sections, listed.framing, listed.slight))
@@ -168,10 +176,10 @@ class TermReader:
         if said.isupper() and (records := self._records(said)) and not concept:
             return Term(said, "trial", spellings, documents=records)
         is_plain = concept or spelling in listed.alike or spelling in listed.sections or re.fullmatch(MONTH, said)
-        if is_capital and not is_plain and len(said) > 1:
+        if is_capital and not is_plain and len(said) > 1 and said not in self._vocabulary.abbreviations:
             return Term(said, "name", spellings)
         alike = {other for own in spellings for other in listed.alike.get(own, ())}
-        is_slight = spelling in listed.slight or (said.endswith("ly") and not alike)
+        is_slight = spelling in listed.slight or (said.endswith("ly") and not alike and not concept)
         rarity = min(map(self._searcher.pages.rarity, spellings))
         # A common word, such as "price", is as often what is asked as a rare one.
         weight = (2 + min(rarity, 6) / 2) * (_SLIGHT if is_slight else 1)
@@ -182,6 +190,7 @@ class TermReader:
             spellings = {cue: _ALIKE for cue, own in listed.sections.items() if own == section} | spellings
         is_rare = self._is_rare(spellings) and not (is_slight or section or re.search(r"(?:ed|ing)$", said))
         term = Term(said, "topic", spellings, weight, section=section, opposites=opposites)
+        term.is_unknown = all(min(map(self._searcher.pages.frequency, each)) <= _HARDLY for each in spellings)
         return replace(term, is_slight=is_slight, is_rare=is_rare, hosts=self._hosts(spellings) if concept else ())
 
     def _hosts(self, spellings: Collection[Words]) -> tuple[tuple[Words, int], ...]:

@@ -19,18 +19,19 @@ _ASKS: tuple[tuple[Want, str], ...] = (
     (
         "cause",
         r"\bwhy\b|\bwhat (?:\w+ )?(?:drove|drives|caused|explains?|led to|is driving)\b"
-        r"|\breasons?\b|\bdrivers?\b",
+        r"|\breasons?\b|\bdrivers?\b|\bwhat(?:'s| is| was| lay) behind\b|\bhow come\b|\b(?:blame|attribute)d?\b",
     ),
     ("any", r"\bwhat (?:did|does|has|do) .* (?:say|said|tell|told|disclose)\b|^(?:did|does|do|is|was|has|can)\b"),
     ("duration", r"\bhow (?:long|often|soon|many (?:days|weeks|months|years|hours))\b|\bhalf.life\b"),
     ("count", r"\bhow many\b|\bnumber of\b|\bheadcount\b"),
-    ("percent", r"\b(?:what|which) (?:\w+ )?(?:percent\w*|proportion|fraction)\b|\bwhat (?:share|portion) of\b"),
+    ("percent", r"\b(?:what|which) (?:\w+ )?(?:percent\w*|proportion|fraction|rate|stake|margin)\b"),
+    ("percent", r"\bwhat (?:share|portion|part|slice) of\b"),
     (
         "money",
         rf"\bhow much\b(?!.*\b{_CHANGE}).*\b(?:pa(?:y|id)|cost|spen[dt]|raised?|"
         r"revenues?|sales|cash|fees?|owe|put\w*|invest\w*)\b",
     ),
-    ("amount", r"\bhow (?:much|large|big|high|fast|old|effective)\b"),
+    ("amount", r"\bhow (?:much|large|big|high|low|deep|steep|fast|old|effective)\b"),
     ("date", r"(?:^|, |\b(?:by|until|since|and) )when\b|\b(?:what|which) (?:date|year|month|day|quarter)\b"),
     (
         "name",
