@@ -8,7 +8,8 @@ from model_server import ModelServer, Status
 
 from assay.evidence.sentences import Gate
 from assay.model.sentences import Quantity, Sentence
-from assay.research.ask.passages import reply, worded
+from assay.research.ask.passages import reply, weighing, worded
+from assay.search.models import Unavailable
 from assay.search.searcher import Searcher
 from assay.store.snapshot import Snapshot
 
@@ -49,6 +50,7 @@ def store(new_home):
             f"Product sales were as follows:</p>{sales}<p>We compete with Corvane, which sells a cheaper drug.",
             "In March 2024, we licensed ACM-101 from Harbor University. We paid an upfront fee of $12 million, and",
             "will owe royalties on its sales.",
+            "In Europe we also compete with Dunmore, the maker of an older tablet.",
         ),
         report("BOLT", 2024, "We had 88 employees at the end of 2024. Our talc reserve was $9 million."),
         file(seeking_alpha(), **known("ACME"), form="CALL", published="2025-11-05"),
@@ -86,6 +88,8 @@ def shown(snapshot, made):
         ("Why did Acme's interest expense rise in 2024?", ["Interest expense increased", "new lease"], "Zorvex"),
         ("What were Acme's Zorvex sales in 2024?", ["2024 | 2023", "$412"], "Plimab"),
         ("What upfront fee did Acme pay for ACM-101?", ["$12 million, and will owe royalties"], "employees"),
+        ("How much did Acme fork out upfront for ACM-101?", ["$12 million"], "employees"),
+        ("How many employees are on Acme's payroll?", ["425 employees"], "310"),
         ("What is the dose of zedumab?", ["40 mg"], "20 mg"),
         ("What is Zorvex's black box warning?", ["liver failure"], "lupus"),
         ("What did Acme say about gross margin on the call?", ["Mei Tanaka", "85%"], "Devereux"),
@@ -110,6 +114,8 @@ def test_the_answer_is_the_passage_that_says_it(snapshot, ask, question, said, u
         "When did Acme license ACM-202?",
         "When did Acme acquire Bolt?",
         "What is the price of Zorvex?",
+        "What is the dose of Zorvex for asthma?",
+        "Corvane total product sales 2024",
         "What is the average salary of Acme's employees?",
         "What is the capital of France?",
         "",
@@ -126,6 +132,44 @@ def test_what_is_overtaken_comes_later_and_says_why(ask):
     made = ask("What is the dose of Zorvex?")
     caveats = [excerpt.caveat for excerpt in made.context if " mg" in excerpt.text]
     assert (caveats, made.warnings) == ([None, "the label has a later version, v2"], [])
+
+
+def test_a_word_that_no_quote_has_is_named(ask):
+    assert ask("How many employees are on Acme's payroll?").warnings == ["no quote has the question's “payroll”"]
+
+
+def test_a_close_rival_is_quoted_too(snapshot, ask):
+    text, _ = shown(snapshot, ask("Who does Acme compete with?"))
+    assert ("Corvane" in text, "Dunmore" in text) == (True, True)
+
+
+@pytest.fixture
+def reranked(snapshot, monkeypatch):
+    def reranked(question, logit):
+        monkeypatch.setattr(weighing, "relevance", lambda _, __, texts, ___: list(map(logit, texts)))
+        return reply(snapshot, Searcher(snapshot), question, lexical=False)
+
+    return reranked
+
+
+@pytest.mark.parametrize(("liked", "other"), [("Corvane", "Dunmore"), ("Dunmore", "Corvane")])
+def test_the_reranker_chooses_among_passages_with_the_same_words(snapshot, reranked, liked, other):
+    text, _ = shown(snapshot, reranked("Who does Acme compete with?", lambda text: 8 if liked in text else -8))
+    assert (liked in text, other in text) == (True, False)
+
+
+def test_the_reranker_can_refuse_but_cannot_answer_for_another_period(reranked):
+    assert not reranked(STAFF, lambda _: -11).sentences
+    assert not reranked("How many employees did Acme have in 2019?", lambda _: 11).sentences
+
+
+def test_without_the_reranker_the_words_decide_and_it_says_so(ask, reranked):
+    def missing(_):
+        raise Unavailable("it is switched off")
+
+    made = reranked(STAFF, missing)
+    assert made.sentences == ask(STAFF).sentences
+    assert made.warnings == ["these passages were chosen by their words alone: it is switched off"]
 
 
 def test_an_answer_from_a_stale_report_warns(store):
@@ -167,7 +211,7 @@ def test_a_model_words_the_answer_but_replaces_nothing_that_code_computed(snapsh
 
 
 def test_a_model_rescues_a_question_that_the_rules_refused(snapshot, ask, word):
-    made = ask(question := "How many employees are on Acme's payroll?")
+    made = ask(question := "How many employees draw wages and perks from Acme's coffers?")
     assert not made.sentences
     assert shown(snapshot, word(made, honest(made), question)) == ("Acme had 425 employees.", [])
 

@@ -21,7 +21,7 @@ _LONGEST_QUESTION = 1000
 _HITS, _SENTENCES, _EXCERPTS, _WORDS = 10, 3, 6, 190
 # A score is the logarithm of a likelihood, so a rival this far behind is a seventh as likely.
 _BEHIND = 2.0
-_SAME_WORDS, _NEAR = 85, 0.35
+_SAME_WORDS, _NEAR, _LATER = 85, 0.4, 0.5
 
 
 def reply(snapshot: Snapshot, searcher: Searcher, question: str, *, lexical: bool) -> Reply:
@@ -111,16 +111,16 @@ def _is_answerable(question: Question) -> bool:
 
 
 def _chosen(eligible: list[Support], most: int, words: int) -> list[Support]:
-    """The best, and as many of its close rivals as say something else and fit."""
-    chosen: list[Support] = []
-    for support in eligible:
-        if len(chosen) == most or support.score < eligible[0].score - _BEHIND:
-            break
+    """The best, any later word on the matter, and as many close rivals as say something else and fit."""
+    best, chosen = eligible[0], list[Support]()
+    later = [s for s in eligible if s.signs["age"] < best.signs["age"] - _LATER and weighing.is_enough(s)]
+    close = [support for support in eligible[1:] if support.score >= best.score - _BEHIND]
+    for support in (best, *later[:1], *close):
         length = len(quoting.sentence(quoting.quoted(support)).text.split())
         if not chosen or (length <= words and not any(_displaces(other, support) for other in chosen)):
             chosen.append(support)
             words -= length
-    return chosen
+    return chosen[:most]
 
 
 def _displaces(chosen: Support, rival: Support) -> bool:

@@ -11,12 +11,15 @@ from assay.search.filters import Filters
 from assay.search.router import Route
 from assay.search.searcher import Searcher
 from assay.search.shelf import Period
+from assay.signals.dates import MONTHS
 from assay.store.snapshot import Snapshot
 
 _ASIDE_WEIGHT, _VERB_WEIGHT, _FOCUS = 0.6, 0.65, 1.3
 _AUXILIARY = "did|does|do|will|would|could|can|should|must|has|have|had|is|was"
 QUARTERS = ("first", "second", "third", "fourth")
 _QUARTER = re.compile(rf"(?i)\b(?:(?P<ordinal>{'|'.join(QUARTERS)})[ -]quarter|Q(?P<number>[1-4]))\b")
+_MONTH_QUARTER = re.compile(r"\b(March|June|September|December)( \d{4})? quarter\b")
+_LAST_MONTHS = dict(zip(MONTHS[2::3], QUARTERS, strict=True))
 _ASIDE = re.compile(
     r"(?i)(?<=\w),? (?:after|following|now that|given|since|once|because|when|despite|amid|so that)\b.*"
 )
@@ -87,6 +90,7 @@ def looks_ahead(text: str) -> bool:
 
 def read(snapshot: Snapshot, searcher: Searcher, text: str) -> Question:
     text = " ".join(text.replace("’", "'").split())
+    text = _MONTH_QUARTER.sub(lambda found: f"{_LAST_MONTHS[found[1]]} quarter{found[2] or ''}", text)
     route = searcher.scoper.route(text, Filters())
     if _CALL.search(text) and "call" not in route.kinds:
         route.kinds.append("call")

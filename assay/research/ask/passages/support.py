@@ -20,6 +20,8 @@ from assay.search.words import words
 # The credit for a word, by where it stands.
 _FRAME, _HEADING, _CONTINUED, _BEFORE, _PARAGRAPH, _PAGE = 0.95, 0.8, 0.9, 0.68, 0.5, 0.2
 _APART = 0.8
+# Added to the weight of a topic, so that one of only slight words is never far from met.
+_BENEFIT = 1
 _JUDGED, _SUBJECT, _ANSWER = 160, 5, 4
 # In words.
 _REACH, _COMPOUND, _SCATTER, _PAIR = 28, 4, 7, 70
@@ -34,6 +36,8 @@ _REGION = re.compile(r"\bU\.?S\b|United States|\b[Ii]nternational|Europe")
 _SUPPOSES = re.compile(r"\b(?:may|could|might)\b|^If\b|\bno assurance|forward-looking")
 _ASKS_RISK = re.compile(r"(?i)\b(?:risks?|could|may|if)\b")
 _ASKS_EVENT = re.compile(r"(?i)(?:why|when|where|who) (?:did|was|were|has|have)\b")
+_CHANGE = re.compile(r"\b(?:in|de)creased(?: by)? \$?\d(?!.{0,30} to \$)|^Excluding\b")
+_ASKS_CHANGE = re.compile(r"(?i)\b(?:gr[oe]w|[id][ne]creas|declin|ris|rose|f[ae]ll|drop|chang|cut|up|down|percent)")
 _POINTS_AWAY = re.compile(r"(?i)^(?:see|refer to|for (?:more|additional|further))\b|following table|table below|\?$")
 
 
@@ -126,7 +130,10 @@ class Judge:
         if piece.turn and question.want != "name":
             around += [(f"{piece.turn.speaker} {piece.turn.affiliation or ''}", 1), (piece.turn.asked, _PARAGRAPH)]
         if document.kind == "trial record":
-            around.append((f"trial patients {piece.page.printed_page}", _FRAME))
+            about = " ".join(re.findall(r"(?im)^(?:.*title|phases?|conditions?): .*", piece.cover))
+            around += [(f"trial patients {piece.page.printed_page}", _FRAME), (about, _HEADING)]
+        if piece.is_row and any("change" in part.text.lower() for part in piece.frame):
+            around.append(("increase decrease", _HEADING))
         if document.kind == "merger agreement":
             around.append(("merger agreement deal", _FRAME))
         if document.kind == "paper":
@@ -187,6 +194,9 @@ class Judge:
             for m in answers_in(text, want)
             if want == "cause" or not re.search(rf"\b{re.escape(m[0])}\b", question.text)
         ]
+        if want == "name":
+            # "The Agent" is a defined term, which the page also writes as a plain word.
+            found = [match for match in found if not re.search(rf"\s{match[0].lower()}\b", piece.page.text)]
         # A match may start within its number.
         spots = [len(words(text[: match.start()].rstrip("0123456789.,"))) for match in found]
         if want == "name":
@@ -208,13 +218,17 @@ class Judge:
         question, document = self._question, piece.document
         for term in question.subjects:
             # A figure belongs to the nearest name, so one further off is not enough.
-            least = _PARAGRAPH if question.want in FIGURES and term.role != "trial" else _PAGE
+            least = _BEFORE if question.want in FIGURES and term.role != "trial" else _PARAGRAPH
             if credits[term] < (_HEADING if _supposes(piece) else least):
+                return f"it is not about {term.typed}"
+        # A dose for one disease is a wrong answer for another. With no known subject, a rare word may be the subject.
+        for term in self._topics:
+            is_vital = term.narrows if question.want == "dose" else term.is_rare and question.is_second_hand
+            if is_vital and not term.is_slight and credits[term] < _PARAGRAPH:
                 return f"it is not about {term.typed}"
         if not self._is_of_kind(piece):
             return f"it is no {' or '.join(question.route.kinds)}"
-        is_second_hand = question.is_second_hand
-        if is_second_hand and ((piece.is_row and question.strangers) or not self._is_plainly_about(own)):
+        if question.is_second_hand and ((piece.is_row and question.strangers) or not self._is_plainly_about(own)):
             return "it is about somebody else"
         if question.want in (*FIGURES, "date") and not answers and not self._answers_by_section(piece):
             return f"it gives no {question.want}"
@@ -268,21 +282,19 @@ class Judge:
             said = (term for term in topics if term in held or self._in_section(piece, term))
             return sum(term.weight for term in said) / whole if whole else 1
 
-        framed = [piece.text, *(part.text for part in piece.frame)]
+        framed = [piece.text, piece.heading * piece.is_row, *(part.text for part in piece.frame)]
         named = [credits[term] for term in question.subjects]
         nouns = [term for term in topics if not (term.is_slight or term.is_verb)]
         unsaid = [term for term in nouns if credits[term] < _PARAGRAPH]
         pairs = self._pairs.intersection(pairwise(words(" ".join([piece.heading, *framed]))))
         return {
-            "topic": sum(term.weight * credits[term] for term in topics) / whole if whole else 1,
+            "topic": 1 - sum(term.weight * (1 - credits[term]) for term in topics) / (whole + _BENEFIT),
             "topic_in_quote": share(*framed),
             "topic_in_heading": share(piece.heading),
             "topic_on_page": share(piece.page.text, piece.page.printed_page or ""),
             "off_topic": not share(*framed),
             "rare_unsaid": any(term.is_rare and not term.is_unknown for term in unsaid),
             "narrower": any(term.narrows and (term.is_rare or term.is_foreign) for term in unsaid),
-            "narrow_unsaid": any(term.narrows for term in unsaid),
-            "unknown_unsaid": any(term.is_unknown for term in unsaid),
             "foreign": any(term.is_foreign for term in unsaid),
             "unsaid": sum(1 - credits[term] for term in nouns),
             "weakest": min((credits[term] for term in nouns), default=1),
@@ -300,8 +312,8 @@ class Judge:
         is_sectioned = any(self._in_section(piece, term) for term in self._topics)
         wants_figure = question.want in FIGURES
         # "Sales" is not "Sales of generics".
-        label = re.match(r"\W*([^|\d]*)", piece.text)
-        unasked = len(words(label[1] if label else "")) - len(own)
+        name = re.split(r"[|\d]", piece.text.lstrip("| "))[0]
+        unasked = len(set(words(name)) - {"total", "net"}) - sum(len(words(term.typed)) for term in self._spots(name))
         is_forecast = looks_ahead(piece.heading if piece.is_row else f"{piece.heading} {piece.paragraph}")
         return {
             "other_kind": question.want != "any" and not answers and not self._answers_by_section(piece),
@@ -315,6 +327,9 @@ class Judge:
             "no_forecast": wants_figure and question.looks_ahead and not is_label and not is_forecast,
             "region": bool(wants_figure and _REGION.search(piece.text) and not _REGION.search(question.text)),
             "row": piece.is_row,
+            "own_row": piece.is_row and wants_figure and unasked <= 0 and bool(self._spots(name)),
+            "a_change": wants_figure and not _ASKS_CHANGE.search(question.text) and bool(_CHANGE.search(piece.text)),
+            "dated": wants_figure and not piece.is_row and bool(answers_in(piece.text, "date")),
             "other_row": piece.is_row * min(1, max(0, unasked) / 4),
             "points_away": bool(_POINTS_AWAY.search(piece.text)),
         }

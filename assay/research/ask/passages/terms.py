@@ -21,7 +21,7 @@ _DEALS = "SELECT target, list(doc_id) AS ids FROM gold.deals WHERE target NOT NU
 _FEW, _RARE, _SHORT_WORD, _HARDLY = 20, 0.02, 8, 2
 _CODE = re.compile(r"\b(?i:phase) ?(?:[1-4]|I+)[ab]?\b|\b[A-Za-z]{1,12}-?\d+[A-Za-z\d]*\b|\b\d[A-Z][A-Za-z]{2,}\b")
 _SUFFIXES = r"(?i)\b(?:inc|corp\w*|co|ltd|plc|pharma\w*|therapeutics|bio(?:sciences?|pharma)?|sciences|holdings)\b\.?"
-_ALIKE, _SLIGHT = 0.88, 0.2
+_ALIKE, _SLIGHT, _UNKNOWN = 0.88, 0.2, 0.5
 
 
 @dataclass(eq=False)
@@ -69,7 +69,7 @@ class TermReader:
         self._text_ids = {d.row["doc_id"]: d.text_id for d in searcher.shelf.documents.values()}
         # In a headline or in capitals, a capital marks no name.
         self._has_case = bool(re.search(r"\b[a-z]{4}", text)) or len(text.split()) < 5
-        for match, _ in periods_in(text):
+        for match, _ in sorted(periods_in(text), key=lambda found: -len(found[0][0])):
             self._take(re.escape(match[0]))
         for kind in route.kinds:
             self._take(rf"(?:form )?(?:{KINDS[kind][1]}{'|calls?' * (kind == 'call')})")
@@ -124,7 +124,9 @@ class TermReader:
         typed = re.findall(rf"{TOKEN}|[|;:?(),]", re.sub(r"\bUS\b", "U.S.", self._left))
         stems = [next(iter(words(token)), "") for token in typed]
         listed = lexicon()
-        known = {*self._vocabulary.concepts, *listed.alike, *listed.sections, *listed.framing}
+        # A phrase with no other spelling, such as "largest customer", is better sought word by word.
+        concepts = (said for said, own in self._vocabulary.concepts.items() if own.is_drug or len(own.spellings) > 1)
+        known = {*concepts, *listed.alike, *listed.sections, *listed.framing}
         phrases = {span.start: span for span, _ in longest_matches(stems, dict.fromkeys(known))}
         start, before = 0, None
         while start < len(typed):
@@ -179,11 +181,15 @@ class TermReader:
         if is_capital and not is_plain and len(said) > 1 and said not in self._vocabulary.abbreviations:
             return Term(said, "name", spellings)
         alike = {other for own in spellings for other in listed.alike.get(own, ())}
-        is_slight = spelling in listed.slight or (said.endswith("ly") and not alike and not concept)
+        is_aside = re.fullmatch(rf"{MONTH}|\d|\w+ly", said) and not alike and not concept
+        is_slight = spelling in listed.slight or bool(is_aside)
         rarity = min(map(self._searcher.pages.rarity, spellings))
         # A common word, such as "price", is as often what is asked as a rare one.
         weight = (2 + min(rarity, 6) / 2) * (_SLIGHT if is_slight else 1)
         spellings = dict.fromkeys(alike, _ALIKE) | spellings
+        if alike and said.lower() in self._vocabulary.ignored and is_slight:
+            # Every page says "based on".
+            del spellings[spelling]
         opposites = frozenset(listed.opposites.get(spelling, set()) - spellings.keys())
         section = listed.sections.get(spelling)
         if section:
@@ -191,6 +197,7 @@ class TermReader:
         is_rare = self._is_rare(spellings) and not (is_slight or section or re.search(r"(?:ed|ing)$", said))
         term = Term(said, "topic", spellings, weight, section=section, opposites=opposites)
         term.is_unknown = all(min(map(self._searcher.pages.frequency, each)) <= _HARDLY for each in spellings)
+        term.weight *= _UNKNOWN if term.is_unknown else 1
         return replace(term, is_slight=is_slight, is_rare=is_rare, hosts=self._hosts(spellings) if concept else ())
 
     def _hosts(self, spellings: Collection[Words]) -> tuple[tuple[Words, int], ...]:

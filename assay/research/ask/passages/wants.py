@@ -29,7 +29,7 @@ _ASKS: tuple[tuple[Want, str], ...] = (
     (
         "money",
         rf"\bhow much\b(?!.*\b{_CHANGE}).*\b(?:pa(?:y|id)|cost|spen[dt]|raised?|"
-        r"revenues?|sales|cash|fees?|owe|put\w*|invest\w*)\b",
+        r"revenues?|sales|sell|sold|earn|cash|fees?|owe|put\w*|invest\w*)\b",
     ),
     ("amount", r"\bhow (?:much|large|big|high|low|deep|steep|fast|old|effective)\b"),
     ("date", r"(?:^|, |\b(?:by|until|since|and) )when\b|\b(?:what|which) (?:date|year|month|day|quarter)\b"),
@@ -47,7 +47,7 @@ _ASKS: tuple[tuple[Want, str], ...] = (
     ("dose", r"\b(?:dose|dosage)\b(?! forms?)(?<!by dose)"),
     ("percent", rf"{_WHAT}.*\b(?:rate|margin|percentage|market share|incidence|bioavailability)\b"),
     ("money", rf"{_WHAT}.*\b(?:prices?|fees?|salary|compensation|cost|proceeds|upfront|budget|dividend|bonus)\b"),
-    ("money", r"\bwhat (?:[\w-]+ ){0,2}(?:did|does|will|is) .*\bpay(?:ing)?\b|\b(?:what|at what) price\b"),
+    ("money", r"\bwhat (?:[\w-]+ ){0,2}(?:did|does|will|is) .*\b(?:pay(?:ing)?|spend)\b|\b(?:what|at what) price\b"),
     ("money", rf"{_WHAT}(?!.*\b{_CHANGE}).*\b(?:sales|revenues?|expenses?|spend\w*)\b"),
     ("amount", rf"{_WHAT}.*\b(?:sales|revenues?|expenses?|spend\w*|income|eps|ratio|median|average|size|growth)\b"),
 )
