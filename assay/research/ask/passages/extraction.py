@@ -66,7 +66,7 @@ class _Extractor:
     def reply(self, question: Question, most: int, words: int) -> Reply:
         ranked = self._ranked(question) if _is_answerable(question) else []
         eligible = [support for support in ranked if not support.lack]
-        chosen = _chosen(eligible, most, words) if eligible and weighing.is_enough(eligible[0]) else []
+        chosen = _chosen(eligible, most, words)
         near = (s for s in ranked if s not in chosen and s.signs["topic"] > _NEAR)
         shown = [*chosen, *near][:_EXCERPTS]
         caveats = {support.piece: self._caveat(support.piece, question) for support in shown}
@@ -112,9 +112,11 @@ def _is_answerable(question: Question) -> bool:
 
 def _chosen(eligible: list[Support], most: int, words: int) -> list[Support]:
     """The best, any later word on the matter, and as many close rivals as say something else and fit."""
-    best, chosen = eligible[0], list[Support]()
+    close = [support for support in eligible if support.score >= eligible[0].score - _BEHIND]
+    if not (best := next(filter(weighing.is_enough, close[:_SENTENCES]), None)):
+        return []
+    chosen: list[Support] = []
     later = [s for s in eligible if s.signs["age"] < best.signs["age"] - _LATER and weighing.is_enough(s)]
-    close = [support for support in eligible[1:] if support.score >= best.score - _BEHIND]
     for support in (best, *later[:1], *close):
         length = len(quoting.sentence(quoting.quoted(support)).text.split())
         if not chosen or (length <= words and not any(_displaces(other, support) for other in chosen)):

@@ -38,6 +38,14 @@ _ASKS_RISK = re.compile(r"(?i)\b(?:risks?|could|may|if)\b")
 _ASKS_EVENT = re.compile(r"(?i)(?:why|when|where|who) (?:did|was|were|has|have)\b")
 _CHANGE = re.compile(r"\b(?:in|de)creased(?: by)? \$?\d(?!.{0,30} to \$)|^Excluding\b")
 _ASKS_CHANGE = re.compile(r"(?i)\b(?:gr[oe]w|[id][ne]creas|declin|ris|rose|f[ae]ll|drop|chang|cut|up|down|percent)")
+_SUBGROUP = re.compile(
+    r"(?i)\b(?:(?:renal|hepatic) impairment|geriatric|elderly|(?:patients|subjects) (?:ages|taking|treated with))"
+)
+_ASKS_SUBGROUP = re.compile(
+    r"(?i)\b(?:renal|kidney|hepatic|liver|geriatric|elder|old|age|adult|pediatric|child|kid|with)"
+)
+_ASKS_PAST = re.compile(r"(?i)\b(?:did|was|were)\b(?!.*\b(?:say|tell|promise|agree)\b)")
+_EXPECTS = re.compile(r"\b(?:expect|anticipate|plan|intend)s? to\b")
 _POINTS_AWAY = re.compile(r"(?i)^(?:see|refer to|for (?:more|additional|further))\b|following table|table below|\?$")
 
 
@@ -215,10 +223,12 @@ class Judge:
         return spots
 
     def _lack(self, piece: Piece, own: Spots, credits: dict[Term, float], answers: list[int]) -> str | None:
-        question, document = self._question, piece.document
+        question = self._question
         for term in question.subjects:
             # A figure belongs to the nearest name, so one further off is not enough.
             least = _BEFORE if question.want in FIGURES and term.role != "trial" else _PARAGRAPH
+            if term.role == "drug" and question.want not in FIGURES and question.of("company"):
+                least = _PAGE
             if credits[term] < (_HEADING if _supposes(piece) else least):
                 return f"it is not about {term.typed}"
         # A dose for one disease is a wrong answer for another. With no known subject, a rare word may be the subject.
@@ -314,6 +324,7 @@ class Judge:
         # "Sales" is not "Sales of generics".
         name = re.split(r"[|\d]", piece.text.lstrip("| "))[0]
         unasked = len(set(words(name)) - {"total", "net"}) - sum(len(words(term.typed)) for term in self._spots(name))
+        is_expected = any(_EXPECTS.search(part.text) for part in (*piece.frame, piece))
         is_forecast = looks_ahead(piece.heading if piece.is_row else f"{piece.heading} {piece.paragraph}")
         return {
             "other_kind": question.want != "any" and not answers and not self._answers_by_section(piece),
@@ -326,6 +337,8 @@ class Judge:
             "supposes": _supposes(piece) and not _ASKS_RISK.search(question.text),
             "no_forecast": wants_figure and question.looks_ahead and not is_label and not is_forecast,
             "region": bool(wants_figure and _REGION.search(piece.text) and not _REGION.search(question.text)),
+            "subgroup": bool(_SUBGROUP.search(piece.text) and not _ASKS_SUBGROUP.search(question.text)),
+            "only_expected": bool(_ASKS_PAST.search(question.text) and not question.looks_ahead and is_expected),
             "row": piece.is_row,
             "own_row": piece.is_row and wants_figure and unasked <= 0 and bool(self._spots(name)),
             "a_change": wants_figure and not _ASKS_CHANGE.search(question.text) and bool(_CHANGE.search(piece.text)),

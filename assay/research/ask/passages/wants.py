@@ -32,6 +32,7 @@ _ASKS: tuple[tuple[Want, str], ...] = (
         r"revenues?|sales|sell|sold|earn|cash|fees?|owe|put\w*|invest\w*)\b",
     ),
     ("amount", r"\bhow (?:much|large|big|high|low|deep|steep|fast|old|effective)\b"),
+    ("amount", r"\bwhat (?:\w+ ){0,2}(?:reduction|increase|decline|improvement|growth) (?:did|does|was|is)\b"),
     ("date", r"(?:^|, |\b(?:by|until|since|and) )when\b|\b(?:what|which) (?:date|year|month|day|quarter)\b"),
     (
         "name",
@@ -86,7 +87,8 @@ _ANSWERS: dict[Want, re.Pattern[str]] = {
     "name": re.compile(_CAPITALS),
     "place": re.compile(rf"(?:\b(?:in|at|of|from)(?: the)? |, ){_CAPITALS}"),
     "cause": re.compile(
-        r"(?i)\b(?:because|due (?:\w+ )?to|driven|drove|drivers?|result(?:ed|ing)? (?:of|from)|reflect\w*|attribut\w+"
+        r"(?i)\b(?:because|due (?:\w+ )?to|driven|drove|drivers?|result(?:ed|ing)? (?:of|from)|"
+        r"(?<!not )reflect\w*|solely|purpose|attribut\w+"
         r"|owing to|led by|fueled by|caused by|in order to|thanks to|"
         r"following|related to|based on|in response to|reasons?|why stopped|benefit\w* from)\b"
     ),
