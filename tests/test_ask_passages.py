@@ -89,6 +89,8 @@ def shown(snapshot, made):
         ("What were Acme's Zorvex sales in 2024?", ["2024 | 2023", "$412"], "Plimab"),
         ("What upfront fee did Acme pay for ACM-101?", ["$12 million, and will owe royalties"], "employees"),
         ("How much did Acme fork out upfront for ACM-101?", ["$12 million"], "employees"),
+        ("How many employees are on Acme's payroll?", ["425 employees"], "310"),
+        ("What is the starting dose of Zorvex?", ["40 mg"], "20 mg"),
         ("What is the dose of zedumab?", ["40 mg"], "20 mg"),
         ("What is Zorvex's black box warning?", ["liver failure"], "lupus"),
         ("What did Acme say about gross margin on the call?", ["Mei Tanaka", "85%"], "Devereux"),
@@ -210,7 +212,7 @@ def test_a_model_words_the_answer_but_replaces_nothing_that_code_computed(snapsh
 
 
 def test_a_model_rescues_a_question_that_the_rules_refused(snapshot, ask, word):
-    made = ask(question := "How many employees are on Acme's payroll?")
+    made = ask(question := "How many employees draw wages and perks at Acme?")
     assert not made.sentences
     assert shown(snapshot, word(made, honest(made), question)) == ("Acme had 425 employees.", [])
 

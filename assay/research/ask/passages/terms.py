@@ -194,6 +194,9 @@ class TermReader:
         section = listed.sections.get(spelling)
         if section:
             spellings = {cue: _ALIKE for cue, own in listed.sections.items() if own == section} | spellings
+        elif alike:
+            # A starting dose is in the section on doses.
+            section = listed.sections.get(spelling[-1:])
         is_rare = self._is_rare(spellings) and not (is_slight or section or re.search(r"(?:ed|ing)$", said))
         term = Term(said, "topic", spellings, weight, section=section, opposites=opposites)
         term.is_unknown = all(min(map(self._searcher.pages.frequency, each)) <= _HARDLY for each in spellings)
