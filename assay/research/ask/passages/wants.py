@@ -19,18 +19,20 @@ _ASKS: tuple[tuple[Want, str], ...] = (
     (
         "cause",
         r"\bwhy\b|\bwhat (?:\w+ )?(?:drove|drives|caused|explains?|led to|is driving)\b"
-        r"|\breasons?\b|\bdrivers?\b",
+        r"|\breasons?\b|\bdrivers?\b|\bwhat(?:'s| is| was| lay) behind\b|\bhow come\b|\b(?:blame|attribute)d?\b",
     ),
     ("any", r"\bwhat (?:did|does|has|do) .* (?:say|said|tell|told|disclose)\b|^(?:did|does|do|is|was|has|can)\b"),
     ("duration", r"\bhow (?:long|often|soon|many (?:days|weeks|months|years|hours))\b|\bhalf.life\b"),
     ("count", r"\bhow many\b|\bnumber of\b|\bheadcount\b"),
-    ("percent", r"\b(?:what|which) (?:\w+ )?(?:percent\w*|proportion|fraction)\b|\bwhat (?:share|portion) of\b"),
+    ("percent", r"\b(?:what|which) (?:\w+ )?(?:percent\w*|proportion|fraction|rate|stake|margin)\b"),
+    ("percent", r"\bwhat (?:share|portion|part|slice) of\b"),
     (
         "money",
         rf"\bhow much\b(?!.*\b{_CHANGE}).*\b(?:pa(?:y|id)|cost|spen[dt]|raised?|"
-        r"revenues?|sales|cash|fees?|owe|put\w*|invest\w*)\b",
+        r"revenues?|sales|sell|sold|earn|cash|fees?|owe|put\w*|invest\w*)\b",
     ),
-    ("amount", r"\bhow (?:much|large|big|high|fast|old|effective)\b"),
+    ("amount", r"\bhow (?:much|large|big|high|low|deep|steep|fast|old|effective)\b"),
+    ("amount", r"\bwhat (?:\w+ ){0,2}(?:reduction|increase|decline|improvement|growth) (?:did|does|was|is)\b"),
     ("date", r"(?:^|, |\b(?:by|until|since|and) )when\b|\b(?:what|which) (?:date|year|month|day|quarter)\b"),
     (
         "name",
@@ -46,7 +48,7 @@ _ASKS: tuple[tuple[Want, str], ...] = (
     ("dose", r"\b(?:dose|dosage)\b(?! forms?)(?<!by dose)"),
     ("percent", rf"{_WHAT}.*\b(?:rate|margin|percentage|market share|incidence|bioavailability)\b"),
     ("money", rf"{_WHAT}.*\b(?:prices?|fees?|salary|compensation|cost|proceeds|upfront|budget|dividend|bonus)\b"),
-    ("money", r"\bwhat (?:[\w-]+ ){0,2}(?:did|does|will|is) .*\bpay(?:ing)?\b|\b(?:what|at what) price\b"),
+    ("money", r"\bwhat (?:[\w-]+ ){0,2}(?:did|does|will|is) .*\b(?:pay(?:ing)?|spend)\b|\b(?:what|at what) price\b"),
     ("money", rf"{_WHAT}(?!.*\b{_CHANGE}).*\b(?:sales|revenues?|expenses?|spend\w*)\b"),
     ("amount", rf"{_WHAT}.*\b(?:sales|revenues?|expenses?|spend\w*|income|eps|ratio|median|average|size|growth)\b"),
 )
@@ -85,7 +87,8 @@ _ANSWERS: dict[Want, re.Pattern[str]] = {
     "name": re.compile(_CAPITALS),
     "place": re.compile(rf"(?:\b(?:in|at|of|from)(?: the)? |, ){_CAPITALS}"),
     "cause": re.compile(
-        r"(?i)\b(?:because|due (?:\w+ )?to|driven|drove|drivers?|result(?:ed|ing)? (?:of|from)|reflect\w*|attribut\w+"
+        r"(?i)\b(?:because|due (?:\w+ )?to|driven|drove|drivers?|result(?:ed|ing)? (?:of|from)|"
+        r"(?<!not )reflect\w*|solely|purpose|attribut\w+"
         r"|owing to|led by|fueled by|caused by|in order to|thanks to|"
         r"following|related to|based on|in response to|reasons?|why stopped|benefit\w* from)\b"
     ),
