@@ -139,6 +139,7 @@ def test_a_fiscal_year_need_not_be_the_calendars():
 @pytest.mark.parametrize(
     ("question", "words"),
     [
+        ("What did Acme's total sales come to in 2024?", "revenue came to $400.0M in FY2024"),
         ("acme top line fy24", "revenue came to $400.0M in FY2024"),
         ("How much money did Acme lose in 2023?", "net loss came to $40.0M"),
         ("Did ACME's net loss widen in 2024?", "net loss rose by $10.0M, or 25%"),

@@ -109,6 +109,7 @@ def test_the_answer_is_the_passage_that_says_it(snapshot, ask, question, said, u
         "How many employees did Acme have in 2019?",
         "How many employees does Acme have in Japan?",
         "What were Acme's Zorvex sales in 2027?",
+        "How much of Acme's 2024 Zorvex sales came from the US?",
         "What were Acme's Zorvex sales in Q2 2024?",
         "How large is Acme's talc reserve?",
         "Why did Acme's interest expense fall in 2024?",

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from enum import StrEnum
 from textwrap import fill, shorten
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -44,7 +44,8 @@ def extract(
 
     page_nos = set() if pages is None else _page_nos(pages)
     with open_snapshot(home, None, None) as snapshot, progress_bar() as reporter:
-        kinds, most = [cast(Proposed, each.value) for each in kind or []], limit or (_MOST_PAGES if page_nos else 10)
+        kinds: list[Proposed] = [each.value for each in kind or []]
+        most = limit or (_MOST_PAGES if page_nos else 10)
         outcome = extraction.extract(snapshot, names, kinds, page_nos, most, dry_run, reporter)
     if not json:
         _print(outcome, dry_run)

@@ -19,6 +19,7 @@ _REPORTING = (
     r"total(?:ed|led|s)?|generated?|generating|record(?:ed)?|post(?:ed)?"
     r"|book(?:ed)?|recogni[sz]ed?|spen[dt]|incur(?:red)?"
     r"|h[oe]ld|carry(?:ing)?|carried|(?:bring|brought|take|took|come|came) in|sit(?:s|ting)?|sat|looks? like"
+    r"|(?:comes?|came|amount(?:s|ed)?) to|reach(?:ed)?"
     r"|finish(?:ed)?|exit(?:ed)?|left|overall|whole|entire|alone|(?:on (?:its|the) )books|in the bank|per(?= the)|cover"
     r"|ma[dk]e|earn(?:ed)?|pa(?:y|id)|stand|stood|big|large"
     r"|(?:on (?:its|the) )?balance sheet|income statement|balance"

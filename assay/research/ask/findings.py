@@ -310,7 +310,7 @@ def going_concern(snapshot: Snapshot, question: Question) -> Reply | None:
     )
     rows = [row for row in rows if companies or row["stance"] == "raised"]
     reply = Reply(
-        queries=[ran("going concern", f"the last word of {listed(map(str, companies or ['each company']))}", rows)]
+        queries=[ran("going concern", f"the last word of {listed([*map(str, companies)] or ['each company'])}", rows)]
     )
     for row in rows[:_SHOWN]:
         lead = f"{row['ticker'] or 'The company'}, on {row['published_at']}:"

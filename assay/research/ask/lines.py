@@ -27,7 +27,7 @@ class Formula(NamedTuple):
 
 
 _COSTS = r"(?: (?:expenses?|spend(?:ing)?|costs?|expenditures?|investment))?"
-_FLOW = r"(?:net )?cash(?: flows?)? (?:(?:provided|generated|used|from|by|in|for|or|/) ?)+"
+_FLOW = r"(?:net )?cash(?: (?:in|out)?flows?)? (?:(?:provided|generated|used|from|by|in|for|or|/) ?)+"
 _CASH = r"cash(?:,? (?:and |& )?(?:cash )?equivalents)?"
 
 REVENUE = Line(
@@ -44,7 +44,8 @@ LIQUIDITY = Line(
 CASH = Line("cash and cash equivalents", rf"{_CASH}(?: (?:balance|position|pile|on hand))?", "cash")
 _OPERATING_FLOW = Line(
     "operating cash flow",
-    rf"operating cash ?flows?|ocf|{_FLOW}operat(?:ions|ing activities)|operations (?:consume|use|generate|provide)d?"
+    rf"operating cash ?(?:in|out)?flows?|ocf|{_FLOW}operat(?:ions|ing activities)"
+    r"|operations (?:consume|use|generate|provide)d?"
     rf"|(?:used?|generated?) (?:in|from) (?:its )?operat(?:ions|ing activities)"
     r"|(?:operating )?(?:cash )?burn(?:ed|t)?(?: through)?(?: (?:from|in|on) (?:its )?operations)?",
     "operating_cash_flow",

@@ -175,7 +175,7 @@ def _ending(question: Question, start: int, day: date) -> When:
 
 
 def _relative(question: Question, today: date, is_dated: bool) -> dict[int, When]:
-    found = {}
+    found: dict[int, When] = {}
     if is_dated:
         return found
     if match := question.take(rf"ttm|ltm|(?:trailing|{_LATEST}) (?:twelve|12)[ -]months?|trailing (?:four|4) quarters"):

@@ -114,7 +114,8 @@ class Question:
                WHERE spelling IN (SELECT unnest(?::VARCHAR[])) AND length(spelling) >= ? GROUP BY 1""",
             [list(spelled.values()), _SHORTEST_DRUG],
         )
-        known, found = {row["spelling"]: frozenset(row["keys"]) for row in rows}, {}
+        known = {row["spelling"]: frozenset(row["keys"]) for row in rows}
+        found: dict[frozenset[str], Drug] = {}
         for span in sorted(spans, key=lambda span: (span[0], -span[1])):
             if spelled[span] in known and _TAKEN not in self.rest[slice(*span)]:
                 found.setdefault(known[spelled[span]], Drug(self.text[slice(*span)], known[spelled[span]]))

@@ -71,7 +71,7 @@ class Series:
         return self
 
     def _point(self, period: Period, row: Row, earlier: Point | None = None) -> Point:
-        quantity = Quantity.summed(self.name, row["value"], _UNITS.get(row["unit"], row["unit"]), row["terms"])
+        quantity = Quantity.summed(self.name, row["value"], _UNITS.get(row["unit"]) or row["unit"], row["terms"])
         how = "the difference of two year-to-date figures" if " -" in row["terms"] else ""
         return Point(period, quantity, row["published_at"], earlier, bool(row.get("lower_bound")), how)
 

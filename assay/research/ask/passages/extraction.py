@@ -139,7 +139,7 @@ def _failing(support: Support) -> str:
 
 
 def _described(question: Question) -> str:
-    parts = {
+    parts: dict[str, list[str]] = {
         "about": [term.typed for term in question.subjects],
         "of": [*map(str, question.route.periods), *question.route.kinds],
         "with": [term.typed for term in question.of("topic")],

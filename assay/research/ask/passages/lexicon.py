@@ -12,6 +12,7 @@ class Lexicon:
     def __init__(self) -> None:
         listed = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
         self.framing, self.slight = _entries(listed["framing"]), _entries(listed["slight"])
+        self.regions = _entries(listed["regions"])
         self.alike: defaultdict[Words, set[Words]] = defaultdict(set)
         for line in map(_entries, listed["alike"]):
             for entry in line:

@@ -90,6 +90,7 @@ def looks_ahead(text: str) -> bool:
 
 def read(snapshot: Snapshot, searcher: Searcher, text: str) -> Question:
     text = " ".join(text.replace("’", "'").split())
+    text = re.sub(r"(?i)\b(should|would|could|must|do|does|did|is|are|was|were|has|have|had)n't\b", r"\1 not", text)
     text = _MONTH_QUARTER.sub(lambda found: f"{_LAST_MONTHS[found[1]]} quarter{found[2] or ''}", text)
     route = searcher.scoper.route(text, Filters())
     if _CALL.search(text) and "call" not in route.kinds:

@@ -9,6 +9,7 @@ from itertools import pairwise, product
 
 from assay.model.locator import row_cells
 from assay.research.ask.passages import timing
+from assay.research.ask.passages.lexicon import lexicon
 from assay.research.ask.passages.pieces import Piece
 from assay.research.ask.passages.question import Question, looks_ahead
 from assay.research.ask.passages.spots import Finder, Spots
@@ -234,6 +235,7 @@ class Judge:
         # A dose for one disease is a wrong answer for another. With no known subject, a rare word may be the subject.
         for term in self._topics:
             is_vital = term.narrows if question.want == "dose" else term.is_rare and question.is_second_hand
+            is_vital |= question.want == "money" and not lexicon().regions.isdisjoint(term.spellings)
             if is_vital and not term.is_slight and credits[term] < _PARAGRAPH:
                 return f"it is not about {term.typed}"
         if not self._is_of_kind(piece):

@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field
 from assay.evidence.models import Exhibit, ModelFailed, Models
 from assay.evidence.sentences import Gate
 from assay.model.questions import Excerpt, Query, Reply
+from assay.model.roles import ChatRole
 from assay.model.sentences import Sentence, Source, Statement
 from assay.store.snapshot import Snapshot
 
-_ROLE = "synthesise"
+_ROLE: ChatRole = "synthesise"
 _MOST_SENTENCES = 4
 _TASK = f"""\
 Answer the question in the exhibit labelled "question", from the other exhibits and from nothing else.
