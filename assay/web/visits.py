@@ -1,0 +1,79 @@
+"""One request's view of the store. Its two times come from the URL, and travel with every link."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+from urllib.parse import quote as encoded
+from urllib.parse import urlencode
+
+from fastapi import Depends, HTTPException, Query, Request
+from fastapi.responses import HTMLResponse
+
+from assay.model.time import as_date, as_moment
+from assay.research.reader import Reader
+from assay.store.snapshot import Snapshot
+from assay.web.templating import TEMPLATES
+
+T = TypeVar("T")
+_TIMES = ("as_of", "known_at")
+# Enough to find a passage, and short enough for any server's limit on a URL.
+_QUOTED_WORDS = 150
+
+
+@dataclass(frozen=True)
+class Links:
+    request: Request
+
+    def url(self, *path: str, **query: Any) -> str:
+        """`url("companies", ticker, tab="x")`. Each part of the path is escaped, and empty values are left out."""
+        query = {name: self.request.query_params.get(name) for name in _TIMES} | query
+        given = urlencode({name: value for name, value in query.items() if value not in (None, "")}, doseq=True)
+        return "/" + "/".join(encoded(str(part), safe="") for part in path) + f"?{given}" * bool(given)
+
+    def here(self, **changed: Any) -> str:
+        """This page, with some of its parameters changed."""
+        asked = self.request.query_params
+        query = {name: asked.getlist(name) for name in asked if asked[name]} | changed
+        return self.url(*filter(None, self.request.url.path.split("/")), **query)
+
+    def source(self, locator: str, quote: str | None = None, value: float | None = None) -> str:
+        """The cited page or row, with the quote or the number highlighted."""
+        words = quote and " ".join(quote.split()[:_QUOTED_WORDS])
+        return self.url("source", at=locator, quote=words, value=value) + "#cited"
+
+    def figures(self, terms: str) -> str:
+        """A stored value's page, or the formula of its figures if it has several."""
+        return self.url("figures", terms=terms) + "#cited"
+
+    def render(self, template: str, status_code: int = 200, **context: Any) -> HTMLResponse:
+        page = TEMPLATES.get_template(template).render(visit=self, request=self.request, **context)
+        return HTMLResponse(page, status_code)
+
+
+@dataclass(frozen=True)
+class Visit(Links):
+    snapshot: Snapshot
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.snapshot)
+
+
+def _visit(
+    request: Request,
+    as_of: Annotated[str | None, Query(description="Answer as the world could know by the end of this day.")] = None,
+    known_at: Annotated[str | None, Query(description="Answer as this store did at this moment.")] = None,
+) -> Iterator[Visit]:
+    day, moment = _read(as_date, as_of, "2026-01-05"), _read(as_moment, known_at, "2026-01-05T14:30:00Z")
+    with request.app.state.snapshots.open(day, moment) as snapshot:
+        yield Visit(request, snapshot)
+
+
+def _read(read: Callable[[str], T], text: str | None, example: str) -> T | None:
+    try:
+        return read(text) if text else None
+    except (ValueError, OverflowError):
+        raise HTTPException(422, f"{text!r} is not written like {example}") from None
+
+
+Visiting = Annotated[Visit, Depends(_visit, scope="function")]
