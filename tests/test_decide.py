@@ -11,9 +11,10 @@ from fixtures import file, ingest_all, name_of, quarterly_report, quote
 from label_fixtures import BOXED, INDICATIONS, spl
 from model_server import ModelServer, Status
 
+from assay.evidence.advice import stock_tip
 from assay.model.errors import AssayError
-from assay.research.decide import decide, reading
-from assay.research.decide.moves import stock_tip
+from assay.research.decide import reading
+from assay.research.decide.call import decide
 from assay.research.theses import versions
 from assay.store import works
 from assay.store.snapshot import Snapshot
@@ -42,7 +43,14 @@ def trial(number, drug, rival=None, posted=None, phase="PHASE2", interval=None):
 @pytest.fixture(scope="module")
 def store(new_home):
     """ACME has $400M, burns $100M a year and is worth $1B. BARE has only figures, and NIL only a price."""
-    label = spl("set-1", 1, "2025-03-01", "Zorvexa", {BOXED: "It can harm the liver.", INDICATIONS: f"{USE}\n{LIMIT}"}, generic="zorvatinib")  # fmt: skip
+    label = spl(
+        "set-1",
+        1,
+        "2025-03-01",
+        "Zorvexa",
+        {BOXED: "It can harm the liver.", INDICATIONS: f"{USE}\n{LIMIT}"},
+        generic="zorvatinib",
+    )
     ingest_all(
         home := new_home(),
         file(quarterly_report("ACME", cash=349, flow=-25), published="2025-11-05"),
@@ -209,6 +217,7 @@ def test_moves_just_inside_the_rules_survive_and_a_blank_is_set_aside(ruled):
         fund(cost=""),
     )
     assert [move.outcome for move in decision.moves] == ["call", "outranked", "outranked", "open"]
+    assert "Your claim, limited (it shortens the label" in section(decision, "Promotional claims map: Zorvexa")
     assert "Move D lacks cost" in section(decision, "Not weighed")
 
 
@@ -225,6 +234,14 @@ def test_a_comparison_goes_only_as_far_as_a_head_to_head_trials_results(ruled):
     assert "no primary result" in claims
     assert "shows no difference" in claims
     assert re.search(r"(?i)against quorafenib, barred.*trials of both: 0", claims)
+
+
+def test_the_memo_says_what_a_barred_claim_cost(ruled):
+    boastful = f'{fund(peak="$9B")}\nclaims = "Longer survival than Quorafenib"'
+    decision = ruled(boastful, *[fund()] * 3)
+    assert [move.outcome for move in decision.moves[:2]] == ["killed", "call"]
+    assert "Its risk-adjusted net present value is $" in section(decision, "Rejected alternative: Move A")
+    assert any("Move A is worth more, and only its claims" in warning for warning in decision.brief.warnings)
 
 
 def test_kill_signals_become_the_conditions_of_a_thesis(ruled, snapshot):
@@ -275,7 +292,7 @@ def test_numbers_are_read_as_people_type_them(line, value):
         ('discount_rate = "9%"', "belongs above the first"),
         ('cost = "$1M"\nCost = "$2M"', "given twice"),
         ("years_to_launch = 2029", "up to 50 years"),
-        ('must_hold = "runwey > 1"', "Did you mean"),
+        ('must_hold = "runwey > 1"', "line 5: must_hold: .*'runwey' is unknown"),
         ('evidence = [{ locater = "x" }]', "Did you mean locator"),
         ('drug = "X"\nclaims = "Buy ACME"', "stock recommendation"),
     ],
@@ -307,6 +324,7 @@ def server(store):
     store.settings.unlink()
 
 
+@pytest.mark.slow
 def test_only_a_strategists_verified_moves_reach_the_file_and_they_have_no_numbers(server, snapshot, tmp_path):
     def reply(request):
         locator, words = next((label, text) for label, text in request.exhibits.items() if "#" in label)
@@ -337,6 +355,7 @@ def test_only_a_strategists_verified_moves_reach_the_file_and_they_have_no_numbe
     assert (call.text, call.nature, call.model) == ("Fund the lead drug to approval", "opinion", "test-synthesise")
 
 
+@pytest.mark.slow
 def test_a_cited_argument_can_kill_a_lie_cannot_and_no_argument_lifts_a_rule(server, ruled, page):
     def argument(move, text, fatal=True, words=USE):
         return {"move": move, "argument": text, "fatal": fatal, "evidence": [{"locator": page, "quote": words}]}
@@ -354,6 +373,7 @@ def test_a_cited_argument_can_kill_a_lie_cannot_and_no_argument_lifts_a_rule(ser
     assert any("Move B is worth more" in warning for warning in decision.brief.warnings)
 
 
+@pytest.mark.slow
 def test_the_rules_decide_alone_when_the_model_fails(server, ruled):
     server.replies = lambda _: Status(400)
     decision = ruled(fund(), *[fund(peak="$500M")] * 3)

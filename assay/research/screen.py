@@ -1,6 +1,6 @@
 """The Danger Zone screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
@@ -85,7 +85,7 @@ def screen(
 
 def verified(snapshot: Snapshot, rows: list[Row]) -> dict[str, gate.Evidence]:
     """Re-read the figures behind rows of metrics, and hold each dollar amount to them."""
-    evidence = gate.verify(snapshot, (row[terms] for row in rows for terms in TERMS))
+    evidence = gate.verify(snapshot, (row.get(terms) for row in rows for terms in TERMS))
     for row in rows:
         for name, quantity in worked_out(snapshot, row, evidence).items():
             gate.check(snapshot, f"{row['ticker']}'s {name}", row[name], quantity.value)
@@ -115,7 +115,7 @@ def worked_out(snapshot: Snapshot, row: Row, evidence: dict[str, gate.Evidence])
         return Quantity.computed(name, unit, f"{over} / {under}", **{each: known[each] for each in (over, under)})
 
     known: dict[str, Quantity] = {}
-    for name, work in {
+    workings: dict[str, Callable[[], Quantity]] = {
         "liquidity": lambda: summed("liquidity", row["liquidity_terms"]),
         "ttm_burn": lambda: burn("burn of four quarters", "ttm"),
         "annual_burn": lambda: burn("annual burn", snapshot.settings["burn_basis"]),
@@ -123,7 +123,8 @@ def worked_out(snapshot: Snapshot, row: Row, evidence: dict[str, gate.Evidence])
         "cash_runway_years": lambda: ratio("runway", "years", "liquidity", "annual_burn"),
         "ttm_runway_years": lambda: ratio("runway at four quarters' burn", "years", "liquidity", "ttm_burn"),
         "burn_to_cap_ratio": lambda: ratio("burn over market cap", "%", "annual_burn", "market_cap"),
-    }.items():
-        if row[name] is not None:
+    }
+    for name, work in workings.items():
+        if row.get(name) is not None:
             known[name] = work()
     return known

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from assay.model.briefs import Section
 from assay.model.sentences import Quantity, Sentence, Statement
 from assay.research.decide.claims import Product
-from assay.research.decide.dossier import Dossier
 from assay.research.decide.moves import own_words
 from assay.research.decide.returns import MEASURE, PLACEHOLDER, YOURS, Known, Return, is_lower_bound
-from assay.research.decide.rules import Case, Ruling, cash_after
+from assay.research.decide.rules import CLAIM_RULES, Case, Ruling, cash_after
 from assay.research.decide.signals import Signal
+from assay.research.dossier import Dossier
 
 _IN_FULL = 2
 _THE_MEASURE = (
@@ -47,6 +47,8 @@ def memo(
         )
     for n, case in enumerate(weighed):
         said = [_titled(dossier, case), *([] if case.fatal or not call else [_outranked(case, call)])]
+        is_valued = case.returns.blanks or any(ruling.rule == "negative return" for ruling in case.fatal)
+        said += [_valued(case.returns)] if case.fatal and not is_valued else []
         said += [_basis(case.returns)] if not case.returns.blanks else []
         heading = f"{'Rejected alternative' if n < _IN_FULL else 'Also rejected'}: {case.name}"
         yield _with_rulings(heading, gate.admit(said), case.fatal)
@@ -63,15 +65,14 @@ def cautions(dossier: Dossier, call: Case, others: Sequence[Case]) -> Iterator[s
     """What a reader must know before trusting the call."""
     if placeholders := call.returns.placeholders:
         yield f"the call's value rests on placeholders that nobody has estimated: {', '.join(placeholders)}"
-    goals = [row for row in dossier.about(dossier.catalysts, call.move.drug) if row["event_type"] == "pdufa"]
-    if call.move.on_approval and goals and goals[-1]["latest_date"] < dossier.snapshot.as_of:
-        yield "the FDA's goal date has passed, and the store has no word of the outcome"
     for ruling in call.rulings:
         if ruling.outcome == "untested":
             yield f"the {ruling.label} could not be tested on the call: {ruling.note}"
     for case in others:
         if case.value > call.value and not any(ruling.rule for ruling in case.fatal):
             yield f"{case.name} is worth more, and only a model's argument killed it. --rules-only decides without one"
+        elif case.value > call.value and all(ruling.rule in CLAIM_RULES.values() for ruling in case.fatal):
+            yield f"{case.name} is worth more, and only its claims killed it. Without them it would be the better call"
     if unpriced := [case.name for case in others if not case.is_weighed]:
         yield f"not weighed, for their blanks: {', '.join(unpriced)}"
 
@@ -95,13 +96,17 @@ def _gap(call: Case, other: Case) -> Quantity:
 def _lead(call: Case, others: Sequence[Case]) -> Iterator[Sentence]:
     for second in [case for case in others if not case.fatal][:1]:
         gap = _gap(call, second)
-        text = f"It leads {second.name} by {gap}." if gap.value else f"It ties with {second.name}, and comes first."
+        text = (
+            f"It leads {second.name} by {gap}."
+            if gap.value
+            else f"It ties with {second.name}, which is later in the file."
+        )
         yield Sentence(text=text, quantities=(gap,))
 
 
 def _outranked(case: Case, call: Case) -> Sentence:
     text = f"Its {MEASURE} is {case.returns.value}, against the call's {call.returns.value}."
-    return Sentence(text=text, quantities=(_gap(call, case),), label="Outranked")
+    return Sentence(text=text, quantities=(_gap(call, case),), label="Outranked" if case.value < call.value else "Tied")
 
 
 def _basis(returns: Return) -> Sentence:
@@ -137,8 +142,13 @@ def _budget(dossier: Dossier, company: Known, returns: Return) -> Iterator[Sente
 
 
 def _evidence(dossier: Dossier, case: Case) -> tuple[Statement, ...]:
-    told = (said for source in case.move.evidence for said in dossier.telling(source) or dossier.quoting(source))
-    return tuple({said.text: said for said in told}.values())
+    """What Assay makes of each source, and then the source's own words unless that already has them."""
+    told: dict[str, Statement] = {}
+    for source in case.move.evidence:
+        readings = dossier.telling(source)
+        is_told = bool(readings) and (not source.quote or any("“" in said.text for said in readings))
+        told |= {said.text: said for said in (*readings, *([] if is_told else dossier.quoting(source)))}
+    return tuple(told.values())
 
 
 def _with_rulings(
@@ -160,7 +170,7 @@ def _claims_maps(dossier: Dossier, cases: Sequence[Case], call: Case | None) -> 
             brands = dossier.about(dossier.brands, drug)
             products.setdefault(brands[0]["brand"] if brands else drug.lower(), (drug, []))[1].append(case)
     for drug, its in products.values():
-        yield Product(dossier, drug).map([case.move for case in its])
+        yield Product.of(dossier, drug).map([case.move for case in its])
     if call and not products:
         yield Section(
             heading="Promotional claims map", notes=("no move sells or speaks of a drug: no claim is cleared",)

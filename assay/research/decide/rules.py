@@ -6,12 +6,16 @@ from typing import Literal
 
 from assay.model.sentences import Frozen, Quantity, Sentence, Statement
 from assay.research.decide.claims import Product, claims_of, title_compares
-from assay.research.decide.dossier import Dossier, cited
 from assay.research.decide.moves import Claim, Move
 from assay.research.decide.returns import MEASURE, Known, Return, is_lower_bound
+from assay.research.dossier import Dossier
+from assay.research.wording import cited
 
 Skeptic = Literal["CFO", "compliance"]
 Outcome = Literal["killed", "passed", "untested", "objected"]
+
+CLAIM_RULES = {True: "comparative claim", False: "claim beyond the label"}
+"""By whether the claim compares."""
 
 
 class Ruling(Frozen):
@@ -129,7 +133,7 @@ def _compliance(dossier: Dossier, move: Move) -> Iterator[Finding]:
     yield "unverified evidence", *_evidence(dossier, move)
     if not move.drug or not (move.is_commercial or move.claims):
         return
-    product = Product(dossier, move.drug)
+    product = Product.of(dossier, move.drug)
     if move.is_commercial:
         yield "not approved", *_approval(dossier, product, move)
     if move.is_commercial and product.is_approved and not move.on_approval:
@@ -138,7 +142,7 @@ def _compliance(dossier: Dossier, move: Move) -> Iterator[Finding]:
     for n, claim in enumerate((*claims_of(move), *[Claim(text=move.title)] * bool(in_title)), 1):
         standing, reason = product.verdict(claim)
         outcomes: dict[str, Outcome] = {"barred": "killed", "unknown": "untested"}
-        rule = "comparative claim" if product.compares(claim) else "claim beyond the label"
+        rule = CLAIM_RULES[bool(product.compares(claim))]
         which = f"claim {n}" if n <= len(move.claims) else "the claim in its title"
         yield rule, outcomes.get(standing, "passed"), f"{which} is {standing}: {reason}"
 

@@ -8,9 +8,9 @@ import tomlkit
 
 from assay.model.sentences import Source, Statement
 from assay.research.decide import numbers
-from assay.research.decide.dossier import Dossier
 from assay.research.decide.moves import COMPANY_TERMS, TERMS, Move, Term
 from assay.research.decide.returns import Known, company_terms, from_the_store
+from assay.research.dossier import Dossier
 from assay.store.snapshot import Row
 
 _MOST_SUGGESTED, _MOST_CITED = 6, 4
@@ -82,7 +82,7 @@ def _licences(dossier: Dossier) -> Iterator[Move]:
 def _finance(dossier: Dossier) -> Iterator[Move]:
     if runway := dossier.metrics.get("cash_runway_years"):
         evidence = _cited(dossier.position)
-        yield Move(title="Raise equity now, before the runway forces it", kind="raise", evidence=evidence)
+        yield Move(title="Raise equity now, rather than risk worse terms later", kind="raise", evidence=evidence)
         if runway.value < dossier.snapshot.settings["runway_years"]:
             yield Move(title="Cut spending to lengthen the runway", kind="cut", evidence=evidence)
 
@@ -111,7 +111,7 @@ def _promotions(dossier: Dossier) -> Iterator[Move]:
 def written(dossier: Dossier, moves: Iterable[Move]) -> str:
     company = company_terms(dossier, {})
     lines = [_PREFACE.format(name=" ".join(dossier.name.split()), as_of=dossier.snapshot.as_of, kinds=", ".join(TERMS))]
-    lines += [_pair("company", dossier.company["ticker"] or dossier.company["cik"] or dossier.name)]
+    lines += [_pair("company", dossier.handle)]
     lines += _terms(COMPANY_TERMS, {key: company[key] for key in company if key in dossier.metrics}, optional=True)
     if dossier.screen.get("liquidity_lower_bound"):
         lines += ["# That liquidity is only a lower bound. Give the whole, or the CFO's rule on funding cannot kill."]
