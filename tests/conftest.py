@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -20,12 +22,13 @@ CORPUS_CATALOGS = ["screen", "filings", "deals", "calls", "labels", "drugs"]
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test is slow if its store is. One worker has all of those on the corpus, and the others go by file."""
+    """A test is slow if its store is. One worker has all the tests of a big store, and the others go by file."""
     for item in items:
         on_corpus = "corpus_home" in item.fixturenames
         if on_corpus or SLOW_STORES.get(item.path.stem) in item.fixturenames:
             item.add_marker("slow")
-        item.add_marker(pytest.mark.xdist_group("corpus" if on_corpus else item.path.stem))
+        on_demo = "demo" in item.fixturenames
+        item.add_marker(pytest.mark.xdist_group("corpus" if on_corpus else "demo" if on_demo else item.path.stem))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -95,6 +98,31 @@ def new_home(empty_home, tmp_path_factory):
 @pytest.fixture
 def home(new_home):
     return new_home()
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    # Spaces, quotes and brackets must not trouble dbt or DuckDB's file patterns.
+    root = tmp_path_factory.mktemp("demo") / "an analyst's [store]"
+    done = subprocess.run([sys.executable, "-m", "assay", "demo", "--home", root, "--json"], capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return root, json.loads(done.stdout)
+
+
+@pytest.fixture(scope="session")
+def demo_home(demo):
+    """It is shared, so write only to copies of it."""
+    return Home(demo[0])
+
+
+@pytest.fixture(scope="session")
+def browse():
+    """Makes a client of a store's workbench and API."""
+    from starlette.testclient import TestClient
+
+    from assay.web.app import application
+
+    return lambda home: TestClient(application(home), base_url="http://127.0.0.1")
 
 
 @pytest.fixture(scope="session")

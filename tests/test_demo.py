@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from collections import Counter
 from importlib.resources import files
 
@@ -15,15 +13,6 @@ from assay.search import lexical, periods
 from assay.store import check_log, intake
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    # Spaces, quotes and brackets must not trouble dbt or DuckDB's file patterns.
-    root = tmp_path_factory.mktemp("demo") / "an analyst's [store]"
-    done = subprocess.run([sys.executable, "-m", "assay", "demo", "--home", root, "--json"], capture_output=True)
-    assert done.returncode == 0, done.stderr
-    return root, json.loads(done.stdout)
 
 
 def test_the_universe_follows_its_priors():
