@@ -9,7 +9,7 @@ from assay.research.comparability import warnings
 from assay.research.head_to_head import Drug, head_to_head
 from assay.store.snapshot import Row, Snapshot
 
-_LINES = {
+LINES = {
     "1L": r"1l?|1st|first|front",
     "2L+": r"2l?|2nd|second",
     "3L+": r"3l?|3rd|third",
@@ -82,10 +82,10 @@ def _treats(listed: str, typed: str) -> bool:
 
 
 def _line(typed: str) -> str:
-    for line, pattern in _LINES.items():
+    for line, pattern in LINES.items():
         if re.fullmatch(rf"(?:{pattern})(?: ?line)?", indications.plain(typed)):
             return line
-    raise AssayError(f"{typed!r} is not a line of therapy. Write one of {', '.join(_LINES)}")
+    raise AssayError(f"{typed!r} is not a line of therapy. Write one of {', '.join(LINES)}")
 
 
 def _measuring(rows: list[Row], typed: str) -> list[Row]:

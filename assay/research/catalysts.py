@@ -1,7 +1,7 @@
 """What lies ahead for some companies, or for a person's holdings."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import NamedTuple, get_args
 
 from assay.evidence import gate
@@ -48,13 +48,17 @@ def catalysts(
         raise AssayError(f"the days must be from 0 to {_LONGEST.days:,}")
     chosen, notes = _chosen(snapshot, companies, holdings)
     keys = [row["company_key"] for row in chosen or [] if row["company_key"]]
-    last_day = snapshot.as_of + timedelta(days=days)
+    last_day = horizon(snapshot.as_of, days)
     rows = snapshot.rows(_AHEAD, [snapshot.as_of, last_day, wanted or list(EVENT_TYPES), chosen is None, keys or [""]])
     cited = gate.cite(snapshot, ((row["locator"], row["quote"]) for row in rows))
     rows = [row | {"citation": cited[row["locator"]]["citation"]} for row in rows]
     if not rows:
         notes.append(f"the store knows no catalyst from {snapshot.as_of} to {last_day}")
     return Calendar(rows, notes + _gaps(snapshot, chosen))
+
+
+def horizon(as_of: date, days: int) -> date:
+    return as_of + min(timedelta(days=days), date.max - as_of)
 
 
 def _chosen(snapshot: Snapshot, companies: Sequence[str], holdings: bool | None) -> tuple[list[Row] | None, list[str]]:

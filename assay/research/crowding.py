@@ -18,6 +18,7 @@ _CROWDED = """
     ORDER BY companies DESC, combined_market_cap DESC NULLS LAST, mechanism
 """
 _OF_PROGRAM = ("drug", "phase", "is_active", "locator", "mechanism_basis", "mechanism_locator", "mechanism_quote")
+_CITED = ("", "mechanism_")
 _CLASSES = ("derived", "background", "assumption", "synthetic")
 
 
@@ -27,7 +28,7 @@ def crowding(snapshot: Snapshot, min_companies: int = 5, *, active: bool = False
     entrants = [entrant for row in rows for entrant in row["entrants"]]
     _verify_caps(snapshot, [entrant["company"] for entrant in entrants if entrant["company"]["market_cap"]])
     programs = [program for entrant in entrants for program in entrant["programs"]]
-    gate.cite(snapshot, [(p[f"{of}locator"], p[f"{of}quote"]) for p in programs for of in ("", "mechanism_")])
+    cited = gate.cite(snapshot, [(p[f"{of}locator"], p[f"{of}quote"]) for p in programs for of in _CITED])
     for row in rows:
         its_entrants = row.pop("entrants")
         classes = {p[name] for e in its_entrants for p in e["programs"] for name in ("claim_class", "mechanism_class")}
@@ -37,6 +38,9 @@ def crowding(snapshot: Snapshot, min_companies: int = 5, *, active: bool = False
         row["programs"] = [
             {"ticker": _label(entrant["company"]), "market_cap": entrant["company"]["market_cap"]}
             | {name: program[name] for name in _OF_PROGRAM}
+            | {name: entrant["company"][name] for name in ("company_key", "company")}
+            | {name: program[name] for name in ("drug_key", "quote")}
+            | {f"{of}citation": cited.get(program[f"{of}locator"], {}).get("citation") for of in _CITED}
             for entrant in its_entrants
             for program in entrant["programs"]
         ]

@@ -4,6 +4,7 @@ import hashlib
 import math
 import os
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
@@ -24,6 +25,8 @@ from assay.store.home import Home
 PASSAGE_CHARACTERS = 900
 _BATCH = 16
 Vectors = npt.NDArray[np.float32]
+# Threads share the models. Two would each load one, and a tokenizer fails if two use it at once.
+_IN_USE = threading.Lock()
 
 
 class Unavailable(AssayError):
@@ -52,7 +55,9 @@ def _load(kind: str, name: str) -> Any:
 def _model(kind: str, name: str | None) -> Any:
     if not name:
         raise Unavailable("its model is switched off in assay.toml")
-    if isinstance(model := _load(kind, name), Unavailable):
+    with _IN_USE:
+        model = _load(kind, name)
+    if isinstance(model, Unavailable):
         raise model
     return model
 
@@ -66,7 +71,8 @@ def relevance(models: Models, question: str, texts: Sequence[str], doc_ids: Iter
     """As logits."""
     if not _server(models, "rerank"):
         model, pairs = _model("CrossEncoder", models.name("rerank")), [(question, text) for text in texts]
-        return list(map(float, model.predict(pairs, batch_size=8, show_progress_bar=False)))
+        with _IN_USE:
+            return list(map(float, model.predict(pairs, batch_size=8, show_progress_bar=False)))
     scores = models.rerank(question, texts, doc_ids) if texts else []
     # llama.cpp gives logits, and other servers probabilities.
     if all(0 <= score <= 1 for score in scores):
@@ -100,9 +106,10 @@ class Embeddings:
 
     def _encode(self, texts: list[str], *doc_ids: str) -> Vectors:
         if self._own is not None:
-            return np.asarray(
-                self._own.encode(texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False)
-            )
+            with _IN_USE:
+                return np.asarray(
+                    self._own.encode(texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False)
+                )
         batches = (self._models.embed(texts[at : at + _BATCH], doc_ids) for at in range(0, len(texts), _BATCH))
         vectors = np.array([vector for batch in batches for vector in batch], np.float32)
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -1,6 +1,7 @@
 """Questions of the knowledge graph. Every edge in an answer has passed the gate."""
 
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 from assay.evidence import gate
 from assay.model.errors import AssayError
@@ -19,8 +20,7 @@ def neighbours(
 
     `kinds` and `limit` choose among the neighbours, and the nodes on the way to those come too.
     """
-    if unknown := set(kinds) - set(KINDS):
-        raise AssayError(f"there is no kind {min(unknown)!r}. Choose from {', '.join(KINDS)}")
+    _check(kinds)
     if name is None:
         return _whole(snapshot, kinds)
     centre, links = find_node(snapshot, name), _links(snapshot)
@@ -38,6 +38,43 @@ def neighbours(
         "hubs": [nodes[hub] for hub in hubs],
         "left_out": len(set(wanted) - set(kept)),
     }
+
+
+def by_kind(snapshot: Snapshot, name: str, window: slice, kinds: Sequence[str] = ()) -> Row:
+    """A node's own neighbours: the `counts` of each kind, and a window on each kind, the best connected first.
+
+    Only the edges in the window are read again, so a hub costs no more than any other node.
+    """
+    _check(kinds)
+    centre = find_node(snapshot, name)
+    touching = "SELECT triple_id, subject_id, object_id FROM gold.triples WHERE ? IN (subject_id, object_id)"
+    links = walks.links(map(itemgetter("triple_id", "subject_id", "object_id"), snapshot.rows(touching, [centre])))[
+        centre
+    ]
+    nodes = _nodes(snapshot, [centre, *(link.node for link in links)])
+    own = nodes.pop(centre)
+    ranked = sorted(nodes.values(), key=lambda node: (-node["degree"], node["name"].casefold(), node["id"]))
+    groups = {kind: found for kind in KINDS if (found := [node for node in ranked if node["kind"] == kind])}
+    kept = {node["id"]: node for kind in groups if kind in (kinds or KINDS) for node in groups[kind][window]}
+    edges = cited_edges(snapshot, (link.triple_id for link in links if link.node in kept))
+    return {
+        "centre": own,
+        "counts": {kind: len(group) for kind, group in groups.items()},
+        "nodes": [
+            node | {"edges": [edges[link.triple_id] for link in links if link.node == node["id"]]}
+            for node in kept.values()
+        ],
+    }
+
+
+def best_connected(snapshot: Snapshot, each: int) -> list[Row]:
+    """Of each kind, the nodes with the most edges, and the `total` of that kind."""
+    return snapshot.rows(
+        f"""SELECT *, count(*) OVER (PARTITION BY kind) AS total FROM {NODES}
+            QUALIFY row_number() OVER (PARTITION BY kind ORDER BY degree DESC, name, id) <= $1
+            ORDER BY list_position($2, kind), degree DESC, name, id""",
+        [each, list(KINDS)],
+    )
 
 
 def paths(snapshot: Snapshot, name: str, other: str, depth: int = 6, limit: int = 3) -> Row:
@@ -73,6 +110,11 @@ def cited_edges(snapshot: Snapshot, triple_ids: Iterable[str] | None) -> dict[st
         edge |= {f"{end}_name": nodes[edge[f"{end}_id"]]["name"] for end in ("subject", "object")}
         edge |= places[edge["locator"]] if edge["locator"] else _OWN_LISTS
     return {edge["triple_id"]: edge for edge in edges}
+
+
+def _check(kinds: Sequence[str]) -> None:
+    if unknown := set(kinds) - set(KINDS):
+        raise AssayError(f"there is no kind {min(unknown)!r}. Choose from {', '.join(KINDS)}")
 
 
 def _whole(snapshot: Snapshot, kinds: Sequence[str]) -> Row:

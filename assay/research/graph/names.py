@@ -28,10 +28,20 @@ _SPELLED = r"regexp_replace(lower(name), '[^\pL\pN]', '', 'g')"
 _CHOICES = 8
 
 
+class Unclear(AssayError):
+    """A name is that of no node, or of several."""
+
+    def __init__(self, text: str, problem: str, lead: str, choices: list[Row]) -> None:
+        super().__init__(f"{problem}. {lead}{_listed(choices)}")
+        self.text, self.problem, self.choices = text, problem, choices[:_CHOICES]
+
+
 def find_node(snapshot: Snapshot, text: str) -> str:
     """The id of the one node of that name. `target:PD-1` asks for one kind, and an id stands for itself."""
     prefix, _, rest = text.partition(":")
     kind = prefix.strip().lower()
+    if kind in KINDS and snapshot.rows("SELECT 1 FROM gold.triples WHERE ? IN (subject_id, object_id) LIMIT 1", [text]):
+        return text
     kinds, name = ([kind], rest.strip()) if kind in KINDS else (list(KINDS), text.strip())
     found: list[Row] = []
     for ids in _candidates(snapshot, name):
@@ -40,14 +50,14 @@ def find_node(snapshot: Snapshot, text: str) -> str:
     if len(found) == 1:
         return str(found[0]["id"])
     if found:
-        raise AssayError(f"{text!r} could be any of these. Give its id:{_listed(found)}")
+        raise Unclear(text, f"{text!r} could be any of these", "Give its id:", found)
     similar = snapshot.rows(
         f"""FROM {NODES} WHERE kind IN $1 AND kind <> 'evidence' AND length($2) > 2
             AND (contains({_SPELLED}, $2) OR jaro_winkler_similarity({_SPELLED}, $2) > 0.9) ORDER BY degree DESC, id""",
         [kinds, spelling(name)],
     )
-    hint = f" Did you mean:{_listed(similar)}" if similar else " Import its trials, products or deals"
-    raise AssayError(f"the graph has no edge of {text!r} as of {snapshot.as_of}.{hint}")
+    hint = "Did you mean:" if similar else "Import its trials, products or deals"
+    raise Unclear(text, f"the graph has no edge of {text!r} as of {snapshot.as_of}", hint, similar)
 
 
 def label(node: Row) -> str:

@@ -1,0 +1,38 @@
+"""Assets side by side."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+
+from assay.research import assets
+from assay.web.pages import starts
+from assay.web.pages.forms import answered, filled
+from assay.web.visits import Visiting
+
+router = APIRouter()
+_PAGE = 40
+_LINES = [(line, line) for line in assets.LINES]
+
+
+@router.get("/compare")
+def compare(
+    visit: Visiting,
+    drug: Annotated[list[str] | None, Query(max_length=20)] = None,
+    indication: str = "",
+    line: str = "",
+    mechanism: str = "",
+    endpoint: str = "",
+    page: Annotated[int, Query(ge=1)] = 1,
+) -> Response:
+    typed = {"indication": indication, "line": line, "mechanism": mechanism, "endpoint": endpoint}
+    drugs, filters = filled(drug), {name: text.strip() for name, text in typed.items()}
+
+    def answer() -> dict[str, Any]:
+        if not (drugs or any(filters.values())):
+            return {"starts": starts.comparisons(visit.snapshot)}
+        found = assets.compare(visit.snapshot, drugs, **filters)
+        rows = found["rows"]
+        shown = rows[(page - 1) * _PAGE : page * _PAGE]
+        return found | {"shown": shown, "page": page, "has_more": len(rows) > page * _PAGE}
+
+    return answered(visit, "drugs/compare.html", answer, drug=drugs, lines=_LINES, **filters)
