@@ -38,7 +38,7 @@ def crowding(snapshot: Snapshot, min_companies: int = 5, *, active: bool = False
         row["programs"] = [
             {"ticker": _label(entrant["company"]), "market_cap": entrant["company"]["market_cap"]}
             | {name: program[name] for name in _OF_PROGRAM}
-            | {name: entrant["company"][name] for name in ("company_key", "company")}
+            | {name: entrant["company"][name] for name in ("company_key", "company", "market_cap_basis", "quote_terms")}
             | {name: program[name] for name in ("drug_key", "quote")}
             | {f"{of}citation": cited.get(program[f"{of}locator"], {}).get("citation") for of in _CITED}
             for entrant in its_entrants

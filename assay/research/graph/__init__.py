@@ -1,7 +1,7 @@
 """Questions of the knowledge graph. Every edge in an answer has passed the gate."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from operator import itemgetter
 
 from assay.evidence import gate
 from assay.model.errors import AssayError
@@ -41,29 +41,30 @@ def neighbours(
 
 
 def by_kind(snapshot: Snapshot, name: str, window: slice, kinds: Sequence[str] = ()) -> Row:
-    """A node's own neighbours: the `counts` of each kind, and a window on each kind, the best connected first.
+    """A node's own neighbours: the `counts` of each kind, and a window on each kind, newest source first.
 
     Only the edges in the window are read again, so a hub costs no more than any other node.
     """
     _check(kinds)
     centre = find_node(snapshot, name)
-    touching = "SELECT triple_id, subject_id, object_id FROM gold.triples WHERE ? IN (subject_id, object_id)"
-    links = walks.links(map(itemgetter("triple_id", "subject_id", "object_id"), snapshot.rows(touching, [centre])))[
-        centre
-    ]
-    nodes = _nodes(snapshot, [centre, *(link.node for link in links)])
-    own = nodes.pop(centre)
-    ranked = sorted(nodes.values(), key=lambda node: (-node["degree"], node["name"].casefold(), node["id"]))
+    links = snapshot.rows(
+        """SELECT triple_id, if(subject_id = $1, object_id, subject_id) AS node FROM gold.triples
+           WHERE $1 IN (subject_id, object_id)
+           ORDER BY published_at DESC, if(subject_id = $1, object_name, subject_name), triple_id""",
+        [centre],
+    )
+    ways = defaultdict(list)
+    for link in links:
+        ways[link["node"]].append(link["triple_id"])
+    nodes = _nodes(snapshot, [centre, *ways])
+    ranked = [nodes[node] for node in ways]
     groups = {kind: found for kind in KINDS if (found := [node for node in ranked if node["kind"] == kind])}
     kept = {node["id"]: node for kind in groups if kind in (kinds or KINDS) for node in groups[kind][window]}
-    edges = cited_edges(snapshot, (link.triple_id for link in links if link.node in kept))
+    edges = cited_edges(snapshot, (triple_id for node in kept for triple_id in ways[node]))
     return {
-        "centre": own,
+        "centre": nodes[centre],
         "counts": {kind: len(group) for kind, group in groups.items()},
-        "nodes": [
-            node | {"edges": [edges[link.triple_id] for link in links if link.node == node["id"]]}
-            for node in kept.values()
-        ],
+        "nodes": [node | {"edges": [edges[triple_id] for triple_id in ways[node["id"]]]} for node in kept.values()],
     }
 
 

@@ -28,7 +28,7 @@ _FILERS = f"""
 """
 _BRANDS = f"""
     SELECT brand AS name FROM gold.labels WHERE brand IS NOT NULL AND application SIMILAR TO '(NDA|BLA).*'
-    GROUP BY brand ORDER BY count(*) DESC, brand LIMIT {_EACH}
+    GROUP BY brand ORDER BY count(ticker) DESC, count(*) DESC, brand LIMIT {_EACH}
 """
 
 
@@ -53,7 +53,7 @@ def questions(snapshot: Snapshot) -> dict[str, list[str]]:
             snapshot,
             _FILERS,
             "How much cash does {} have?",
-            "What was {}'s operating cash flow in the latest quarter?",
+            "What was the operating cash flow of {} in the latest quarter?",
             "What are the red flags at {}?",
         ),
         "Of a drug": _worded(snapshot, f"SELECT drug FROM ({_DRUGS})", "Which trials test {}?"),

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from assay.research import assets
+from assay.store.snapshot import Row
 from assay.web.pages import starts
 from assay.web.pages.forms import answered, filled
 from assay.web.visits import Visiting
@@ -33,6 +34,16 @@ def compare(
         found = assets.compare(visit.snapshot, drugs, **filters)
         rows = found["rows"]
         shown = rows[(page - 1) * _PAGE : page * _PAGE]
-        return found | {"shown": shown, "page": page, "has_more": len(rows) > page * _PAGE}
+        return found | {"shown": shown, "in_brief": _in_brief, "page": page, "has_more": len(rows) > page * _PAGE}
 
     return answered(visit, "drugs/compare.html", answer, drug=drugs, lines=_LINES, **filters)
+
+
+def _in_brief(warnings: list[Row]) -> str:
+    """One endpoint's warnings in a line. Most of them say that something differs."""
+    reasons = [warning["reason"] for warning in warnings]
+    differing = [
+        reason.removesuffix(" differs").removeprefix("the ") for reason in reasons if reason.endswith(" differs")
+    ]
+    others = [reason for reason in reasons if not reason.endswith(" differs")]
+    return "; ".join([f"they differ in {', '.join(differing)}"] * bool(differing) + others)

@@ -32,6 +32,7 @@ def crowding(
         total=len(rows),
         coverage=research.coverage(visit.snapshot),
         figure=_figure(visit, shown[:_CHARTED]),
+        cap=_cap,
         opened=mechanism,
         page=page,
         has_more=len(rows) > page * _PAGE,
@@ -53,23 +54,33 @@ def _figure(visit: Visit, rows: list[Row]) -> Row:
     companies = [row["companies"] for row in rows]
     # A cap that is unknown has no bar, and its label says so.
     caps = [row["combined_market_cap"] or 0 for row in rows]
-    axis = {"showticklabels": False, "showgrid": False, "fixedrange": True}
+    axis = {"showticklabels": False, "showgrid": False, "zeroline": False, "fixedrange": True}
     return {
         "data": [
             bars | {"name": "Companies", "x": companies, "text": list(map(str, companies))},
-            bars | {"name": "Combined market cap", "x": caps, "text": list(map(_cap, rows)), "xaxis": "x2"},
+            bars | {"name": "Combined market cap", "x": caps, "text": list(map(_combined, rows)), "xaxis": "x2"},
         ],
         "layout": {
             "xaxis": axis | {"domain": [0, 0.36]},
             "xaxis2": axis | {"domain": [0.4, 1], "rangemode": "nonnegative"},
-            "yaxis": {"type": "category", "autorange": "reversed", "fixedrange": True, "ticksuffix": " "},
+            "yaxis": {
+                "type": "category",
+                "autorange": "reversed",
+                "fixedrange": True,
+                "ticksuffix": " ",
+                "showgrid": False,
+            },
             "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
             "colorway": ["#1d62b9", "#9db8dc"],
         },
     }
 
 
-def _cap(row: Row) -> str:
+def _combined(row: Row) -> str:
     if row["combined_market_cap"] is None:
         return "unknown"
-    return "≥ " * bool(row["caps_unknown"]) + dollars(row["combined_market_cap"])
+    return "≥ " * bool(row["caps_unknown"]) + _cap(row["combined_market_cap"])
+
+
+def _cap(value: float) -> str:
+    return f"${value / 1e9:,.1f}B" if value >= 1e9 else dollars(value)
