@@ -1,6 +1,5 @@
 """Rows as JSON, CSV or a table. Data goes to stdout, and everything else to stderr."""
 
-import csv
 import json
 import math
 import re
@@ -13,6 +12,7 @@ from typing import Any
 import typer
 from tabulate import tabulate
 
+from assay.research.spreadsheets import write_csv
 from assay.store.snapshot import Row
 
 
@@ -44,15 +44,7 @@ def _plain(value: Any) -> Any:
 
 
 def print_csv(rows: list[Row]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerows([map(_csv_cell, rows[0])] if rows else [])
-    writer.writerows(map(_csv_cell, row.values()) for row in rows)
-
-
-def _csv_cell(value: Any) -> Any:
-    text = " ".join(map(str, value)) if isinstance(value, list) else value
-    # A spreadsheet would run a company's name, or a line of a filing, as a formula.
-    return f"'{text}" if isinstance(text, str) and text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    write_csv(rows, sys.stdout)
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], numeric: Iterable[str] = ()) -> None:

@@ -10,8 +10,9 @@ from assay.store.snapshot import Row, Snapshot
 
 
 def find_company(snapshot: Snapshot, text: str) -> Row:
-    """The company with that ticker, CIK, CUSIP or name, or the only one with figures whose name starts so."""
-    aliases = []
+    """The company with that key, ticker, CIK, CUSIP or name, or the only one with figures whose name starts so."""
+    # The key of a company with no CIK is one of its aliases.
+    aliases = [text]
     for kind, spell in (("ticker", as_ticker), ("cik", as_cik), ("cusip", as_cusip)):
         with suppress(ValueError):
             aliases.append(f"{kind}:{spell(text)}")

@@ -9,7 +9,7 @@ from assay.model.derived import Metrics, Quarter, Score
 from assay.model.errors import AssayError
 from assay.model.locator import derived_class, split_terms
 from assay.model.table import Table
-from assay.research.screen import column_named, metrics_of, verified
+from assay.research.screen import Rule, column_named, metrics_of
 from assay.store.snapshot import Row, Snapshot
 
 
@@ -25,24 +25,22 @@ def explain(snapshot: Snapshot, company: Row, metric: str) -> Row:
     return explained(snapshot, company, metric).tree
 
 
-def explained(snapshot: Snapshot, company: Row, metric: str) -> Explained:
-    name = column_named(metric)
+def explained(snapshot: Snapshot, company: Row, metric: str, rule: Rule | None = None) -> Explained:
+    name, rule = column_named(metric), rule or Rule(snapshot)
     key = {"company_key": company["company_key"]}
     quarters = snapshot.rows(
         "FROM gold.financials WHERE company_key = ? AND measure = ? ORDER BY period_end DESC LIMIT 1",
         [company["company_key"], name],
     )
     if name in METRICS:
-        metrics = metrics_of(snapshot, company)
-        tree = METRICS[name](_Explainer(snapshot, metrics, verified(snapshot, [metrics]))) | {
-            "reason": metrics["reason"]
-        }
+        rule.judge([metrics := metrics_of(snapshot, company)])
+        tree = METRICS[name](_Explainer(rule, metrics, rule.verify([metrics]))) | {"reason": metrics["reason"]}
         # A company with an unknown input has no score, and its metrics say why.
         scored = name == "acquisition_probability" and tree["value"] is not None
         table, key = (Score.table, key | {"model": "acquisition"}) if scored else (Metrics.table, key)
     elif quarters:
         [quarter] = quarters
-        explainer = _Explainer(snapshot, quarter, gate.verify(snapshot, [quarter["terms"]]))
+        explainer = _Explainer(rule, quarter, gate.verify(snapshot, [quarter["terms"]]))
         tree = explainer.total(name, "terms", f"as reported for {quarter['period_end']}")
         gate.check(snapshot, name, quarter["value"], tree["value"])
         table, key = Quarter.table, key | {"measure": name, "unit": "USD", "period_end": quarter["period_end"]}
@@ -65,8 +63,9 @@ def leaves(node: Row) -> Iterator[Row]:
 class _Explainer:
     """Builds the tree from a stored row. It states formulas and evaluates only sums."""
 
-    def __init__(self, snapshot: Snapshot, row: Row, evidence: dict[str, gate.Evidence]) -> None:
-        self.row, self.settings, self.evidence = row, snapshot.settings, evidence
+    def __init__(self, rule: Rule, row: Row, evidence: dict[str, gate.Evidence]) -> None:
+        self.row, self.evidence, self.adjusted = row, evidence, rule.adjusted
+        self.settings = rule.snapshot.settings | rule.adjusted
 
     def node(self, name: str, formula: str, *operands: Row, **known: Any) -> Row:
         classes = [operand["claim_class"] for operand in operands if operand["name"] not in self.settings]
@@ -80,7 +79,10 @@ class _Explainer:
         } | known
 
     def figures(self, terms: str | None) -> list[Row]:
-        read = [(sign, asdict(self.evidence[figure_id])) for sign, figure_id in split_terms(terms)]
+        read = [
+            (sign, asdict(self.evidence[figure_id]) | {"figure_id": figure_id})
+            for sign, figure_id in split_terms(terms)
+        ]
         return [{"name": figure.pop("label"), "sign": sign} | figure for sign, figure in read]
 
     def total(self, name: str, column: str, formula: str) -> Row:
@@ -99,7 +101,7 @@ class _Explainer:
             "name": name,
             "value": self.settings[name],
             "claim_class": "assumption",
-            "citation": "a setting in assay.toml",
+            "citation": "your own threshold" if name in self.adjusted else "a setting in assay.toml",
         }
 
     def liquidity(self) -> Row:

@@ -50,6 +50,7 @@ def exposure(
         row["citation"] = places.get(row["locator"], {}).get("citation")
         for subject, names in _SHOWN_FOR.items():
             locators = gate.locators(map(terms.get, names), evidence)
+            row[f"{subject}_locator"] = next(iter(locators), None)
             row[f"{subject}_citation"] = "; ".join(f"{citations[place]}  {place}" for place in locators) or None
         row["locators"] = [*(row["locators"] or "").split(), *gate.locators(terms.values(), evidence)]
     return rows

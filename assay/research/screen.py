@@ -1,11 +1,17 @@
 """The Danger Zone screen."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import Any
 
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
 from assay.model.sentences import Quantity
+from assay.model.settings import Settings
+from assay.signals.danger_zone import IS_DANGER, Position
 from assay.store.snapshot import Row, Snapshot
 
 VERDICTS = ("danger", "possible", "clear", "generates cash", "unknown")
@@ -40,47 +46,117 @@ def metrics_of(snapshot: Snapshot, company: Row) -> Row:
     return rows[0]
 
 
-def screen(
-    snapshot: Snapshot,
-    companies: Sequence[str] = (),
-    *,
-    verdicts: Sequence[str] = (),
-    tiers: Sequence[int] = (),
-    below_cash: bool = False,
-    max_runway: float | None = None,
-    min_cap: float | None = None,
-    max_cap: float | None = None,
-    sort: str | None = None,
-    descending: bool = False,
-    limit: int | None = None,
-) -> list[Row]:
-    if unknown := set(verdicts) - set(VERDICTS):
-        raise ValueError(f"no verdict is called {unknown.pop()!r}. Choose from {', '.join(VERDICTS)}")
-    filters = {
-        "company_key IN ?": [find_company(snapshot, company)["company_key"] for company in companies] or None,
-        "verdict IN ?": list(verdicts) or None,
-        "ownership_tier IN ?": list(tiers) or None,
-        "below_cash = ?": below_cash or None,
-        "cash_runway_years <= ?": max_runway,
-        "market_cap >= ?": min_cap,
-        "market_cap <= ?": max_cap,
-    }
-    applied = {condition: value for condition, value in filters.items() if value is not None}
-    order = f"list_position({list(VERDICTS)}, verdict), cash_runway_years, ticker, company_key"
-    if sort:
-        columns = [
-            row["column_name"] for row in snapshot.rows(f"DESCRIBE {_SCREEN}") if row["column_name"] not in TERMS
-        ]
-        if column_named(sort) not in columns:
-            raise ValueError(f"cannot sort by {sort!r}. Choose from {', '.join(columns)}")
-        order = f"{column_named(sort)} {'DESC' if descending else ''} NULLS LAST, {order}"
-    rows = snapshot.rows(
-        f"FROM ({_SCREEN}) WHERE {' AND '.join(applied) or 'true'} ORDER BY {order} LIMIT ?", [*applied.values(), limit]
-    )
-    evidence = verified(snapshot, rows)
-    for row in rows:
-        row["locators"] = gate.locators((row.pop(terms) for terms in TERMS), evidence)
+def screen(snapshot: Snapshot, companies: Sequence[str] = (), *, limit: int | None = None, **filters: Any) -> list[Row]:
+    """The rows that `Screen.chosen` gives, through the gate."""
+    if limit is not None and limit < 0:
+        raise ValueError("the limit cannot be negative")
+    whole = Screen(Rule(snapshot), [find_company(snapshot, company)["company_key"] for company in companies])
+    whole.cite(rows := whole.chosen(**filters)[:limit])
     return rows
+
+
+class Rule:
+    """The Danger Zone at the store's thresholds, or at a reader's own `runway_years` and `burn_to_cap`."""
+
+    def __init__(self, snapshot: Snapshot, **thresholds: float | None) -> None:
+        self.snapshot, self.stored = snapshot, Settings.model_construct(**snapshot.settings)
+        self.adjusted = {name: v for name, v in thresholds.items() if v not in (None, getattr(self.stored, name))}
+        self.settings = self.stored.model_copy(update=self.adjusted)
+
+    def judge(self, rows: list[Row]) -> None:
+        for row in rows if self.adjusted else ():
+            row["verdict"] = _position(row).verdict(row["annual_burn"], self.settings)
+            row["danger_zone"] = IS_DANGER[row["verdict"]]
+
+    def verify(self, rows: list[Row]) -> dict[str, gate.Evidence]:
+        """As `verified`. It settles `burn_disagrees` too, for which a row may hold one burn only as figures."""
+        evidence = verified(self.snapshot, rows)
+        for row in rows if self.adjusted else ():
+            quarter = max(0, -4 * gate.total(row["quarter_terms"], evidence)) if row["quarter_terms"] else None
+            row["burn_disagrees"] = _position(row).burns_disagree(quarter, row["ttm_burn"], self.settings)
+        return evidence
+
+
+class Screen:
+    """Each company's verdict under a rule. No row may be shown before it has been through `cite`."""
+
+    def __init__(self, rule: Rule, company_keys: Sequence[str] = ()) -> None:
+        self.rule, self.snapshot = rule, rule.snapshot
+        self.rows = self.snapshot.rows(
+            f"FROM ({_SCREEN}) WHERE $1 OR company_key IN $2 ORDER BY cash_runway_years, ticker, company_key",
+            [not company_keys, list(company_keys) or [""]],
+        )
+        rule.judge(self.rows)
+        self.rows.sort(key=lambda row: VERDICTS.index(row["verdict"]))
+
+    def chosen(
+        self,
+        *,
+        named: str = "",
+        verdicts: Sequence[str] = (),
+        tiers: Sequence[int] = (),
+        below_cash: bool = False,
+        max_runway: float | None = None,
+        min_cap: float | None = None,
+        max_cap: float | None = None,
+        sort: str | None = None,
+        descending: bool = False,
+    ) -> list[Row]:
+        """Worst first, or sorted with the unknown last. `named` is part of a ticker or a name."""
+        if unknown := set(verdicts) - set(VERDICTS):
+            raise ValueError(f"no verdict is called {unknown.pop()!r}. Choose from {', '.join(VERDICTS)}")
+        words = named.strip().casefold()
+        rows = [
+            row
+            for row in self.rows
+            if words in f"{row['ticker'] or ''} {row['company'] or ''}".casefold()
+            and (not verdicts or row["verdict"] in verdicts)
+            and (not tiers or row["ownership_tier"] in tiers)
+            and (not below_cash or row["below_cash"])
+            and _within(row["cash_runway_years"], None, max_runway)
+            and _within(row["market_cap"], min_cap, max_cap)
+        ]
+        if not sort:
+            return rows
+        held = self.rows[0] if self.rows else [row["column_name"] for row in self.snapshot.rows(f"DESCRIBE {_SCREEN}")]
+        if (column := column_named(sort)) not in (columns := [name for name in held if name not in TERMS]):
+            raise ValueError(f"cannot sort by {sort!r}. Choose from {', '.join(columns)}")
+        known = sorted((row for row in rows if row[column] is not None), key=itemgetter(column), reverse=descending)
+        return known + [row for row in rows if row[column] is None]
+
+    def cite(self, rows: list[Row]) -> dict[str, str]:
+        """Pass rows through the gate, and give each its `locators`. Returns the citation of each locator."""
+        evidence = self.rule.verify(rows)
+        for row in rows:
+            row["locators"] = gate.locators((row.pop(terms) for terms in TERMS), evidence)
+        return {found.locator: found.citation for found in evidence.values()}
+
+    def exported(self, rows: list[Row]) -> list[Row]:
+        """Each row with all that is needed to check it away from the store."""
+        citations, known_at = self.cite(rows), self.snapshot.known_at
+        basis = {
+            "as_of": self.snapshot.as_of,
+            "known_at": known_at and known_at.isoformat(),
+            "runway_threshold_years": self.rule.settings.runway_years,
+            "burn_to_cap_threshold": self.rule.settings.burn_to_cap,
+        }
+        return [row | {"citations": "; ".join(map(citations.__getitem__, row["locators"]))} | basis for row in rows]
+
+
+def _position(row: Row) -> Position:
+    return Position(row["liquidity"], row["liquidity_lower_bound"], row["market_cap"])
+
+
+def _within(value: float | None, least: float | None, most: float | None) -> bool:
+    if value is None:
+        return least is None and most is None
+    return (least is None or value >= least) and (most is None or value <= most)
+
+
+def why_unknown(rows: list[Row]) -> list[tuple[str, int]]:
+    """The first reason of each unknown verdict, without its date, the commonest first."""
+    reasons = (row["reason"] or "no reason is stored" for row in rows if row["verdict"] == "unknown")
+    return Counter(re.sub(r" (of|ended) [\d-]{10}", "", reason.split(";")[0]) for reason in reasons).most_common()
 
 
 def verified(snapshot: Snapshot, rows: list[Row]) -> dict[str, gate.Evidence]:

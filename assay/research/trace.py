@@ -9,7 +9,7 @@ from assay.model.errors import Unreadable, Unverified
 from assay.model.locator import FILE_ID_LENGTH, Locator
 from assay.model.parsed import Dated, File
 from assay.model.table import Table
-from assay.research.explain import explained, leaves
+from assay.research.explain import Explained, explained, leaves
 from assay.research.originals import Ledger
 from assay.store import bronze, check_log
 from assay.store.snapshot import Row, Snapshot
@@ -37,6 +37,11 @@ def trace(snapshot: Snapshot, company: Row, metric: str) -> Row:
         ],
     }
     return dict(to_jsonable_python(traced, inf_nan_mode="null"))
+
+
+def run_behind(snapshot: Snapshot, number: Explained) -> Row:
+    """The run that published a number."""
+    return _publisher(snapshot, _held(snapshot, number.table, number.key)["recorded_from"])
 
 
 def _held(snapshot: Snapshot, table: Table, key: Row) -> Row:

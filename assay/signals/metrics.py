@@ -1,12 +1,15 @@
-"""RA Capital's Semper Maior metrics. This is their only definition.
+"""RA Capital's Semper Maior metrics. This, with the rule in `danger_zone`, is their only definition.
 
 Flags are nullable, and null means unknown.
 """
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from assay.model.settings import Settings
+from assay.signals.danger_zone import IS_DANGER, Position
 from assay.signals.timelines import STEP
 
 _IMPLAUSIBLE_RISE = 5
@@ -30,16 +33,13 @@ def semper_maior(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     def runway(rate: pd.Series) -> pd.Series:
         return liquidity / rate.where(rate > 0)
 
-    def in_zone(rate: pd.Series) -> pd.Series:
-        zone = _flag((runway(rate) < settings.runway_years) & (rate / cap > settings.burn_to_cap), rate, cap)
-        return zone.mask(rate == 0, False)
-
-    # More securities could only lengthen the runway, so a lower bound can clear a company but not condemn it.
-    possible = in_zone(burn).fillna(False) & at_least
-    danger = in_zone(burn).mask(possible)
+    positions = list(map(Position, _plain(liquidity), _plain(lower_bound), _plain(cap)))
+    verdicts = [each.verdict(rate, settings) for each, rate in zip(positions, _plain(burn), strict=True)]
+    disagreements = [
+        each.burns_disagree(quarter, ttm, settings)
+        for each, quarter, ttm in zip(positions, _plain(quarter_burn), _plain(ttm_burn), strict=True)
+    ]
     below_cash = _flag(cap < liquidity, cap, liquidity)
-    rates = pd.concat([quarter_burn, ttm_burn], axis=1)
-    far_apart = rates.max(axis=1) > settings.burn_disagreement * rates.min(axis=1)
     holders = known.holders.fillna(0).where(known.specialists_reporting > 0).astype("Int64")
 
     needs_cap = cap.isna() & (burn != 0)
@@ -59,12 +59,8 @@ def semper_maior(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
         ),
     ]
     return known[STEP].assign(
-        verdict=np.select(
-            [mask.to_numpy(bool) for mask in (burn == 0, possible, danger.isna(), danger.fillna(False))],
-            ["generates cash", "possible", "unknown", "danger"],
-            "clear",
-        ),
-        danger_zone=danger,
+        verdict=np.array(verdicts, object),
+        danger_zone=pd.array([IS_DANGER[verdict] for verdict in verdicts], "boolean"),
         reason=np.array(["; ".join(filter(None, parts)) or None for parts in zip(*reasons, strict=True)], object),
         liquidity=liquidity,
         liquidity_lower_bound=lower_bound,
@@ -76,9 +72,7 @@ def semper_maior(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
         below_cash=below_cash.mask(at_least & ~below_cash.fillna(True)),
         ttm_burn=ttm_burn,
         ttm_runway_years=runway(ttm_burn),
-        burn_disagrees=_flag(
-            far_apart | (in_zone(quarter_burn) != in_zone(ttm_burn)).fillna(False), quarter_burn, ttm_burn
-        ),
+        burn_disagrees=pd.array(disagreements, "boolean"),
         specialist_count=holders,
         specialists_reporting=known.specialists_reporting,
         ownership_tier=(holders > 0).astype("Int64") + (holders >= settings.core_plus_holders).astype("Int64"),
@@ -126,6 +120,11 @@ def _market_cap(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
             "reason": reason.mask(priced | stated, ""),
         }
     )
+
+
+def _plain(column: pd.Series) -> list[Any]:
+    """Python's own values, with None for each kind of null."""
+    return column.astype(object).where(column.notna(), None).tolist()
 
 
 def _older(known: pd.DataFrame, column: str, days: int) -> pd.Series:
