@@ -3,12 +3,9 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from assay.evidence import gate
 from assay.model.derived import Metrics
-from assay.research.screen import verified
 from assay.store.snapshot import Row, Snapshot
 
-MEASURES = ("liquidity", "operating_cash_flow", "revenue")
 # Shares of the most companies that ever had a verdict at once.
 _STALE, _FRESH = 0.5, 0.9
 
@@ -41,28 +38,12 @@ def last_fresh(snapshot: Snapshot) -> Fresh | None:
     return Fresh(last["until"] - timedelta(days=1), last["verdicts"], steps[0]["verdicts"])
 
 
-def quarters(snapshot: Snapshot, company: Row, limit: int) -> list[Row]:
-    """The latest first. Each has its `MEASURES` as they now stand, and its metrics as they were first `screened`."""
-    reported = snapshot.rows(
-        """FROM gold.financials WHERE company_key = ? AND measure IN ?
-           QUALIFY dense_rank() OVER (ORDER BY period_end DESC) <= ?""",
-        [company["company_key"], list(MEASURES), limit],
-    )
-    evidence = gate.verify(snapshot, (row["terms"] for row in reported))
-    blank = dict.fromkeys([*MEASURES, "screened"])
-    found = {end: blank | {"period_end": end} for end in sorted({row["period_end"] for row in reported}, reverse=True)}
-    for row in reported:
-        gate.check(snapshot, row["measure"], row["value"], gate.total(row["terms"], evidence))
-        found[row["period_end"]][row["measure"]] = row
-    screened = snapshot.rows(
+def first_screened(snapshot: Snapshot, company: Row, since: date | None) -> list[Row]:
+    """The first burn and runway that each balance sheet gave. They have yet to pass the gate."""
+    return snapshot.rows(
         f"""SELECT ?::TEXT AS ticker, valid_from, balance_sheet_date, liquidity, liquidity_lower_bound, annual_burn,
                    cash_runway_years, liquidity_terms, quarter_terms, ttm_terms
             FROM {_SO_FAR} WHERE company_key = ? AND annual_burn IS NOT NULL AND balance_sheet_date >= ?
             QUALIFY row_number() OVER (PARTITION BY balance_sheet_date ORDER BY valid_from) = 1""",
-        [company["ticker"], company["company_key"], min(found, default=None)],
+        [company["ticker"], company["company_key"], since],
     )
-    verified(snapshot, screened)
-    for row in screened:
-        if row["balance_sheet_date"] in found:
-            found[row["balance_sheet_date"]]["screened"] = row
-    return list(found.values())

@@ -159,9 +159,9 @@ def why_unknown(rows: list[Row]) -> list[tuple[str, int]]:
     return Counter(re.sub(r" (of|ended) [\d-]{10}", "", reason.split(";")[0]) for reason in reasons).most_common()
 
 
-def verified(snapshot: Snapshot, rows: list[Row]) -> dict[str, gate.Evidence]:
-    """Re-read the figures behind rows of metrics, and hold each dollar amount to them."""
-    evidence = gate.verify(snapshot, (row.get(terms) for row in rows for terms in TERMS))
+def verified(snapshot: Snapshot, rows: list[Row], others: Sequence[str] = ()) -> dict[str, gate.Evidence]:
+    """Re-read the figures behind rows of metrics, and hold each dollar amount to them. `others` are read too."""
+    evidence = gate.verify(snapshot, [*others, *(row.get(terms) for row in rows for terms in TERMS)])
     for row in rows:
         for name, quantity in worked_out(snapshot, row, evidence).items():
             gate.check(snapshot, f"{row['ticker']}'s {name}", row[name], quantity.value)

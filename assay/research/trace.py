@@ -39,11 +39,6 @@ def trace(snapshot: Snapshot, company: Row, metric: str) -> Row:
     return dict(to_jsonable_python(traced, inf_nan_mode="null"))
 
 
-def run_behind(snapshot: Snapshot, number: Explained) -> Row:
-    """The run that published a number."""
-    return _publisher(snapshot, _held(snapshot, number.table, number.key)["recorded_from"])
-
-
 def _held(snapshot: Snapshot, table: Table, key: Row) -> Row:
     """The stored row that the reader sees, with the system time that gold leaves out."""
     conditions = [f"{name} = ?" for name in key]
@@ -68,6 +63,11 @@ def _publisher(snapshot: Snapshot, recorded: datetime | str) -> Row:
     )
     version, _, code_hash = run["code_hash"].rpartition("+")
     return run | {"assay_version": version or None, "code_hash": code_hash}
+
+
+def run_behind(snapshot: Snapshot, number: Explained) -> Row:
+    """The run that published a number."""
+    return _publisher(snapshot, _held(snapshot, number.table, number.key)["recorded_from"])
 
 
 def _held_back_by(snapshot: Snapshot, recorded: datetime, run: Row) -> list[str]:

@@ -45,6 +45,7 @@ class _Axis(NamedTuple):
             "tickvals": ticks,
             "ticktext": [f"{tick * scale:,g}{suffix}" for tick in ticks],
             "tickangle": 0,
+            "ticklabelstandoff": 4,
         }
 
 
@@ -72,7 +73,8 @@ def scatter(links: Links, rows: list[Row], settings: Settings) -> dict[str, Any]
             for row, spot, place in zip(own, spots, placed, strict=True)
         ]
         return {
-            "name": verdict.capitalize(),
+            "legendgroup": verdict,
+            "showlegend": False,
             "x": [x for x, _ in placed],
             "y": [y for _, y in placed],
             "mode": "markers+text" if len(rows) <= _MOST_NAMED else "markers",
@@ -86,15 +88,22 @@ def scatter(links: Links, rows: list[Row], settings: Settings) -> dict[str, Any]
         }
 
     groups = {verdict: [row for row in rows if row["verdict"] == verdict] for verdict in _COLOURS}
-    label = {"text": "<b>Danger Zone</b>", "font": {"color": _RED}, "showarrow": False}
+    drawn = {verdict: own for verdict, own in groups.items() if own}
+    # A legend would take the symbol of a group's first point, which may be an outlier's.
+    keys = [
+        {"name": verdict.capitalize(), "legendgroup": verdict, "x": [None], "y": [None], "mode": "markers"}
+        | {"marker": {"color": _COLOURS[verdict], "size": 9}}
+        for verdict in reversed(drawn)
+    ]
+    corner = {"xref": "paper", "yref": "paper", "x": 0.005, "y": 0.97, "xanchor": "left", "yanchor": "top"}
     return {
-        "data": [zone, *(points(verdict, own) for verdict, own in groups.items() if own)],
+        "data": [zone, *(points(verdict, own) for verdict, own in drawn.items()), *keys],
         "layout": {
             "xaxis": across.layout("Runway, years"),
             "yaxis": up.layout("Annual burn / market cap", 100, "%"),
-            "annotations": [label | {"xref": "paper", "x": 0.01, "y": log10(share), "yanchor": "bottom"}],
+            "annotations": [corner | {"text": "<b>Danger Zone</b>", "font": {"color": _RED}, "showarrow": False}],
             "showlegend": True,
-            "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "reversed"},
+            "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
             "hoverlabel": _HOVER,
         },
     }
@@ -112,42 +121,46 @@ def _hover(row: Row) -> str:
 class Point(NamedTuple):
     """A company's figure for one quarter."""
 
-    day: str
     value: float
     text: str
     link: str
     lower_bound: bool
 
 
-def over_time(points: list[Point], threshold: float | None = None) -> dict[str, Any]:
-    """Bars of dollars, or with a threshold a line of years. The points are the latest first."""
+def over_time(days: list[str], known: dict[str, Point], threshold: float | None = None) -> dict[str, Any]:
+    """Bars of dollars, or with a threshold a line of years. The days are the latest first, and some lack a point."""
+    points = [known.get(day) for day in days]
+    values = [point.value for point in known.values()]
     trace: dict[str, Any] = {
-        "x": [point.day for point in points],
-        "y": [point.value for point in points],
-        "customdata": [[point.link] for point in points],
-        "hovertext": [f"<b>{point.text}</b><br>{point.day}" for point in points],
+        "x": days,
+        "customdata": [[point and point.link] for point in points],
+        "hovertext": [point and f"<b>{point.text}</b><br>{day}" for day, point in zip(days, points, strict=True)],
         "hoverinfo": "text",
     }
-    # A span of its own, or one quarter would fill the chart.
-    last, first = (date.fromisoformat(points[n].day) for n in (0, -1))
-    span = [min(first, last - timedelta(days=550)) - _HALF_QUARTER, last + _HALF_QUARTER]
+    # At least some quarters wide, or one bar would fill the chart.
+    last, first = date.fromisoformat(days[0]), date.fromisoformat(days[-1])
+    span = [min(first, last - 11 * _HALF_QUARTER) - _HALF_QUARTER, last + _HALF_QUARTER]
+    axis = {"fixedrange": True, "ticklabelstandoff": 5}
     layout: dict[str, Any] = {
-        "xaxis": {"type": "date", "range": list(map(str, span)), "showgrid": False, "nticks": 6, "fixedrange": True},
-        "yaxis": {"rangemode": "tozero", "fixedrange": True},
+        "xaxis": axis | {"type": "date", "range": list(map(str, span)), "showgrid": False, "nticks": 6},
+        "yaxis": axis | {"rangemode": "tozero"},
         "hoverlabel": _HOVER,
     }
+    floors = [bool(point and point.lower_bound) for point in points]
     if threshold is None:
-        colours = ["#a9c2e3" if point.lower_bound else _BLUE for point in points]
-        trace |= {"type": "bar", "width": _BAR_MILLISECONDS, "marker": {"color": colours}}
-        layout["yaxis"] |= {"tickprefix": "$", "exponentformat": "B"}
+        scale, suffix = (1e9, "B") if max(map(abs, values)) >= 2e9 else (1e6, "M")
+        trace |= {"type": "bar", "width": _BAR_MILLISECONDS, "y": [point and point.value / scale for point in points]}
+        trace["marker"] = {"color": ["#a9c2e3" if is_floor else _BLUE for is_floor in floors]}
+        layout["yaxis"] |= {"tickformat": "$,~f", "ticksuffix": suffix}
         return {"data": [trace], "layout": layout}
     # A quarter of next to no burn gives a runway of centuries, which would flatten the others.
-    ceiling = 5 * max(threshold, median(trace["y"]))
-    symbols = [("diamond" if p.value > ceiling else "circle") + "-open" * p.lower_bound for p in points]
-    trace |= {"y": [min(value, ceiling) for value in trace["y"]], "mode": "lines+markers"}
-    trace |= {"marker": {"size": 8, "symbol": symbols}, "line": {"width": 1.5}}
-    line = {"color": _RED, "width": 1, "dash": "dot"}
-    layout["shapes"] = [
-        {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": threshold, "y1": threshold, "line": line}
+    ceiling = 5 * max(threshold, median(values))
+    symbols = [
+        ("diamond" if point and point.value > ceiling else "circle") + "-open" * is_floor
+        for point, is_floor in zip(points, floors, strict=True)
     ]
+    trace |= {"y": [point and min(point.value, ceiling) for point in points], "mode": "lines+markers"}
+    trace |= {"marker": {"size": 8, "symbol": symbols}, "line": {"width": 1.5}, "cliponaxis": False}
+    level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": threshold, "y1": threshold}
+    layout["shapes"] = [level | {"line": {"color": _RED, "width": 1, "dash": "dot"}}]
     return {"data": [trace], "layout": layout}

@@ -1,31 +1,27 @@
-"""A company's tabs, the workings of its metrics, and the way to it from the top bar."""
+"""A company's tabs, and the workings of its metrics."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
-from fastapi.responses import RedirectResponse
 
-from assay.evidence.lookup import find_company, find_drugs
-from assay.model.errors import AssayError
+from assay.evidence.lookup import find_company
 from assay.research import company as held
-from assay.research import facts, history, label_names
+from assay.research import facts
 from assay.research.catalysts import catalysts
 from assay.research.coverage import ABSENT
 from assay.research.explain import METRICS, explained
-from assay.research.graph.names import find_node
-from assay.research.screen import Rule, Screen
+from assay.research.screen import Rule
 from assay.research.trace import run_behind
 from assay.store.snapshot import Row
 from assay.web import metrics, plots
+from assay.web.pages import go
 from assay.web.parameters import PAGE_SIZE, Form, Thresholds
 from assay.web.visits import Visit, Visiting
 
 router = APIRouter()
-_QUARTERS, _DAYS_AHEAD = 20, 20 * 365
-# What `find_company` gives as the distance of a name that only starts so.
-_BY_PREFIX = 9
+router.include_router(go.router)
+_DAYS_AHEAD = 20 * 365
 _Shown = dict[str, Any]
 
 
@@ -48,22 +44,20 @@ def company(visit: Visiting, name: str, choices: Annotated[Choices, Query()]) ->
 
 
 def _overview(visit: Visit, company: Row, _: Choices) -> _Shown:
-    rule = Rule(visit.snapshot)
-    rule.verify(rows := Screen(rule, [company["company_key"]]).rows)
-    quarters = history.quarters(visit.snapshot, company, _QUARTERS)
+    settings = Rule(visit.snapshot).settings
+    row, quarters, holders = held.profile(visit.snapshot, company)
+    days = [str(quarter["period_end"]) for quarter in quarters]
     series = _series(visit, company, quarters)
     burns = bool(series["cash_runway_years"]) and next(iter(series["annual_burn"].values())).value > 0
-    charted = ("liquidity", "annual_burn", "cash_runway_years") if burns else history.MEASURES
-    thresholds = {"cash_runway_years": rule.settings.runway_years}
+    charted = ("liquidity", "annual_burn", "cash_runway_years") if burns else held.MEASURES
+    thresholds = {"cash_runway_years": settings.runway_years}
     return {
-        "row": rows[0] if rows else None,
-        "settings": rule.settings,
-        "days": [str(quarter["period_end"]) for quarter in quarters],
+        "row": row,
+        "settings": settings,
+        "days": days,
         "series": series,
-        "charts": {
-            name: plots.over_time(list(series[name].values()), thresholds.get(name)) for name in charted if series[name]
-        },
-        "holders": held.holders(visit.snapshot, company),
+        "charts": {name: plots.over_time(days, series[name], thresholds.get(name)) for name in charted if series[name]},
+        "holders": holders,
         "last_known": max((each["screened"]["valid_from"] for each in quarters if each["screened"]), default=None),
     }
 
@@ -82,7 +76,7 @@ def _series(visit: Visit, company: Row, quarters: list[Row]) -> dict[str, dict[s
             else:
                 continue
             day = str(quarter["period_end"])
-            series[name][day] = plots.Point(day, value, metrics.written(name, value, at_least), link, at_least)
+            series[name][day] = plots.Point(value, metrics.written(name, value, at_least), link, at_least)
     return series
 
 
@@ -146,25 +140,3 @@ def explain(visit: Visiting, name: str, metric: str, choices: Annotated[Threshol
         others=METRICS if number.tree["name"] in METRICS else (),
         metrics=metrics,
     )
-
-
-@router.get("/go")
-def go(visit: Visiting, q: Annotated[str, Query(max_length=1000)] = "") -> Response:
-    return RedirectResponse(_destination(visit, q.strip()) if q.strip() else visit.url(), 303)
-
-
-def _destination(visit: Visit, words: str) -> str:
-    """A company's whole name beats a drug's, and that beats the start of a name of a company on the screen."""
-    company = None
-    with suppress(AssayError):
-        company = find_company(visit.snapshot, words)
-    if company and company["distance"] < _BY_PREFIX:
-        return visit.url("companies", company["company_key"])
-    with suppress(AssayError):
-        drugs = find_drugs(visit.snapshot, words)
-        with suppress(AssayError):
-            return visit.url("labels", label_names.find_label(visit.snapshot, words)["set_id"])
-        return visit.url("graph", name=find_node(visit.snapshot, f"drug:{drugs[0]['drug_key']}"))
-    if company and company["screened"]:
-        return visit.url("companies", company["company_key"])
-    return visit.url("search", q=words)

@@ -22,8 +22,8 @@ _Millions = Annotated[float, Field(ge=0)] | None
 
 class Choices(Thresholds):
     name: str = ""
-    verdict: list[str] = []
-    tier: list[Annotated[int, Field(ge=0, le=2)]] = []
+    verdict: list[str] = Field(default=[])
+    tier: list[Annotated[int, Field(ge=0, le=2)]] = Field(default=[])
     below_cash: bool = False
     cap_from: _Millions = None
     cap_to: _Millions = None
