@@ -220,6 +220,7 @@ def test_the_box_keeps_the_date(client, words, place):
 def test_the_box_on_real_names(browse, corpus_home):
     client = browse(corpus_home)
     places = {"vertex": "/companies/0000875320", "cash": "/search", "MK-3475": "/graph", "ticker:NGM": "/companies/"}
+    places["amoxicillin"] = "/labels"
     for words, place in places.items():
         assert client.get("/go", params={"q": words}, follow_redirects=False).headers["location"].startswith(place)
 

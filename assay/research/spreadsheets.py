@@ -30,6 +30,7 @@ def as_xlsx(rows: list[Row], title: str) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
 
     book = Workbook()
     sheet = book.worksheets[0]
@@ -45,9 +46,8 @@ def as_xlsx(rows: list[Row], title: str) -> bytes:
                 sheet.cell(line, column, value).number_format = "#,##0" if abs(value) >= 1000 else "0.00"
             else:
                 sheet.cell(line, column, value)
-        heading = sheet.cell(1, column)
-        heading.font = Font(bold=True)
+        sheet.cell(1, column).font = Font(bold=True)
         width = max(len(str(value)) for value in values) + 2
-        sheet.column_dimensions[heading.column_letter].width = min(_WIDEST, max(_NARROWEST, width))
+        sheet.column_dimensions[get_column_letter(column)].width = min(_WIDEST, max(_NARROWEST, width))
     book.save(file := io.BytesIO())
     return file.getvalue()

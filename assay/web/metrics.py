@@ -57,10 +57,11 @@ def stated(node: Row) -> str | None:
     if "verdict" in node:
         return str(node["verdict"]).capitalize()
     operands = node.get("operands", [])
+    is_runway = node["name"].endswith("_runway_years")
     if node["value"] is None:
         no_burn = any(each["name"].endswith("burn") and each["value"] == 0 for each in operands)
-        return "None: it generates cash" if no_burn else None
-    is_floor = node.get("lower_bound") or (node["name"].endswith("years") and operands and operands[0]["lower_bound"])
+        return "None: it generates cash" if no_burn and is_runway else None
+    is_floor = node.get("lower_bound") or (is_runway and operands[0]["lower_bound"])
     return written(node["name"], node["value"], bool(is_floor))
 
 

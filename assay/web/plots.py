@@ -15,7 +15,7 @@ from assay.web.visits import Links
 _BLUE, _RED = "#1d62b9", "#b3382c"
 _COLOURS = {"clear": "#7f9fc7", "possible": "#d98a1f", "danger": _RED}
 _TICKS = [digit * 10.0**power for power in range(-5, 7) for digit in (1, 2, 5)]
-_OUTLYING, _MARGIN, _MOST_NAMED = 0.02, 1.6, 16
+_OUTLYING, _MARGIN = 0.02, 1.6
 _HALF_QUARTER, _BAR_MILLISECONDS = timedelta(days=50), 66 * 86_400_000
 _HOVER = {"bgcolor": "#fff", "bordercolor": "#c3ccd6", "font": {"color": "#16202b"}, "align": "left"}
 
@@ -77,10 +77,7 @@ def scatter(links: Links, rows: list[Row], settings: Settings) -> dict[str, Any]
             "showlegend": False,
             "x": [x for x, _ in placed],
             "y": [y for _, y in placed],
-            "mode": "markers+text" if len(rows) <= _MOST_NAMED else "markers",
-            "text": [escape(row["ticker"] or "", quote=False) for row in own],
-            "textposition": "top center",
-            "textfont": {"size": 10},
+            "mode": "markers",
             "marker": {"color": _COLOURS[verdict], "size": 8, "symbol": symbols, "line": {"width": 1, "color": "#fff"}},
             "customdata": [[links.url("companies", row["company_key"])] for row in own],
             "hovertext": list(map(_hover, own)),
