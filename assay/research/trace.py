@@ -9,7 +9,7 @@ from assay.model.errors import Unreadable, Unverified
 from assay.model.locator import FILE_ID_LENGTH, Locator
 from assay.model.parsed import Dated, File
 from assay.model.table import Table
-from assay.research.explain import explained, leaves
+from assay.research.explain import Explained, explained, leaves
 from assay.research.originals import Ledger
 from assay.store import bronze, check_log
 from assay.store.snapshot import Row, Snapshot
@@ -63,6 +63,11 @@ def _publisher(snapshot: Snapshot, recorded: datetime | str) -> Row:
     )
     version, _, code_hash = run["code_hash"].rpartition("+")
     return run | {"assay_version": version or None, "code_hash": code_hash}
+
+
+def run_behind(snapshot: Snapshot, number: Explained) -> Row:
+    """The run that published a number."""
+    return _publisher(snapshot, _held(snapshot, number.table, number.key)["recorded_from"])
 
 
 def _held_back_by(snapshot: Snapshot, recorded: datetime, run: Row) -> list[str]:
