@@ -5,6 +5,8 @@ import re
 from contextlib import nullcontext
 from dataclasses import replace
 
+from filelock import FileLock
+
 from assay.model.decisions import Decision
 from assay.model.errors import AssayError
 from assay.model.locator import FILE_ID_LENGTH, Locator
@@ -12,17 +14,46 @@ from assay.model.metadata import Entry
 from assay.model.parsed import File, Quarantined
 from assay.model.tables import CITED
 from assay.research.extraction import review
-from assay.research.queue import Item, queue
+from assay.research.queue import Item, item_of, queue, raised
 from assay.store import bronze, intake, loading
 from assay.store.home import Home
 from assay.store.rulings import Rulings
 from assay.store.snapshot import Row, Snapshot
 
+DONE = {"accept": "approved", "release": "released", "reject": "rejected", "correct": "corrected"}
 _PLACE = re.compile(rf"[0-9a-f]{{{FILE_ID_LENGTH}}}(?:-\d+)?[#:]\S+")
 
 
-def decide(home: Home, asked: Decision) -> Decision:
-    """Record a decision on an item of the queue, a proposal, a locator or a figure id. The next run applies it."""
+class NotWaiting(AssayError):
+    """The item has left the queue since the person saw it."""
+
+
+def decide(home: Home, asked: Decision, *, if_waiting: bool = False) -> Decision:
+    """Record a decision on an item of the queue, a proposal, a locator or a figure id. The next run applies it.
+
+    With `if_waiting`, only the first word on an item counts: whoever saw it in a list cannot overrule another unawares.
+    """
+    home.logs.mkdir(parents=True, exist_ok=True)
+    with FileLock(home.logs / "decisions.lock"):
+        if if_waiting:
+            _check_waiting(home, asked.target)
+        return _decide(home, asked)
+
+
+def _check_waiting(home: Home, item_id: str) -> None:
+    with Snapshot(home) if home.snapshot.exists() else nullcontext() as snapshot:
+        if any(item.id == item_id for item in queue(home, snapshot)):
+            return
+    for *_, last in Rulings(home).decisions.values():
+        if item_of(last) == item_id:
+            raise NotWaiting(
+                f"{last.who} {DONE[last.action]} this on {last.decided_at:%F at %R %Z}, saying “{last.reason}”. "
+                f"That decision stands, until `assay withdraw {last.doc_id} --reason ...` takes it back"
+            )
+    raise NotWaiting("that item is not in the queue. A later run or a later draft may have cleared it")
+
+
+def _decide(home: Home, asked: Decision) -> Decision:
     rulings = Rulings(home)
     if _PLACE.fullmatch(asked.target):
         return _record(home, _on_row(home, rulings, asked))
@@ -41,7 +72,8 @@ def decide(home: Home, asked: Decision) -> Decision:
 
 
 def _item(home: Home, snapshot: Snapshot | None, asked: Decision) -> Item:
-    item = next((item for item in queue(home, snapshot) if item.id == asked.target), None)
+    # A decision that blocks its own run is never published, and must be open to another.
+    item = next((item for item in raised(home, snapshot) if item.id == asked.target), None)
     if not item:
         raise AssayError(f"{asked.target} is not in the queue, nor a locator or a figure id. `assay audit` lists it")
     if item.kind == "edge":

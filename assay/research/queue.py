@@ -1,19 +1,21 @@
 """The one queue of things that await a person. A further kind is a function that yields items, listed in `_KINDS`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
+from assay.evidence import gate
 from assay.evidence.firms import words
-from assay.model.decisions import Action, short_id
-from assay.model.errors import Outdated
+from assay.model.decisions import Action, Decision, short_id
+from assay.model.errors import AssayError, Outdated
+from assay.model.locator import Locator
 from assay.research.drafts import id_of
 from assay.store import check_log, works
 from assay.store.home import Home
 from assay.store.rulings import Rulings
-from assay.store.snapshot import Snapshot
+from assay.store.snapshot import Row, Snapshot
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Item:
     observed: str | None = None
     candidate_key: str | None = None
     """The company that a doubtful name may stand for."""
+    as_of: date | None = None
+    """The day from which a report can be opened."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,46 @@ class _View:
 
 
 def queue(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Item]:
+    """An item leaves once it is decided, though the snapshot has it until a run has published the decision."""
+    decided = set(map(item_of, unpublished(home, snapshot, known_at)))
+    return [item for item in raised(home, snapshot, known_at) if item.kind not in _PUBLISHED or item.id not in decided]
+
+
+def raised(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Item]:
     """What stops data comes first. Only quarantined rows, matches, edges and figures need a snapshot."""
     view = _View(home, snapshot, known_at, Rulings(home, known_at))
     return sorted((item for kind in _KINDS for item in kind(view)), key=lambda item: item.kind != "failure")
+
+
+def unpublished(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Decision]:
+    """The decisions that wait for a run, newest first."""
+    made = {each.doc_id: each for decisions in Rulings(home, known_at).decisions.values() for each in decisions}
+    read = """SELECT doc_id FROM silver.files WHERE doc_id IN ? AND withdrawn IS NULL
+              AND recorded_from <= getvariable('known_at') AND coalesce(recorded_to > getvariable('known_at'), true)"""
+    for row in snapshot.rows(read, [list(made)]) if snapshot and made else ():
+        del made[row["doc_id"]]
+    return sorted(made.values(), key=lambda each: each.decided_at, reverse=True)
+
+
+def item_of(decision: Decision) -> str:
+    """The id of the item that it settles. A decision on a row names the row."""
+    return short_id(decision.target) if "#" in decision.target else decision.target
+
+
+def places(snapshot: Snapshot, items: Iterable[Item]) -> dict[str, Row]:
+    """The `citation` of each item's locator that the snapshot holds, and its `text` if it is a row."""
+    wanted = []
+    for item in items:
+        with suppress(AssayError):
+            wanted += [Locator.parse(item.locator)] if item.locator else []
+    # The damage to a store may be the very thing that the queue has to tell of.
+    with suppress(AssayError):
+        return {
+            str(locator): {"citation": gate.citation(*read), "text": None if locator.page_no else read[1].text}
+            for locator, read in (gate.read_all(snapshot, wanted) if wanted else {}).items()
+            if not isinstance(read, AssayError)
+        }
+    return {}
 
 
 def _drifts(view: _View) -> Iterator[Item]:
@@ -115,7 +156,7 @@ def _reports(view: _View) -> Iterator[Item]:
     for work in {work.name: work for work in works.versions(view.home, "report", known_at=view.known_at)}.values():
         if (report_id := id_of(work)) not in view.rulings.decisions:
             reason = f"{work.author} drafted it on {work.made_at:%F}. `assay report {report_id}` shows it"
-            yield Item(report_id, "report", work.name, "draft", reason, ("accept", "reject"))
+            yield Item(report_id, "report", work.name, "draft", reason, ("accept", "reject"), as_of=work.as_of)
 
 
 def _edges(view: _View) -> Iterator[Item]:
@@ -146,6 +187,8 @@ def _figures(view: _View) -> Iterator[Item]:
             )
 
 
+# The kinds that are read from the snapshot, and can be decided.
+_PUBLISHED = ("quarantine", "match", "figure")
 _KINDS: list[Callable[[_View], Iterator[Item]]] = [
     _drifts,
     _failures,

@@ -1,19 +1,21 @@
 """The health of a store: what its sources last said, what is late, and what is missing."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import get_args
 
-from assay.model.errors import AssayError
+from assay.model.errors import AssayError, Outdated
 from assay.model.pages import describe
 from assay.model.services import ExtraName, Services
 from assay.model.settings import SPECIALISTS, Settings
 from assay.model.time import now
 from assay.research import digest
 from assay.sources import log
-from assay.store import check_log, loading
+from assay.store import check_log, loading, logs
 from assay.store.home import Home
+from assay.store.rulings import Rulings
 from assay.store.snapshot import Row, Snapshot
 from assay.watch.inbox import Inbox
 from assay.watch.watchlist import Watchlist
@@ -80,6 +82,46 @@ def status(home: Home, snapshot: Snapshot | None) -> Row:
         )
         report |= {"overdue": overdue(snapshot, watchlist), "gaps": gaps(snapshot, watchlist)}
     return report
+
+
+def health(home: Home, snapshot: Snapshot | None) -> Row:
+    """The `status`, with the last run, its checks, and all that is kept from readers."""
+    known_at = snapshot.known_at if snapshot else None
+    report = status(home, snapshot) | {"run_id": None, "waiting": 0, "quarantine": [], "unread": []}
+    report |= {"checks": _checks(home, known_at), "withheld": _withheld(home, known_at)}
+    report["drifts"] = [{"source": each.source, "change": each.change} for each in Rulings(home, known_at).drifts]
+    if snapshot:
+        report |= snapshot.rows(
+            "SELECT arg_max(run_id, published_at) AS run_id FROM store.snapshots WHERE published_at <= ?",
+            [snapshot.moment],
+        )[0]
+        report["waiting"] = 0 if known_at else len(loading.pending(snapshot.con, home))
+        report["quarantine"] = snapshot.rows(
+            """SELECT name, rule, count(*) FILTER (rejected_in IS NULL) AS awaiting, count(rejected_in) AS rejected
+               FROM gold.quarantine GROUP BY ALL ORDER BY awaiting DESC, name, rule"""
+        )
+        with suppress(Outdated):
+            report["unread"] = snapshot.rows(
+                "SELECT title, doc_id, detector, min(error) AS error FROM gold.unread GROUP BY ALL ORDER BY ALL"
+            )
+    return report
+
+
+def _checks(home: Home, known_at: datetime | None) -> list[Row]:
+    """Each check's last run, with the failures that stand, which a run on other companies does not clear."""
+    last = {each.check: each for each in check_log.results(home) if not known_at or each.checked_at <= known_at}
+    failures = Counter(result.check for result, _ in check_log.standing_failures(home, known_at))
+    rows = [each.model_dump(exclude={"companies"}) | {"failures": failures[check]} for check, each in last.items()]
+    return sorted(rows, key=lambda row: (not row["failures"], not row["blocking"], row["check"]))
+
+
+def _withheld(home: Home, known_at: datetime | None) -> list[Row]:
+    """Newest first. A sentence is logged each time that it fails, and listed once."""
+    latest: dict[tuple[str, str], Row] = {}
+    for line in reversed(list(logs.read(home, "withheld"))):
+        if (at := datetime.fromisoformat(line["at"])) <= (known_at or at):
+            latest.setdefault((line["claim"], line["reason"]), line | {"at": at})
+    return list(latest.values())
 
 
 def _paused(home: Home, services: Services) -> Iterator[Row]:

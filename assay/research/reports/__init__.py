@@ -1,6 +1,9 @@
 """Reports: one payload, which is kept, approved by a person, and rendered in several forms."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from assay.evidence.lookup import find_company
 from assay.evidence.sentences import Gate
@@ -10,7 +13,7 @@ from assay.model.reports import Report
 from assay.model.sentences import Frozen
 from assay.model.works import Kind, Work
 from assay.research import theses
-from assay.research.drafts import as_report
+from assay.research.drafts import as_report, id_of
 from assay.research.reports.company import on_company
 from assay.store import works
 from assay.store.rulings import Rulings
@@ -25,6 +28,13 @@ class Body(Frozen):
     brief: Brief
 
 
+class Opened(NamedTuple):
+    kind: Kind
+    report: Report
+    has_lapsed: bool
+    """Whether sentences that were kept fail the gate now, so that no approval can hold."""
+
+
 def report(snapshot: Snapshot, subject: str, author: str, *, thesis: bool = False) -> Report:
     """Draft a report on a company, a thesis, or a kept review or memo. Or open a kept report, by its id."""
     if thesis:
@@ -32,7 +42,7 @@ def report(snapshot: Snapshot, subject: str, author: str, *, thesis: bool = Fals
     elif _ID.fullmatch(subject.strip().lower()):
         work = _kept(snapshot, subject.strip().lower())
         if work.kind == "report":
-            return _reopened(snapshot, work)
+            return _reopened(snapshot, work).report
         name, brief = f"{work.kind} {work.doc_id[:10]}", _held_to_sources(snapshot, work)
     else:
         company = find_company(snapshot, subject)
@@ -51,6 +61,22 @@ def listing(snapshot: Snapshot) -> list[Row]:
     return [each.model_dump(exclude={"brief"}) | each.brief.model_dump(include={"title", "as_of"}) for each in reports]
 
 
+def opened(snapshot: Snapshot, work_id: str) -> Opened:
+    """A kept report, review or memo, held to its sources again. Nothing is drafted."""
+    if not re.fullmatch("[0-9a-f]{10,64}", work_id):
+        raise AssayError(f"{work_id!r} is not the id of a report, a review or a memo")
+    return _reopened(snapshot, _kept(snapshot, work_id))
+
+
+def undrafted(snapshot: Snapshot) -> Iterator[Row]:
+    """The kept reviews and memos, of each of which a report can be drafted. A damaged one must not hide the others."""
+    for kind in _RENDERED[1:]:
+        for work in works.versions(snapshot.home, kind, snapshot.as_of, snapshot.known_at):
+            with suppress(AssayError):
+                about = _brief(work).model_dump(include={"title", "as_of"})
+                yield about | {"report_id": id_of(work), "kind": kind, "author": work.author, "made_at": work.made_at}
+
+
 def _brief(work: Work) -> Brief:
     try:
         return Brief.model_validate(work.body.get("brief"))
@@ -67,12 +93,13 @@ def _kept(snapshot: Snapshot, start: str) -> Work:
     raise AssayError(f"no report, review or memo {start} was kept by {snapshot.as_of}. `assay report` lists reports")
 
 
-def _reopened(snapshot: Snapshot, work: Work) -> Report:
+def _reopened(snapshot: Snapshot, work: Work) -> Opened:
     """An approval is of these very sentences, so it lapses if one of them no longer passes."""
     brief = _held_to_sources(snapshot, work)
-    opened = as_report(work, brief, Rulings(snapshot.home, snapshot.known_at))
-    has_lapsed = opened.status == "approved" and brief.withheld > _brief(work).withheld
-    return opened.model_copy(update={"status": "draft", "decision": None}) if has_lapsed else opened
+    held = as_report(work, brief, Rulings(snapshot.home, snapshot.known_at))
+    if (has_lapsed := brief.withheld > _brief(work).withheld) and held.status == "approved":
+        held = held.model_copy(update={"status": "draft", "decision": None})
+    return Opened(work.kind, held, has_lapsed)
 
 
 def _held_to_sources(snapshot: Snapshot, work: Work) -> Brief:

@@ -73,7 +73,7 @@ def _templates(is_html: bool) -> Environment:
         keep_trailing_newline=True,
     )
     templates.filters |= {"md": markdown.escaped, "link": markdown.link, "web": markdown.web_address}
-    templates.filters |= {"bars": _bars, "workings": _workings, "excerpts": _excerpts, "sentence": _as_sentence}
+    templates.filters |= {"bars": bars, "workings": _workings, "excerpts": _excerpts, "sentence": _as_sentence}
     return templates
 
 
@@ -94,7 +94,7 @@ def _workings(statements: Iterable[Statement]) -> list[Quantity]:
     return list({(part.name, part.value): part for part in parts if part.formula or part.reason}.values())
 
 
-def _bars(section: Section) -> list[tuple[Statement, float, float]]:
+def bars(section: Section) -> list[tuple[Statement, float, float]]:
     """Each statement with the top and the height of its bar, in percent of a chart that includes zero."""
     values = [said.quantities[0].value for said in section.statements]
     high, low = max(0, *values), min(0, *values)

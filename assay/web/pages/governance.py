@@ -1,5 +1,0 @@
-"""Placeholder."""
-
-from fastapi import APIRouter
-
-router = APIRouter()

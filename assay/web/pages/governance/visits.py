@@ -1,0 +1,33 @@
+"""A store that has published nothing needs these pages most, so their visit may lack a snapshot."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from assay.model.time import as_date, as_moment
+from assay.store.home import Home
+from assay.store.snapshot import Snapshot
+from assay.web.visits import Links, _read
+
+
+@dataclass(frozen=True)
+class Oversight(Links):
+    home: Home
+    snapshot: Snapshot | None
+    known_at: datetime | None
+
+
+def _oversight(request: Request, as_of: str | None = None, known_at: str | None = None) -> Iterator[Oversight]:
+    day, moment = _read(as_date, as_of, "2026-01-05"), _read(as_moment, known_at, "2026-01-05T14:30:00Z")
+    snapshots = request.app.state.snapshots
+    if snapshots.home.snapshot.exists():
+        with snapshots.open(day, moment) as snapshot:
+            yield Oversight(request, snapshots.home, snapshot, moment)
+    else:
+        yield Oversight(request, snapshots.home, None, moment)
+
+
+Overseeing = Annotated[Oversight, Depends(_oversight, scope="function")]
