@@ -100,6 +100,7 @@ def test_a_thesis_shows_its_claims_evidence_and_history(browse, store):
     assert "No thesis as of 2025-01-01" in words(page(client.get("/theses?as_of=2025-01-01")))
 
 
+@pytest.mark.slow
 def test_a_report_is_drafted_approved_and_downloaded(browse, home):
     client = browse(home)
     refused = page(post(client, f"/reports?as_of={DAY}", subject=f"No such {HOSTILE}"), 422)
@@ -131,12 +132,13 @@ def test_reading_a_memo_keeps_nothing_until_it_is_submitted(browse, home):
         memo = works.keep(snapshot, "memo", "acme", reports.Body(brief=brief), "Dana").doc_id[:10]
     client, held = browse(home), len(bronze.ledger(home))
     assert f"/reports/{memo}" in page(client.get("/reports")).xpath(".//a/@href")
-    assert "Nobody has approved this memo" in words(page(client.get(f"/reports/{memo}")))
+    assert "A working paper" in words(page(client.get(f"/reports/{memo}")))
     assert json.loads(client.get(f"/reports/{memo}/infographic").text)["status"] == "draft"
     assert len(bronze.ledger(home)) == held
     assert "Approve or reject" in words(page(post(client, "/reports", subject=memo)))
 
 
+@pytest.mark.slow
 def test_a_correction_leaves_the_queue_at_once_and_the_next_run_publishes_it(browse, home):
     ingest(home)
     client, [row] = browse(home), waiting(home, "quarantine")
@@ -223,6 +225,7 @@ def test_health_and_the_queue_work_before_anything_is_published(browse, tmp_path
         [form] = page(client.get(url)).xpath(".//form")
         after = post(client, form.action, item=form.fields["item"], action=form.xpath(".//*[@name='action']/@value")[0])
     assert len(page(after).xpath(".//article")) == 20 and Rulings(home).drifts == []
+    assert "20 warnings 1 acknowledged" in words(page(client.get("/health")))
 
 
 def test_health_names_the_run_and_what_is_kept_from_readers(browse, home):
@@ -235,7 +238,8 @@ def test_health_names_the_run_and_what_is_kept_from_readers(browse, home):
     shown = page(client.get(f"/health?as_of={DAY}"))
     assert "http://127.0.0.1:3000/runs/test" in shown.xpath(".//a/@href")
     assert all(each in words(shown) for each in ("with the cautions", "Quarantined rows1", "Withheld sentences1"))
-    assert "ACME10-K" in words(page(client.get("/health?only=overdue&as_of=2026-06-01"))).replace("10-Q", "10-K")
+    overdue = page(client.get("/health?only=overdue&as_of=2026-06-01"))
+    assert overdue.xpath(".//td/a/text() | .//td[3]/time/text()") == ["ACME", "2025-12-31"]
     before = now().isoformat()
     failed(home, "adds_up", "ACME", blocking=True)
     assert "Every page shows the last good data" in words(page(client.get("/health")))
@@ -257,10 +261,10 @@ def test_a_bad_address_is_refused(browse, store, url):
 
 @pytest.mark.slow
 def test_a_value_from_a_chart_comes_with_its_picture(browse, new_home):
-    poster = pdf_fixtures.pdf(pdf_fixtures.lines("Poster 12: the ZENITH trial", "Figure 2. Progression-free survival"))
+    poster = pdf_fixtures.pdf(pdf_fixtures.lines("Poster 12: NCT01234567", "Figure 2. Progression-free survival"))
     ingest(home := new_home(), file(poster, "poster", ticker="ACME", form="POSTER", published="2025-06-01"))
     [source] = sql(home, "SELECT doc_id FROM gold.documents")
-    offer = Offer(kind="figures", page_no=1, said={"trial": "ZENITH", "endpoint": "PFS", "printed": "11.3 months"})
+    offer = Offer(kind="figures", page_no=1, said={"trial": "NCT01234567", "endpoint": "PFS", "printed": "11.3 months"})
     with Snapshot(home) as snapshot:
         works.keep(snapshot, "extraction", "poster", Extraction(source_id=source["doc_id"], offers=[offer]), "a model")
     ingest_all(home)
@@ -284,3 +288,21 @@ def test_the_sensor_asks_for_a_run_after_a_decision(browse, home):
         assert isinstance(tick(home, instance, [INBOX], 5, 1), dg.SkipReason)
         page(post(browse(home), "/queue", item=waiting(home, "quarantine")[0], action="reject"))
         assert isinstance(tick(home, instance, [INBOX], 5, 1), dg.RunRequest)
+
+
+@pytest.mark.slow
+def test_a_draft_whose_source_is_withdrawn_cannot_be_approved(browse, home):
+    [filing] = sql(home, "SELECT doc_id FROM gold.documents WHERE kind = 'filing'")
+    intake.withdraw(home, filing["doc_id"], "a wrong file")
+    ingest(home)
+    shown = page(post(browse(home), f"/reports/{waiting(home, 'report')[0]}", action="accept"), 422)
+    assert "no approval can hold" in words(shown) and "$151.0M" not in words(shown)
+
+
+def test_a_doubtful_name_shows_where_it_stands_and_leaves_when_decided(browse, corpus_home, new_home):
+    client = browse(home := new_home(corpus_home))
+    listed = page(client.get("/queue?kind=match")).xpath(".//article")
+    assert all(item.xpath(".//a[starts-with(@href, '/source')]") for item in listed)
+    item = listed[0].find(".//form").fields["item"]
+    assert "not yet published: 1" in words(page(post(client, "/queue", item=item, action="reject")))
+    assert item not in waiting(home, "match")

@@ -13,6 +13,7 @@ from assay.model.locator import FILE_ID_LENGTH, Locator
 from assay.model.metadata import Entry
 from assay.model.parsed import File, Quarantined
 from assay.model.tables import CITED
+from assay.research import reports
 from assay.research.extraction import review
 from assay.research.queue import Item, item_of, queue, raised
 from assay.store import bronze, intake, loading
@@ -65,6 +66,12 @@ def _decide(home: Home, asked: Decision) -> Decision:
         asked = _on_row(home, rulings, asked.model_copy(update={"target": item.locator}))
     elif item.candidate_key:
         asked = asked.model_copy(update={"match": (item.subject, item.candidate_key)})
+    elif item.kind == "report" and asked.action == "accept":
+        with Snapshot(home, item.as_of) as then:
+            if reports.opened(then, item.id).has_lapsed:
+                raise AssayError(
+                    "some of its sentences no longer pass the gate, so no approval can hold. Draft it again"
+                )
     elif item.kind == "drift" and asked.action == "reject":
         [drift] = [drift for drift in rulings.drifts if drift.drift_id == item.id]
         asked = asked.model_copy(update={"files": [entry.file_id for entry in drift.files]})

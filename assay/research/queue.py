@@ -17,6 +17,19 @@ from assay.store.home import Home
 from assay.store.rulings import Rulings
 from assay.store.snapshot import Row, Snapshot
 
+_MENTIONS = """
+    SELECT name, role, what, arg_max(locator, (valid_from, locator)) AS locator FROM (
+        SELECT sponsor AS name, 'sponsor' AS role, title AS what, locator, valid_from, recorded_to FROM silver.studies
+        UNION ALL SELECT term, 'collaborator', title, terms.locator, valid_from, terms.recorded_to
+            FROM silver.study_terms AS terms JOIN silver.studies USING (doc_id, nct_id) WHERE kind = 'collaborator'
+        UNION ALL SELECT applicant, 'applicant', brand, locator, valid_from, recorded_to FROM silver.fda_products
+        UNION ALL SELECT labeler, 'labeler', brand, doc_id || '#p1', valid_from, recorded_to FROM silver.label_documents
+        UNION ALL SELECT manufacturer, 'maker', brand, locator, valid_from, recorded_to FROM silver.medicare_spending
+    )
+    WHERE name IN ? AND recorded_to IS NULL AND valid_from <= getvariable('as_of')
+    GROUP BY name, role, what QUALIFY row_number() OVER (PARTITION BY name ORDER BY role, what) <= 3 ORDER BY ALL
+"""
+
 
 @dataclass(frozen=True)
 class Item:
@@ -76,12 +89,18 @@ def item_of(decision: Decision) -> str:
     return short_id(decision.target) if "#" in decision.target else decision.target
 
 
-def places(snapshot: Snapshot, items: Iterable[Item]) -> dict[str, Row]:
-    """The `citation` of each item's locator that the snapshot holds, and its `text` if it is a row."""
+def mentions(snapshot: Snapshot, items: Iterable[Item]) -> list[Row]:
+    """A few of the places at which each doubtful `name` stands: as what (`role`), of `what`, and the `locator`."""
+    names = [item.subject for item in items if item.candidate_key]
+    return snapshot.rows(_MENTIONS, [names]) if names else []
+
+
+def places(snapshot: Snapshot, locators: Iterable[str | None]) -> dict[str, Row]:
+    """The `citation` of each locator that the snapshot holds, and its `text` if it is a row."""
     wanted = []
-    for item in items:
+    for locator in filter(None, locators):
         with suppress(AssayError):
-            wanted += [Locator.parse(item.locator)] if item.locator else []
+            wanted.append(Locator.parse(locator))
     # The damage to a store may be the very thing that the queue has to tell of.
     with suppress(AssayError):
         return {

@@ -88,8 +88,9 @@ def health(home: Home, snapshot: Snapshot | None) -> Row:
     """The `status`, with the last run, its checks, and all that is kept from readers."""
     known_at = snapshot.known_at if snapshot else None
     report = status(home, snapshot) | {"run_id": None, "waiting": 0, "quarantine": [], "unread": []}
-    report |= {"checks": _checks(home, known_at), "withheld": _withheld(home, known_at)}
-    report["drifts"] = [{"source": each.source, "change": each.change} for each in Rulings(home, known_at).drifts]
+    rulings = Rulings(home, known_at)
+    report |= {"checks": _checks(home, known_at, rulings), "withheld": _withheld(home, known_at)}
+    report["drifts"] = [{"source": each.source, "change": each.change} for each in rulings.drifts]
     if snapshot:
         report |= snapshot.rows(
             "SELECT arg_max(run_id, published_at) AS run_id FROM store.snapshots WHERE published_at <= ?",
@@ -107,11 +108,17 @@ def health(home: Home, snapshot: Snapshot | None) -> Row:
     return report
 
 
-def _checks(home: Home, known_at: datetime | None) -> list[Row]:
+def _checks(home: Home, known_at: datetime | None, rulings: Rulings) -> list[Row]:
     """Each check's last run, with the failures that stand, which a run on other companies does not clear."""
     last = {each.check: each for each in check_log.results(home) if not known_at or each.checked_at <= known_at}
-    failures = Counter(result.check for result, _ in check_log.standing_failures(home, known_at))
-    rows = [each.model_dump(exclude={"companies"}) | {"failures": failures[check]} for check, each in last.items()]
+    counts = Counter(
+        (result.check, not result.blocking and failure.failure_id in rulings.decisions)
+        for result, failure in check_log.standing_failures(home, known_at)
+    )
+    rows = [
+        each.model_dump(exclude={"companies"}) | {"failures": counts[check, False], "acknowledged": counts[check, True]}
+        for check, each in last.items()
+    ]
     return sorted(rows, key=lambda row: (not row["failures"], not row["blocking"], row["check"]))
 
 

@@ -54,12 +54,15 @@ def _page(
     refused = [item for item in every if refusal and item.id == refusal.typed.item]
     shown = refused + [item for item in wanted[(page - 1) * _PAGE : page * _PAGE] if item not in refused]
     made = Rulings(home, known_at).decisions.values() if decided else ()
+    mentions = queue.mentions(snapshot, shown) if snapshot else []
+    locators = [*(item.locator for item in shown), *(row["locator"] for row in mentions)]
     return visit.render(
         "governance/queue.html",
         refusal.status if refusal else 200,
         items=shown,
         counts=Counter(item.kind for item in every),
-        places=queue.places(snapshot, shown) if snapshot else {},
+        mentions=mentions,
+        places=queue.places(snapshot, locators) if snapshot else {},
         unpublished=queue.unpublished(home, snapshot, known_at),
         decided=next((each for decisions in made for each in decisions if each.doc_id == decided), None),
         refusal=refusal,
