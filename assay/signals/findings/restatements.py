@@ -56,7 +56,8 @@ def restatements(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[dict[st
 
 def _changes(facts: pd.DataFrame, figures: pd.DataFrame) -> Iterator[_Change]:
     facts = facts[~facts.measure.isin(_NOT_STATED) & facts.duplicated(_PERIOD, keep=False)].sort_values("valid_from")
-    facts = facts.assign(figure_id=[terms.split()[0][1:] for terms in facts.terms])
+    # An empty list would make a column of floats, which cannot be merged with one of text.
+    facts = facts.assign(figure_id=[terms.split()[0][1:] for terms in facts.terms]).astype({"figure_id": object})
     read = facts.merge(figures[["figure_id", "doc_id", "source", "form", "accession", "preference"]], on="figure_id")
     periods: dict[tuple[Any, ...], list[Any]] = defaultdict(list)
     for version in rows_of(read):
