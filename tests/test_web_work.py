@@ -163,7 +163,7 @@ def test_a_correction_leaves_the_queue_at_once_and_the_next_run_publishes_it(bro
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ({"action": "correct", "value": HOSTILE}, "would still be quarantined"),
+        ({"action": "correct", "value": HOSTILE}, "It would still be quarantined"),
         ({"action": "correct", "fields": "</textarea>" + HOSTILE.replace("=", " ")}, "on its own line"),
         ({"action": "correct"}, "needs the right number"),
         ({"action": "reject", "value": "22"}, "Choose Correct"),
@@ -225,7 +225,7 @@ def test_health_and_the_queue_work_before_anything_is_published(browse, tmp_path
         [form] = page(client.get(url)).xpath(".//form")
         after = post(client, form.action, item=form.fields["item"], action=form.xpath(".//*[@name='action']/@value")[0])
     assert len(page(after).xpath(".//article")) == 20 and Rulings(home).drifts == []
-    assert "20 warnings 1 acknowledged" in words(page(client.get("/health")))
+    assert "20 warnings1 acknowledged" in words(page(client.get("/health")))
 
 
 def test_health_names_the_run_and_what_is_kept_from_readers(browse, home):

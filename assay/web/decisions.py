@@ -1,5 +1,6 @@
 """From the form in which a person decides an item of the queue to the decision in bronze."""
 
+import re
 from datetime import datetime
 from typing import Annotated, NamedTuple
 
@@ -13,6 +14,7 @@ from assay.research.deciding import DONE, NotWaiting, decide
 from assay.store.home import Home
 
 _LONGEST = 2_000
+_LEADING_ID = re.compile(r"^[0-9a-f]{10,}\S* (?=would )")
 
 
 class Typed(BaseModel):
@@ -33,6 +35,11 @@ Submitted = Annotated[Typed, Form()]
 class Refusal(NamedTuple):
     typed: Typed
     error: AssayError
+
+    @property
+    def reason(self) -> str:
+        """The page shows the item, and says itself that nothing was recorded."""
+        return _LEADING_ID.sub("it ", str(self.error)).removesuffix(". Nothing was recorded")
 
     @property
     def status(self) -> int:

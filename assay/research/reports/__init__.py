@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from assay.evidence.lookup import find_company
@@ -107,7 +108,12 @@ def _held_to_sources(snapshot: Snapshot, work: Work) -> Brief:
     brief = _brief(work)
     with Snapshot(snapshot.home, brief.as_of, snapshot.known_at) as then:
         gate = Gate(then, f"report {work.doc_id}")
-        sections = tuple(each.model_copy(update={"statements": gate.admit(each.statements)}) for each in brief.sections)
+        # All at once, since reading many places costs little more than reading one.
+        passed = iter(gate.sift(brief.statements()))
+    sections = tuple(
+        each.model_copy(update={"statements": tuple(filter(None, islice(passed, len(each.statements))))})
+        for each in brief.sections
+    )
     lapsed = [f"Sentences that passed the gate when this was written, and fail it now: {len(gate.withheld)}."]
     return brief.model_copy(
         update={
