@@ -1,19 +1,34 @@
 """The one queue of things that await a person. A further kind is a function that yields items, listed in `_KINDS`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
+from assay.evidence import gate
 from assay.evidence.firms import words
-from assay.model.decisions import Action, short_id
-from assay.model.errors import Outdated
+from assay.model.decisions import Action, Decision, short_id
+from assay.model.errors import AssayError, Outdated
+from assay.model.locator import Locator
 from assay.research.drafts import id_of
 from assay.store import check_log, works
 from assay.store.home import Home
 from assay.store.rulings import Rulings
-from assay.store.snapshot import Snapshot
+from assay.store.snapshot import Row, Snapshot
+
+_MENTIONS = """
+    SELECT name, role, what, arg_max(locator, (valid_from, locator)) AS locator FROM (
+        SELECT sponsor AS name, 'sponsor' AS role, title AS what, locator, valid_from, recorded_to FROM silver.studies
+        UNION ALL SELECT term, 'collaborator', title, terms.locator, valid_from, terms.recorded_to
+            FROM silver.study_terms AS terms JOIN silver.studies USING (doc_id, nct_id) WHERE kind = 'collaborator'
+        UNION ALL SELECT applicant, 'applicant', brand, locator, valid_from, recorded_to FROM silver.fda_products
+        UNION ALL SELECT labeler, 'labeler', brand, doc_id || '#p1', valid_from, recorded_to FROM silver.label_documents
+        UNION ALL SELECT manufacturer, 'maker', brand, locator, valid_from, recorded_to FROM silver.medicare_spending
+    )
+    WHERE name IN ? AND recorded_to IS NULL AND valid_from <= getvariable('as_of')
+    GROUP BY name, role, what QUALIFY row_number() OVER (PARTITION BY name ORDER BY role, what) <= 3 ORDER BY ALL
+"""
 
 
 @dataclass(frozen=True)
@@ -35,6 +50,8 @@ class Item:
     observed: str | None = None
     candidate_key: str | None = None
     """The company that a doubtful name may stand for."""
+    as_of: date | None = None
+    """The day from which a report can be opened."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +63,52 @@ class _View:
 
 
 def queue(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Item]:
+    """An item leaves once it is decided, though the snapshot has it until a run has published the decision."""
+    decided = set(map(item_of, unpublished(home, snapshot, known_at)))
+    return [item for item in raised(home, snapshot, known_at) if item.kind not in _PUBLISHED or item.id not in decided]
+
+
+def raised(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Item]:
     """What stops data comes first. Only quarantined rows, matches, edges and figures need a snapshot."""
     view = _View(home, snapshot, known_at, Rulings(home, known_at))
     return sorted((item for kind in _KINDS for item in kind(view)), key=lambda item: item.kind != "failure")
+
+
+def unpublished(home: Home, snapshot: Snapshot | None, known_at: datetime | None = None) -> list[Decision]:
+    """The decisions that wait for a run, newest first."""
+    made = {each.doc_id: each for decisions in Rulings(home, known_at).decisions.values() for each in decisions}
+    read = """SELECT doc_id FROM silver.files WHERE doc_id IN ? AND withdrawn IS NULL
+              AND recorded_from <= getvariable('known_at') AND coalesce(recorded_to > getvariable('known_at'), true)"""
+    for row in snapshot.rows(read, [list(made)]) if snapshot and made else ():
+        del made[row["doc_id"]]
+    return sorted(made.values(), key=lambda each: each.decided_at, reverse=True)
+
+
+def item_of(decision: Decision) -> str:
+    """The id of the item that it settles. A decision on a row names the row."""
+    return short_id(decision.target) if "#" in decision.target else decision.target
+
+
+def mentions(snapshot: Snapshot, items: Iterable[Item]) -> list[Row]:
+    """A few of the places at which each doubtful `name` stands: as what (`role`), of `what`, and the `locator`."""
+    names = [item.subject for item in items if item.candidate_key]
+    return snapshot.rows(_MENTIONS, [names]) if names else []
+
+
+def places(snapshot: Snapshot, locators: Iterable[str | None]) -> dict[str, Row]:
+    """The `citation` of each locator that the snapshot holds, and its `text` if it is a row."""
+    wanted = []
+    for locator in filter(None, locators):
+        with suppress(AssayError):
+            wanted.append(Locator.parse(locator))
+    # The damage to a store may be the very thing that the queue has to tell of.
+    with suppress(AssayError):
+        return {
+            str(locator): {"citation": gate.citation(*read), "text": None if locator.page_no else read[1].text}
+            for locator, read in (gate.read_all(snapshot, wanted) if wanted else {}).items()
+            if not isinstance(read, AssayError)
+        }
+    return {}
 
 
 def _drifts(view: _View) -> Iterator[Item]:
@@ -115,7 +175,7 @@ def _reports(view: _View) -> Iterator[Item]:
     for work in {work.name: work for work in works.versions(view.home, "report", known_at=view.known_at)}.values():
         if (report_id := id_of(work)) not in view.rulings.decisions:
             reason = f"{work.author} drafted it on {work.made_at:%F}. `assay report {report_id}` shows it"
-            yield Item(report_id, "report", work.name, "draft", reason, ("accept", "reject"))
+            yield Item(report_id, "report", work.name, "draft", reason, ("accept", "reject"), as_of=work.as_of)
 
 
 def _edges(view: _View) -> Iterator[Item]:
@@ -146,6 +206,8 @@ def _figures(view: _View) -> Iterator[Item]:
             )
 
 
+# The kinds that are read from the snapshot, and can be decided.
+_PUBLISHED = ("quarantine", "match", "figure")
 _KINDS: list[Callable[[_View], Iterator[Item]]] = [
     _drifts,
     _failures,
