@@ -28,13 +28,8 @@ def verify_quote(snapshot: Snapshot, quote: str, locator: Locator) -> Verdict:
             return {"reason": "the quote is empty"}
         if not (reason := gate.quote_fault(passage, quote)):
             return {"pages": [locator.page_no] if locator.page_no else []}
-        pages = _around(snapshot, document, locator, quotes.REACH + margins.NEARBY)
-        # A call's page is a speaker's turn, and no quote joins two speakers.
-        if (
-            locator.page_no
-            and document["kind"] != "call"
-            and (crossed := quotes.run_over(quote, pages, locator.page_no))
-        ):
+        pages = around(snapshot, document, locator)
+        if crossed := crossing(quote, document, pages, locator)[0]:
             return {"pages": crossed}
         if quotes.is_fragment(quote, passage.text):
             reason = "the quote starts or ends inside a word or a number"
@@ -45,13 +40,22 @@ def verify_quote(snapshot: Snapshot, quote: str, locator: Locator) -> Verdict:
     return _verdict(snapshot, locator, judge, pages=[])
 
 
+def crossing(
+    quote: str, document: Row, pages: dict[int, Passage], locator: Locator
+) -> tuple[list[int], tuple[int, ...]]:
+    # A call's page is a speaker's turn, and no quote joins two speakers.
+    return (
+        quotes.crossing(quote, pages, locator.page_no) if locator.page_no and document["kind"] != "call" else ([], ())
+    )
+
+
 def verify_number(snapshot: Snapshot, number: float | Decimal | str, locator: Locator) -> Verdict:
     claim = amounts.read_claim(number)
 
     def judge(document: Row, passage: Passage) -> Row:
         printed = amounts_at(snapshot, document, passage)
-        if matches := [(how, amount) for amount in printed if (how := amounts.bears_out(amount, claim))]:
-            how, amount = min(matches, key=lambda match: _BEST_FIRST.index(match[0]))
+        if matches := best_matches(printed, claim):
+            how, amount = matches[0]
             said = {"printed": amount.printed, "value": float(amount.value), "scale": amount.scale}
             line = gate.line(passage, amount.position)
             return {"match": {"how": how, **said, "scaled_by": amount.scaled_by, "line": line}}
@@ -64,13 +68,20 @@ def verify_number(snapshot: Snapshot, number: float | Decimal | str, locator: Lo
     return _verdict(snapshot, locator, judge, match=None)
 
 
+def best_matches(printed: list[Amount], claim: Amount) -> list[tuple[str, Amount]]:
+    """The numbers that bear a claim out most closely, each with how it does."""
+    matches = [(how, amount) for amount in printed if (how := amounts.bears_out(amount, claim))]
+    best = min((how for how, _ in matches), key=_BEST_FIRST.index, default=None)
+    return [match for match in matches if match[0] == best]
+
+
 def amounts_at(snapshot: Snapshot, document: Row, passage: Passage) -> list[Amount]:
     """The numbers of a page or a row, with their scales, and without those in its margins."""
     locator = Locator(document["doc_id"], passage.part)
     tagged = snapshot.rows("SELECT position, scale, value FROM gold.figures WHERE locator = ?", [str(locator)])
     text = passage.text
     if locator.page_no:
-        text = margins.blanked(_around(snapshot, document, locator, margins.NEARBY), locator.page_no)
+        text = margins.blanked(around(snapshot, document, locator, margins.NEARBY), locator.page_no)
     return list(amounts.on_page(text, {figure["position"]: (figure["scale"], figure["value"]) for figure in tagged}))
 
 
@@ -97,7 +108,9 @@ def _verdict(snapshot: Snapshot, locator: Locator, judge: Callable[[Row, Passage
     return Verdict(verified=not row["reason"], **row)
 
 
-def _around(snapshot: Snapshot, document: Row, locator: Locator, reach: int) -> dict[int, Passage]:
+def around(
+    snapshot: Snapshot, document: Row, locator: Locator, reach: int = quotes.REACH + margins.NEARBY
+) -> dict[int, Passage]:
     numbers = range(locator.page_no - reach, locator.page_no + reach + 1) if locator.page_no else ()
     wanted = {str(Locator(locator.doc_id, f"p{number}")): number for number in numbers}
     found = texts.get(snapshot.con, snapshot.home, [document["text_id"]], list(wanted))

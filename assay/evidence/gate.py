@@ -54,6 +54,10 @@ def citation(document: Row, passage: Passage) -> str:
     return f"{document['title']}, {place}"
 
 
+def class_at(document: Row, locator: Locator) -> ClaimClass:
+    return "synthetic" if document["synthetic"] else "verified" if locator.page_no else "background"
+
+
 def fault(
     passage: Passage | None, position: int, printed: str, notation: Notation, scale: int, value: float
 ) -> str | None:

@@ -25,7 +25,7 @@ class Place:
 
     @property
     def claim_class(self) -> ClaimClass:
-        return "synthetic" if self.document["synthetic"] else "verified" if self.locator.page_no else "background"
+        return gate.class_at(self.document, self.locator)
 
     @cached_property
     def amounts(self) -> list[Amount]:

@@ -1,7 +1,7 @@
 """The one matcher of quotes. Texts are compared as whole words, whole numbers and marks, letter for letter."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from assay.evidence import margins
@@ -20,6 +20,7 @@ _PLAIN = str.maketrans(
     # The bars between a table's cells are ours. The original has white space there.
     | {"|": " "}
 )
+_RESIZED = [chr(code) for code in _PLAIN if len(chr(code).translate(_PLAIN)) != 1]
 _TOKEN = re.compile(
     r"""(?: (?<![\w)%]) -[$€£]? (?=\.?\d)     # A minus belongs to its number, unlike the dash of 10-15.
           | [Nn]on- )?                        # Nor is "inferior" a quote of "non-inferior",
@@ -50,22 +51,51 @@ def is_fragment(quote: str, text: str) -> bool:
     return _spaced(quote).strip() in _spaced(text)
 
 
+def occurrences(quote: str, text: str) -> Iterator[range]:
+    """Each place at which a quote stands, as indexes of the text's tokens."""
+    sought, spaced = _spaced(quote), _spaced(text)
+    for match in re.finditer(re.escape(sought[:-1]) + "(?= )", spaced) if sought.strip() else ():
+        first = spaced.count(" ", 0, match.start())
+        yield range(first, first + sought.count(" ") - 1)
+
+
+def places(text: str) -> list[slice]:
+    """Where each of a text's tokens stands in it."""
+    plain = text.translate(_PLAIN)
+    origins: Sequence[int] = range(len(text))
+    if any(character in text for character in _RESIZED):
+        origins = [n for n, character in enumerate(text) for _ in character.translate(_PLAIN)]
+    found, stop = [], 0
+    for token in tokens(text):
+        start = plain.index(token, stop)
+        stop = start + len(token)
+        found.append(slice(origins[start], origins[stop - 1] + 1))
+    return found
+
+
 def run_over(quote: str, pages: Mapping[int, Passage], page_no: int) -> list[int]:
     """The pages of a quote that touches one and crosses a break, with or without the margins. Empty if none does."""
-    wanted = tokens(quote)
+    return crossing(quote, pages, page_no)[0]
+
+
+def crossing(quote: str, pages: Mapping[int, Passage], page_no: int) -> tuple[list[int], tuple[int, ...]]:
+    """As `run_over`, with the indexes of the quote's tokens among those of that one page."""
+    wanted, index = tokens(quote), 0
     # Each match under way: how many tokens it has, and the page on which it began.
-    under_way: set[tuple[int, int]] = set()
+    under_way: dict[tuple[int, int], tuple[int, ...]] = {}
     for number, line, in_margin in _lines(pages, page_no) if wanted else ():
-        skipping = under_way if in_margin else set()
+        skipping = under_way if in_margin else {}
         for token in tokens(line):
-            under_way = {(n + 1, first) for n, first in (*under_way, (0, number)) if wanted[n] == token}
-            whole = {match for match in under_way if match[0] == len(wanted)}
-            for _, first in whole:
+            here = (index,) if number == page_no else ()
+            index += len(here)
+            tried = (*under_way.items(), ((0, number), ()))
+            under_way = {(n + 1, first): taken + here for (n, first), taken in tried if wanted[n] == token}
+            for whole in [match for match in under_way if match[0] == len(wanted)]:
+                first, taken = whole[1], under_way.pop(whole)
                 if first <= page_no <= number and first < number:
-                    return list(range(first, number + 1))
-            under_way -= whole
+                    return list(range(first, number + 1)), taken
         under_way |= skipping
-    return []
+    return [], ()
 
 
 def _lines(pages: Mapping[int, Passage], page_no: int) -> Iterator[tuple[int, str, bool]]:

@@ -22,7 +22,26 @@ def changes(
     kinds: Sequence[str] = (),
     min_materiality: float | None = None,
     limit: int | None = None,
+    offset: int = 0,
 ) -> list[Row]:
+    where, values = _passing(snapshot, since, companies, kinds, min_materiality)
+    query = f"FROM gold.findings WHERE {where} ORDER BY {RANK} LIMIT ? OFFSET ?"
+    return cited(snapshot, snapshot.rows(query, [*values, limit, offset]))
+
+
+def tally(snapshot: Snapshot, since: date, companies: Sequence[str], min_materiality: float | None) -> list[Row]:
+    """Each `kind` of finding, with its `count` from a day on and the day on which it `last` moved."""
+    where, values = _passing(snapshot, date.min, companies, (), min_materiality)
+    return snapshot.rows(
+        f"""SELECT kind, count(*) FILTER (published_at >= ?) AS count, max(published_at) AS last
+            FROM gold.findings WHERE {where} GROUP BY kind ORDER BY kind""",
+        [since, *values],
+    )
+
+
+def _passing(
+    snapshot: Snapshot, since: date, companies: Sequence[str], kinds: Sequence[str], min_materiality: float | None
+) -> tuple[str, list[object]]:
     filters = {
         "published_at >= ?": since,
         "company_key IN ?": [find_company(snapshot, company)["company_key"] for company in companies] or None,
@@ -30,8 +49,7 @@ def changes(
         "materiality >= ?": min_materiality,
     }
     applied = {condition: value for condition, value in filters.items() if value is not None}
-    query = f"FROM gold.findings WHERE {' AND '.join(applied)} ORDER BY {RANK} LIMIT ?"
-    return cited(snapshot, snapshot.rows(query, [*applied.values(), limit]))
+    return " AND ".join(applied), list(applied.values())
 
 
 def spelled(name: str) -> str:

@@ -7,6 +7,8 @@ from operator import itemgetter
 
 from assay.evidence import quotes
 from assay.evidence.lookup import find_company
+from assay.model.errors import AssayError
+from assay.research import wording
 from assay.research.changes import RANK, cited, spelled, weight
 from assay.research.coverage import SEARCHES, absences
 from assay.store.snapshot import Row, Snapshot
@@ -42,6 +44,18 @@ def findings(
     rows = [row for row in rows if row["materiality"] >= (min_materiality or 0) and row["kind"] in wanted]
     shown = cited(snapshot, _in_reading_order(snapshot, rows)[:limit])
     return [row | {"query": None} for row in shown] + absences(snapshot, found, names, silent)
+
+
+def finding(snapshot: Snapshot, finding_id: str) -> Row:
+    """One finding, with the `terms` of both sides and the `quantities` that its summary rests on."""
+    rows = snapshot.rows(f"FROM gold.findings WHERE finding_id = ? ORDER BY {RANK} LIMIT 1", [finding_id])
+    if not rows:
+        raise AssayError(f"no finding {finding_id!r} was known as of {snapshot.as_of}")
+    [stored] = rows
+    [shown] = cited(snapshot, [dict(stored)])
+    # The workings of a summary that the gate withheld go with it.
+    quantities = wording.finding(stored).quantities if shown["summary"] == stored["summary"] else ()
+    return shown | {"terms": stored["terms"], "before_terms": stored["before_terms"], "quantities": quantities}
 
 
 def detector_named(name: str) -> str:

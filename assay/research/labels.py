@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from assay.model import loinc
 from assay.model.errors import AssayError
+from assay.model.locator import Locator
 from assay.research.label_names import FAMILIES, Wanted, coded, find_label, find_sections, fitting, title
 from assay.signals.labels.changes import Change, change, changes
 from assay.signals.labels.rivals import side_by_side
@@ -59,6 +60,27 @@ def compare(snapshot: Snapshot, a: str, b: str, sections: Sequence[str] = ()) ->
         "b": {"label": title(second)} | second,
         "sections": [_compared(w, *_parts(w, left, right), first, second) for w in wanted],
     }
+
+
+def compare_section(snapshot: Snapshot, a: str, b: str, section: str | None) -> Row:
+    """One of the `choices` of clinical sections, as `compare` gives it. By default the first that both labels have."""
+    first = find_label(snapshot, a)
+    second = find_label(snapshot, b, other_than=first)
+    left, right = read_label(snapshot, first), read_label(snapshot, second)
+    choices = _clinical_sections(left, right)
+    if section:
+        wanted = next((w for w in choices if w.loinc == section), None) or find_sections(section, [left, right])
+    elif choices:
+        wanted = max(choices, key=lambda w: all(part.sections for part in _parts(w, left, right)))
+    else:
+        raise AssayError("neither label has a clinical section")
+    parts = _parts(wanted, left, right)
+    compared = _compared(wanted, *parts, first, second)
+    for side, part in zip("ab", parts, strict=True):
+        for statement in (statement for row in compared["rows"] for statement in row[side]):
+            page_no = next(section.page_no for section in part.sections if statement["text"] in section.text)
+            statement["locator"] = str(Locator(part.label.doc_id, f"p{page_no}"))
+    return {"a": first, "b": second, "choices": {w.loinc: w.name for w in choices}, "section": compared}
 
 
 def _two_versions(snapshot: Snapshot, label: Row, old: int | None, new: int | None) -> tuple[Row, Row]:

@@ -39,6 +39,11 @@ def trace(snapshot: Snapshot, company: Row, metric: str) -> Row:
     return dict(to_jsonable_python(traced, inf_nan_mode="null"))
 
 
+def loaded_by(snapshot: Snapshot, doc_id: str) -> Row:
+    """The run that published a document as it is now read."""
+    return _publisher(snapshot, _held(snapshot, File.table, {"doc_id": doc_id[:FILE_ID_LENGTH]})["recorded_from"])
+
+
 def _held(snapshot: Snapshot, table: Table, key: Row) -> Row:
     """The stored row that the reader sees, with the system time that gold leaves out."""
     conditions = [f"{name} = ?" for name in key]
