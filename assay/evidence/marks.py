@@ -22,6 +22,8 @@ class Marks:
     """Those of a quote that crosses a break."""
     how: str | None = None
     """How the numbers bear the value out."""
+    is_cut: bool = False
+    """Whether the quote stands only in pieces."""
 
 
 @dataclass
@@ -30,19 +32,20 @@ class Marker:
     document: Row
     passage: Passage
     _crossed: set[int] = field(default_factory=set, init=False)
+    _is_cut: bool = field(default=False, init=False)
 
     def marks(self, quote: str | None, value: float | str | None) -> Marks:
         """Empty unless the page bears the quote out. With a quote, only a number inside it is marked."""
         words = next(filter(None, map(self._words, _uncut(quote))), []) if quote else []
         pages = sorted(self._crossed) if words else []
         if value is None or (quote and not words):
-            return Marks(words, pages=pages)
+            return Marks(words, pages=pages, is_cut=self._is_cut)
         printed = claims.amounts_at(self.snapshot, self.document, self.passage)
         if quote:
             printed = [amount for amount in printed if any(w.start <= amount.position < w.stop for w in words)]
         matches = claims.best_matches(printed, amounts.read_claim(value))
         numbers = {amount.position: self._place(amount) for _, amount in matches}
-        return Marks(words, list(numbers.values()), pages, matches[0][0] if matches else None)
+        return Marks(words, list(numbers.values()), pages, matches[0][0] if matches else None, self._is_cut)
 
     def elsewhere(self, quote: str) -> Locator | None:
         """A page nearby on which the quote does stand."""
@@ -62,6 +65,7 @@ class Marker:
         found = [self._occurrences(piece) for piece in pieces if quotes.tokens(piece)] if pieces[1:] else []
         if not (found and all(found)):
             return []
+        self._is_cut = True
         # A short piece may stand in many places. The longest says which is meant.
         anchor = max((each[0] for each in found), key=len)
         nearest = (min(each, key=lambda tokens: abs(tokens[0] - anchor[0])) for each in found)

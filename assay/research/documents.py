@@ -5,8 +5,10 @@ from dataclasses import asdict
 from assay.evidence import gate
 from assay.model.errors import AssayError, Unreadable, Unverified
 from assay.model.locator import Locator, Passage, derived_class, split_terms
-from assay.store import bronze
+from assay.store import bronze, texts
 from assay.store.snapshot import Row, Snapshot
+
+_REPORTS = ("filing", "exhibit", "document")
 
 
 def find_document(snapshot: Snapshot, doc_id: str) -> Row:
@@ -25,29 +27,39 @@ def original(snapshot: Snapshot, document: Row) -> bytes:
 
 def contents(snapshot: Snapshot, document: Row) -> Row:
     """Its Items, notes and pages, the other documents of its submission, and how a dataset's rows fared."""
-    doc_id = [document["doc_id"]]
-    if not document["page_count"]:
-        counts = snapshot.rows("FROM gold.row_counts WHERE doc_id = ? AND rows_in > 0 ORDER BY table_name", doc_id)
-        return {"items": [], "notes": [], "pages": [], "companions": [], "counts": counts}
-    pages = snapshot.rows("SELECT * EXCLUDE (text) FROM gold.pages WHERE doc_id = ? ORDER BY page_no", doc_id)
+    doc_id, is_report = document["doc_id"], document["kind"] in _REPORTS
+
+    def rows(query: str, applies: bool) -> list[Row]:
+        return snapshot.rows(query, [doc_id]) if applies else []
+
+    # `gold.pages` would open every document's text.
+    wanted = {str(Locator(doc_id, f"p{n}")): n for n in range(1, (document["page_count"] or 0) + 1)}
+    passages = texts.get(snapshot.con, snapshot.home, [document["text_id"]], list(wanted)) if wanted else {}
     turns = {turn["page_no"]: turn for turn in _turns(snapshot, document)}
+    conditions = {row["page_no"]: row for row in rows("FROM gold.page_conditions WHERE doc_id = ?", bool(wanted))}
     return {
-        "items": snapshot.rows(
+        "pages": [
+            {"page_no": n, "printed_page": passages[place].printed_page, "turn": turns.get(n)}
+            | conditions.get(n, {"ocr": False, "gap": None})
+            for place, n in wanted.items()
+        ],
+        "items": rows(
             """SELECT item, title, min(page_no) AS first_page, max(page_no) AS last_page
-               FROM gold.section_pages WHERE doc_id = ? GROUP BY ALL ORDER BY first_page, last_page, item""",
-            doc_id,
+               FROM gold.section_pages WHERE doc_id = ? GROUP BY item, title
+               ORDER BY first_page, split_part(item, '.', -2), try_cast(regexp_extract(item, '[0-9]+') AS INT), item""",
+            is_report,
         ),
-        "notes": snapshot.rows(
+        "notes": rows(
             "SELECT number AS item, title, first_page, last_page FROM gold.notes WHERE doc_id = ? ORDER BY note_no",
-            doc_id,
+            is_report,
         ),
-        "pages": [page | {"turn": turns.get(page["page_no"])} for page in pages],
-        "companions": snapshot.rows(
+        "companions": rows(
             """SELECT doc_id, title FROM gold.documents
-               WHERE sha256 = ? AND doc_id <> ? AND kind IN ('filing', 'exhibit') ORDER BY length(doc_id), doc_id""",
-            [document["sha256"], *doc_id],
+               WHERE split_part(doc_id, '-', 1) = split_part($1, '-', 1) AND doc_id <> $1
+               ORDER BY length(doc_id), doc_id""",
+            is_report,
         ),
-        "counts": [],
+        "counts": rows("FROM gold.row_counts WHERE doc_id = ? AND rows_in > 0 ORDER BY table_name", not wanted),
     }
 
 
@@ -69,7 +81,7 @@ def setting(snapshot: Snapshot, document: Row, passage: Passage) -> Row:
         "locator": locator,
         "citation": gate.citation(document, passage),
         "claim_class": gate.class_at(document, locator),
-        "items": on_page("item, title", "section_pages", kind in ("filing", "exhibit", "document")),
+        "items": on_page("item, title", "section_pages", kind in _REPORTS),
         # A study's page opens with its name, and an article with its title.
         "headings": {0} if kind in ("trial", "article") else {heading["position"] for heading in headings},
         "condition": next(iter(on_page("ocr, gap", "page_conditions", not is_named and kind != "label")), None),

@@ -92,7 +92,7 @@ class Typesetter:
         """A dataset's row, whether it is JSON or cells between bars."""
         edges = [-1, *(bar.start() for bar in _BAR.finditer(self._text)), len(self._text)]
         cells = (self._stripped(start + 1, stop) for start, stop in pairwise(edges))
-        fields = self._json_fields() or map(self._named, cells)
+        fields = (not edges[2:] and self._json_fields()) or map(self._named, cells)
         return [Block("fields", rows=[self._field(name, value) for name, value in fields])]
 
     def _json_fields(self) -> list[tuple[slice, slice]]:

@@ -64,10 +64,8 @@ def moved(
 def finding(visit: Visiting, finding_id: str) -> HTMLResponse:
     row = findings.finding(visit.snapshot, finding_id)
     # With a formula, the terms only list the figures, and one may come up twice.
-    listed = {side: (row[f"{side}terms"] or "").split() for side in ("before_", "")}
-    figures = {
-        side: documents.figures(visit.snapshot, " ".join(terms))["operands"] for side, terms in listed.items() if terms
-    }
+    listed = {side: row[f"{side}terms"] for side in ("before_", "")}
+    figures = {side: documents.figures(visit.snapshot, terms)["operands"] for side, terms in listed.items() if terms}
     if row["formula"]:
         figures = {side: list({each["figure_id"]: each for each in some}.values()) for side, some in figures.items()}
     operands = [part for quantity in row["quantities"] for part in list(quantity.parts())[1:]]
