@@ -95,7 +95,7 @@ def test_typewritten_columns_keep_their_spaces_and_typewritten_prose_is_unwrappe
     ("text", "fields"),
     [
         ("Appl_No: 0113 | 4 | url: /a:b", [("Appl No", "0113"), ("", "4"), ("url", "/a:b")]),
-        ('tag USD {"end": "2010", "val": [1, 2]}', [("", "tag USD"), ("end", "2010"), ("val", "[1, 2]")]),
+        ('tag USD {"end": "2010", "val": [1, 2]}', [("", "tag USD"), ("end", "2010"), ("value", "[1, 2]")]),
         ('name: {"a": broken}', [("name", '{"a": broken}')]),
         ('name: A | note: {"a": 1}', [("name", "A"), ("note", '{"a": 1}')]),
     ],

@@ -5,13 +5,13 @@ from datetime import timedelta
 
 import pytest
 from lxml import html
+from pdf_fixtures import lines, pdf, scan, table
 from starlette.testclient import TestClient
 
 from assay.evidence import quotes
 from assay.parsers.pdf import ocr
 from assay.store.snapshot import Snapshot
 from assay.web.app import application
-from tests.pdf_fixtures import lines, pdf, scan, table
 
 HOSTILE = '"><script>alert(1)</script>'
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
 from assay.evidence import amounts, claims, quotes
 from assay.model.locator import Locator, Passage
@@ -61,9 +62,9 @@ class Marker:
         # A page may print an ellipsis of its own, so the whole is tried first.
         if whole := self._occurrences(quote):
             return self._stretches(whole[0])
-        pieces = _ELLIPSIS.split(quote)
-        found = [self._occurrences(piece) for piece in pieces if quotes.tokens(piece)] if pieces[1:] else []
-        if not (found and all(found)):
+        pieces = [piece for piece in dict.fromkeys(_ELLIPSIS.split(quote)) if quotes.tokens(piece)]
+        found = list(takewhile(bool, map(self._occurrences, pieces))) if _ELLIPSIS.search(quote) else []
+        if not found or len(found) < len(pieces):
             return []
         self._is_cut = True
         # A short piece may stand in many places. The longest says which is meant.

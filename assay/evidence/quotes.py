@@ -54,8 +54,9 @@ def is_fragment(quote: str, text: str) -> bool:
 def occurrences(quote: str, text: str) -> Iterator[range]:
     """Each place at which a quote stands, as indexes of the text's tokens."""
     sought, spaced = _spaced(quote), _spaced(text)
+    first = counted = 0
     for match in re.finditer(re.escape(sought[:-1]) + "(?= )", spaced) if sought.strip() else ():
-        first = spaced.count(" ", 0, match.start())
+        first, counted = first + spaced.count(" ", counted, match.start()), match.start()
         yield range(first, first + sought.count(" ") - 1)
 
 

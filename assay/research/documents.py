@@ -116,7 +116,8 @@ def figures(snapshot: Snapshot, terms: str) -> Row:
     }
 
 
-def print_of(snapshot: Snapshot, figure_id: str) -> slice:
-    """Where a figure stands in its passage."""
-    figure, *_ = snapshot.rows("SELECT position, printed FROM gold.figures WHERE figure_id = ?", [figure_id])
-    return slice(figure["position"], figure["position"] + len(figure["printed"]))
+def print_of(snapshot: Snapshot, figure_id: str) -> Row:
+    """A figure's `place` in its passage, and the day on which it was published there."""
+    query = "SELECT position, printed, published_at FROM gold.figures WHERE figure_id = ?"
+    position, printed, published_at = snapshot.rows(query, [figure_id])[0].values()
+    return {"place": slice(position, position + len(printed)), "published_at": published_at}

@@ -24,6 +24,8 @@ _COLUMN_GAP = re.compile(r"[^\s.] {3,}\S|\.{5}")
 _TYPED_WIDTH = 135
 _LONGEST_HEADING = 200
 _MOST_HEADER_ROWS = 5
+# EDGAR's names for the fields of a fact.
+_SPELLED_OUT = {"val": "value", "accn": "accession", "fy": "fiscal year", "fp": "fiscal period"}
 
 
 class Run(NamedTuple):
@@ -110,7 +112,7 @@ class Typesetter:
         return (slice(*name.span(1)), slice(name.end(), place.stop)) if name else (slice(0, 0), place)
 
     def _field(self, name: slice, value: slice) -> list[Cell]:
-        worded = [run._replace(text=run.text.replace("_", " ")) for run in self._runs(name)]
+        worded = [run._replace(text=_SPELLED_OUT.get(run.text, run.text.replace("_", " "))) for run in self._runs(name)]
         return [Cell(worded, "name"), Cell(self._runs(value), "value")]
 
     def _unwrapped(self, lines: list[slice], headings: Collection[int]) -> list[slice]:
@@ -141,9 +143,10 @@ class Typesetter:
             # A heading that spans columns is followed by empty cells.
             for n, span in _spans(said) if row_no < depth - 1 or is_title else ((n, 1) for n in range(len(row))):
                 style = "title" if is_title else "spanning" if span > 1 else "numeric" if n in numeric else "text"
-                # So that digits line up, whatever closes them.
-                closed = " closed" * (style == "numeric" and row_no >= depth and said[n].endswith(")"))
-                cells.append(Cell(self._runs(row[n]), style + closed, span))
+                if style == "numeric" and row_no >= depth:
+                    # Words in a column of figures may wrap, and a parenthesis hangs so that the digits line up.
+                    style += " closed" * said[n].endswith(")") if _is_figure(said[n]) else " worded"
+                cells.append(Cell(self._runs(row[n]), style, span))
             rows.append(cells)
         return Block("table", head=rows[:depth], rows=rows[depth:])
 

@@ -55,7 +55,8 @@ def figures(visit: Visiting, terms: Annotated[str, Query(pattern=r"\S", max_leng
         return visit.render("sources/figures.html", operands=operands, total=total, claim_class=value["claim_class"])
     [figure] = operands
     document, passage = gate.read(visit.snapshot, Locator.parse(figure["locator"]))
-    marks = Marks(numbers=[documents.print_of(visit.snapshot, figure["figure_id"])])
+    figure |= documents.print_of(visit.snapshot, figure["figure_id"])
+    marks = Marks(numbers=[figure["place"]])
     return _page(visit, document, passage, marks, figure=figure, claim_class=figure["claim_class"])
 
 
@@ -123,7 +124,7 @@ def _page(visit: Visit, document: Row, passage: Passage, marks: Marks, **cited: 
         blocks = typesetter.page(setting["headings"], has_fields=document["kind"] == "trial")
     else:
         blocks = typesetter.row()
-    context = setting | _provenance(visit, document) | cited
+    context = setting | _provenance(visit, document) | dict.fromkeys(("figure", "stated", "missed")) | cited
     return visit.render("sources/page.html", blocks=blocks, marks=marks, passage=passage, **context)
 
 
