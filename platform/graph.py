@@ -9,7 +9,7 @@ from assay.model.progress import Reporter
 from assay.store.home import Home
 
 from . import sensors
-from .assets import derived, digest, loading, publishing, searching, theses, views
+from .assets import derived, digest, folders, loading, publishing, searching, theses, views
 from .dbt_project import DbtProject
 from .resources import Store
 
@@ -33,6 +33,7 @@ def build_definitions(
         searching.search_index,
         publishing.snapshot(project),
         digest.digest,
+        folders.research_folders,
     ]
     return dg.Definitions(
         assets=dg.map_asset_specs(lambda spec: dg.apply_freshness_policy(spec, FRESHNESS), assets),

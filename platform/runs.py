@@ -22,6 +22,7 @@ from assay.watch.due import due
 from assay.watch.poll import Download
 
 from .assets.digest import tell
+from .assets.folders import update
 from .assets.loading import Offer
 from .assets.theses import take_in
 from .dbt_project import code_hash
@@ -88,7 +89,7 @@ def refresh(home: Home, download: Download, reporter: Reporter) -> Outcome:
     if due(home, code_hash()):
         done = _execute(home, Offer(), reporter, download)
     else:
-        done = _Run(said={"digest": tell(home, Settings.read(home.settings))})
+        done = _Run(said={"digest": tell(home, Settings.read(home.settings)), "research_folders": update(home)})
     polled = download.result()
     outcome = _outcome(home, done, polled.intake, polled.failures, every_hold=True)
     notes = [{"file": source, "note": note} for source, note in polled.notes]
@@ -151,7 +152,8 @@ def _outcome(home: Home, done: _Run, intake: Intake, failures: list[str], *, eve
             for file_id, name in intake.admitted.items()
             if file_id not in failed
             for note in done.of("files", "notes", {}).get(file_id, [])
-        ],
+        ]
+        + done.of("research_folders", "notes", []),
         published=done.of("snapshot", "changed", False),
         digest=done.of("digest", "path", None),
         findings=done.of("digest", "dagster/row_count", 0),

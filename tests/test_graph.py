@@ -40,9 +40,9 @@ def test_the_graph_reads_from_filings_to_scores(graph):
 
 
 def test_nothing_is_published_before_every_other_asset_is_built(graph):
-    snapshot, digest = dg.AssetKey("snapshot"), dg.AssetKey("digest")
-    assert upstream(graph, snapshot) == graph.get_all_asset_keys() - {snapshot, digest}
-    assert graph.get(digest).parent_keys == {snapshot}
+    snapshot, *readers = map(dg.AssetKey, ["snapshot", "digest", "research_folders"])
+    assert upstream(graph, snapshot) == graph.get_all_asset_keys() - {snapshot, *readers}
+    assert all(graph.get(reader).parent_keys == {snapshot} for reader in readers)
 
 
 def test_every_asset_has_a_freshness_policy(graph):

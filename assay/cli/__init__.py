@@ -14,6 +14,7 @@ from assay.cli import (
     compare,
     decide,
     evals,
+    export,
     exposure,
     extract,
     findings,
@@ -68,6 +69,7 @@ app.command(rich_help_panel="Cite", context_settings={"ignore_unknown_options": 
 app.add_typer(labels.app, name="labels", rich_help_panel="Read")
 app.add_typer(thesis.app, name="thesis", rich_help_panel="Decide")
 app.add_typer(audit.app, name="audit", rich_help_panel="Govern")
+app.add_typer(export.app, name="export", rich_help_panel="Share")
 for command in (trace.trace, trace.verify, redteam.docs):
     audit.app.command()(command)
 

@@ -86,20 +86,7 @@ class Dossier:
         return self.gate.admit(self._position())
 
     def _position(self) -> Iterator[Sentence]:
-        known, bound = self.metrics, "at least " * bool(self.screen.get("liquidity_lower_bound"))
-        if cash := known.get("liquidity"):
-            text = f"Liquidity was {bound}{cash} on {self.screen['balance_sheet_date']}."
-            yield Sentence(text=text, quantities=(cash,))
-        if (burn := known.get("annual_burn")) and (runway := known.get("cash_runway_years")):
-            text = f"Operations burn {burn} a year, which leaves a runway of {bound}{runway}."
-            yield Sentence(text=text, quantities=(burn, runway))
-        elif burn:
-            text = f"Operations burn {burn} a year." if burn.value else "Operations burn no cash."
-            yield Sentence(text=text, quantities=(burn,))
-        if self.screen.get("burn_disagrees") and (yearly := known.get("ttm_burn")):
-            yield Sentence(text=f"Over the last four quarters the burn was {yearly}.", quantities=(yearly,))
-        if cap := known.get("market_cap"):
-            yield Sentence(text=f"The market cap was {cap} on {self.screen['quote_date']}.", quantities=(cap,))
+        yield from wording.position(self.screen, self.metrics)
         for lead, latest in _GUIDANCE.items():
             for row in self._rows(latest, self.snapshot.as_of - _YEAR):
                 yield Sentence.quoting(row["locator"], row["quote"], lead)

@@ -3,9 +3,23 @@
 import re
 from urllib.parse import quote
 
+# A mark that can open nothing where it stands is left alone, so that grep finds "R&D" and "p<0.001".
+_MARK = re.compile(r"[\\`*\[\]>|!#~$]|&(?=#|\w+;)|<(?![\d =])|(?<![^\W_])_|_(?![^\W_])")
+# These would drive a terminal, or turn a line back to front.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def _line(text: object) -> str:
+    return " ".join(_CONTROL.sub(" ", str("" if text is None else text)).split())
+
+
+def code(text: str) -> str:
+    """Fit for a table's cell too."""
+    return "`{}`".format(_line(text).replace("`", "'").replace("|", "\\|"))
+
 
 def escaped(text: object) -> str:
-    line = re.sub(r"([\\`*_\[\]<>|!#~&$])", r"\\\1", " ".join(str("" if text is None else text).split()))
+    line = _MARK.sub(r"\\\g<0>", _line(text))
     # At the start of a line, these would open a list or underline a heading.
     return re.sub(r"^(\d+(?=[.)] )|(?=[-+] |[-=]+$))", r"\1\\", line)
 

@@ -19,6 +19,24 @@ def metrics(snapshot: Snapshot, company: Row) -> dict[str, Quantity]:
     return {name: quantity.model_copy(update={"value": row[name]}) for name, quantity in known.items()}
 
 
+def position(screen: Row, known: dict[str, Quantity]) -> Iterator[Sentence]:
+    """Of a row of `gold.semper_maior_metrics` and its `metrics`."""
+    bound = "at least " * bool(screen.get("liquidity_lower_bound"))
+    if cash := known.get("liquidity"):
+        text = f"Liquidity was {bound}{cash} on {screen['balance_sheet_date']}."
+        yield Sentence(text=text, quantities=(cash,))
+    if (burn := known.get("annual_burn")) and (runway := known.get("cash_runway_years")):
+        text = f"Operations burn {burn} a year, which leaves a runway of {bound}{runway}."
+        yield Sentence(text=text, quantities=(burn, runway))
+    elif burn:
+        text = f"Operations burn {burn} a year." if burn.value else "Operations burn no cash."
+        yield Sentence(text=text, quantities=(burn,))
+    if screen.get("burn_disagrees") and (yearly := known.get("ttm_burn")):
+        yield Sentence(text=f"Over the last four quarters the burn was {yearly}.", quantities=(yearly,))
+    if cap := known.get("market_cap"):
+        yield Sentence(text=f"The market cap was {cap} on {screen['quote_date']}.", quantities=(cap,))
+
+
 def finding(row: Row) -> Sentence:
     """A row of `gold.findings`, as its summary with all that it rests on."""
     workings = Workings.model_validate_json(row.get("workings") or "{}")

@@ -139,6 +139,11 @@ class Home:
         return self.root / "digests"
 
     @property
+    def folders(self) -> Path:
+        """The research folders that a refresh updates. They are no setting, since they change no answer."""
+        return self.root / "folders.json"
+
+    @property
     def models(self) -> Path:
         return self.root / "models"
 

@@ -15,7 +15,7 @@ from assay.research.reports.reading import reading
 from assay.store.snapshot import Row, Snapshot
 
 _QUARTERS, _SHOWN, _BRANDS = 8, 8, 5
-_SERIES = {"revenue": "Revenue", "liquidity": "Liquidity", "operating_cash_flow": "Operating cash flow"}
+SERIES = {"revenue": "Revenue", "liquidity": "Liquidity", "operating_cash_flow": "Operating cash flow"}
 _TILES = {
     "liquidity": "Liquidity",
     "annual_burn": "Annual burn",
@@ -29,14 +29,15 @@ _A_YEAR = range(355, 376)
 
 def on_company(snapshot: Snapshot, company: Row) -> Brief:
     dossier, today = Dossier(gate := Gate(snapshot, "report"), company), snapshot.as_of
-    quarters = {measure: _quarters(snapshot, company, measure) for measure in _SERIES}
-    revenue, held = list(_revenue(quarters["revenue"])), theses.of_company(snapshot, company["company_key"])
+    quarters = {measure: _quarters(snapshot, company, measure) for measure in SERIES}
+    revenue, held = list(latest_revenue(quarters["revenue"])), theses.of_company(snapshot, company["company_key"])
     brands = {row["revenue_line"] or row["brand"]: row for row in reversed(dossier.brands)}
+    stands = verdict(company["company"] or dossier.name, dossier.screen, dossier.metrics, snapshot.settings)
     sections = [
-        gate.section("Where it stands", [*_verdict(dossier), *dossier.position, *revenue], layout="prose"),
+        gate.section("Where it stands", [*stands, *dossier.position, *revenue], layout="prose"),
         gate.section("Key figures", _tiles(dossier, quarters), layout="figures"),
         _listed("What stands out", list(map(_dated, dossier.findings))),
-        *(gate.section(f"{name} by quarter", _series(quarters[m]), layout="series") for m, name in _SERIES.items()),
+        *(gate.section(f"{name} by quarter", series(quarters[m]), layout="series") for m, name in SERIES.items()),
         Section(
             heading="Products and their exposure",
             statements=tuple(
@@ -87,12 +88,16 @@ def _dated(finding: Row) -> Row:
 
 
 def _quarters(snapshot: Snapshot, company: Row, measure: str) -> list[Row]:
-    """Oldest first, back to two years before the latest."""
     rows = snapshot.rows(
         "FROM gold.financials WHERE company_key = ? AND measure = ? ORDER BY period_end",
         [company["company_key"], measure],
     )
-    name = _SERIES[measure].lower()
+    return recent_quarters(rows, measure)
+
+
+def recent_quarters(rows: list[Row], measure: str) -> list[Row]:
+    """Oldest first, back to two years before the latest."""
+    name = SERIES[measure].lower()
     return [
         row | {"quantity": Quantity.summed(name, row["value"], "USD", row["terms"])}
         for row in rows[-_QUARTERS:]
@@ -100,22 +105,21 @@ def _quarters(snapshot: Snapshot, company: Row, measure: str) -> list[Row]:
     ]
 
 
-def _verdict(dossier: Dossier) -> Iterator[Sentence]:
-    known, settings = dossier.metrics, dossier.snapshot.settings
+def verdict(subject: str, screen: Row, known: dict[str, Quantity], settings: Row) -> Iterator[Sentence]:
     runway, ratio = known.get("cash_runway_years"), known.get("burn_to_cap_ratio")
-    if (verdict := _VERDICTS.get(dossier.screen.get("verdict", ""))) and runway and ratio:
+    if (stands := _VERDICTS.get(screen.get("verdict", ""))) and runway and ratio:
         years, share = (
             Quantity.assumed(name, settings[name], unit, "a setting in assay.toml", threshold=True)
             for name, unit in (("runway_years", "years"), ("burn_to_cap", "%"))
         )
         yield Sentence(
-            text=f"{dossier.company['company'] or dossier.name} {verdict} the Danger Zone, which takes a runway under "
+            text=f"{subject} {stands} the Danger Zone, which takes a runway under "
             f"{years} and a burn over {share} of the market cap.",
             quantities=(runway, ratio, years, share),
         )
 
 
-def _revenue(quarters: list[Row]) -> Iterator[Sentence]:
+def latest_revenue(quarters: list[Row]) -> Iterator[Sentence]:
     for latest in quarters[-1:]:
         text, quantities = f"Revenue was {latest['quantity']} in the quarter to {latest['period_end']}", []
         for before in quarters:
@@ -132,11 +136,11 @@ def _tiles(dossier: Dossier, quarters: dict[str, list[Row]]) -> Iterator[Sentenc
             yield Sentence(text=f"{'At least ' * bool(is_floor)}{quantity}", label=label, quantities=(quantity,))
     # Where the screen is stale, the last report still said something.
     for measure in ("revenue", *({"liquidity"} - dossier.metrics.keys())):
-        for sentence in _series(quarters[measure][-1:]):
-            yield sentence.model_copy(update={"label": f"{_SERIES[measure]}, quarter to {sentence.label}"})
+        for sentence in series(quarters[measure][-1:]):
+            yield sentence.model_copy(update={"label": f"{SERIES[measure]}, quarter to {sentence.label}"})
 
 
-def _series(quarters: list[Row]) -> Iterator[Sentence]:
+def series(quarters: list[Row]) -> Iterator[Sentence]:
     for row in quarters:
         text = f"{'At least ' * row['lower_bound']}{row['quantity']}"
         yield Sentence(text=text, label=str(row["period_end"]), quantities=(row["quantity"],))

@@ -73,7 +73,7 @@ def _templates(is_html: bool) -> Environment:
         keep_trailing_newline=True,
     )
     templates.filters |= {"md": markdown.escaped, "link": markdown.link, "web": markdown.web_address}
-    templates.filters |= {"bars": _bars, "workings": _workings, "excerpts": _excerpts, "sentence": _as_sentence}
+    templates.filters |= {"bars": _bars, "workings": _workings, "excerpts": excerpts, "sentence": _as_sentence}
     return templates
 
 
@@ -81,7 +81,7 @@ def _as_sentence(note: str) -> str:
     return f"{note[:1].upper()}{note[1:]}{'' if note.endswith('.') else '.'}"
 
 
-def _excerpts(statement: Statement) -> list[str]:
+def excerpts(statement: Statement) -> list[str]:
     """The words that it rests on, where it does not itself give them. A table's row is no reading matter."""
     quotes = (" ".join(source.quote.split()) for source in statement.sources[:1] if source.quote)
     is_given = "“" in statement.text and not statement.model

@@ -1,0 +1,1 @@
+"""Research folders: cited Markdown on each company and drug, among which a person keeps notes."""
