@@ -17,6 +17,7 @@ CORPUS_SPECIALISTS = [1263508, 1346824, 1224962, 1056807]
 # Fixtures that take a run of Dagster or more to build.
 SLOW_STORES = dict.fromkeys(["test_negatives", "test_press", "test_trace", "test_verify"], "store")
 SLOW_STORES |= {"test_audit": "home", "test_bad_input": "imported", "test_current": "onboarded", "test_grades": "home"}
+SLOW_STORES |= {"test_folders": "store"}
 CORPUS_CATALOGS = ["screen", "filings", "deals", "calls", "labels", "drugs"]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from assay.evidence.indications import SOLID_TUMOURS
-from assay.model.sentences import Sentence, Source
+from assay.model.sentences import Quantity, Sentence, Source
 from assay.research import wording
 from assay.research.coverage import SEARCHES
 from assay.research.folders.holdings import Holdings
@@ -74,7 +74,8 @@ def _first(heading: str, sentences: Iterable[Sentence], most: int, which: str) -
 def _company_filings(held: Holdings, key: str) -> Iterator[Part]:
     latest = {row["form"]: row for row in reversed(held.filings[key])}
     documents = [row for row in held.filings[key] if latest[row["form"]] is row]
-    yield Part("Latest documents", list(map(_published, documents)))
+    unread = None if any(row["kind"] == "filing" for row in documents) else "The store has the text of no filing."
+    yield Part("Latest documents", list(map(_published, documents)), unread)
     screen, known = held.screen.get(key, {}), held.metrics.get(key, {})
     quarters = {m: recent_quarters([row for row in held.quarters[key] if row["measure"] == m], m) for m in SERIES}
     position = [
@@ -99,10 +100,12 @@ def _published(document: Row) -> Sentence:
 
 
 def _sales(held: Holdings, key: str) -> Part:
-    # Brands that share a line of revenue are told of once.
-    lines = {(row["company_key"], row["revenue_line"]): row for row in reversed(held.brands[key])}
-    brands = (row for row in held.brands[key] if lines[row["company_key"], row["revenue_line"]] is row)
-    return Part("Product sales", [_labelled(s, row["company"]) for row in brands for s in wording.sales(row)])
+    def sold(row: Row) -> Sentence:
+        revenue = Quantity.summed("revenue", row["value"], row["unit"], row["terms"])
+        text = f"Sold {revenue} from {row['period_start']} to {row['period_end']}."
+        return _labelled(Sentence(text=text, quantities=(revenue,)), row["label"], held.name(row["company_key"]))
+
+    return Part("Product sales", list(map(sold, held.sales[key])), "These are lines as reported, and may overlap.")
 
 
 def _drug_filings(held: Holdings, key: str) -> Iterator[Part]:
@@ -133,7 +136,7 @@ def _clinical(held: Holdings, key: str) -> Iterator[Part]:
     own = {row["nct_id"] for row in (*held.sponsored[key], *held.arms[key])} | roles.keys()
     trials = [trial for nct_id, trial in held.trials.items() if nct_id in own]
     results = (_result(row, roles.get(trial["nct_id"])) for trial in trials for row in held.results[trial["nct_id"]])
-    yield Part("Results", list(results), "Every arm is listed, the controls too.")
+    yield Part("Results", list(results), "Other arms of the same trial, such as its control, are listed too.")
     yield Part("Trials", [_trial(trial, _role(roles.get(trial["nct_id"]))) for trial in trials])
 
 
@@ -153,6 +156,12 @@ def _program(held: Holdings, row: Row) -> Sentence:
     )
     mechanism = row["mechanism"] and row["mechanism"] + _GUESSED.get(row["mechanism_basis"], "")
     return _labelled(said, row["drug"], held.name(row["company_key"]), mechanism, row["indications"])
+
+
+def _studied(row: Row) -> Sentence:
+    sources = tuple(Source(locator=row[name]) for name in ("trial_locator", "mechanism_locator") if row[name])
+    said = Sentence(text=f"It is given in {row['nct_id']}.", sources=sources, claim_class="background")
+    return _labelled(said, row["drug"], row["company"], row["mechanism"])
 
 
 def _result(row: Row, role: str | None) -> Sentence:
@@ -181,8 +190,13 @@ def _landscape(held: Holdings, key: str) -> Iterator[Part]:
         entrants = held.mechanisms[mechanism]
         own = [row for row in entrants if key in (row["company_key"], row["drug_key"])]
         rivals = [row for row in entrants if row not in own and row["is_active"] is not False]
-        if rivals and (own or key in held.drugs):
-            yield Part(f"Same mechanism: {mechanism}", [_program(held, row) for row in (*own, *rivals)])
+        ours = {key, *(row["drug_key"] for row in own)}
+        listed = ours | {row["drug_key"] for row in rivals}
+        # A drug that a study gives may be the program of no company that the store knows.
+        others = {row["drug"]: row for row in held.studied[mechanism] if row["drug_key"] not in listed}
+        if (rivals or others) and (own or key in held.drugs):
+            told = [*(_program(held, row) for row in (*own, *rivals)), *(_studied(others[n]) for n in sorted(others))]
+            yield Part(f"Same mechanism: {mechanism}", told)
     tested = [row for row in held.compared[key] if row["role"] == "tested"]
     own_trials = {row["nct_id"] for row in tested}
     indications = {name for row in tested for name in (row["indication"] or "").split("; ")}

@@ -34,10 +34,13 @@ class Export:
     """Files that were left as they are, with the reason."""
     left: list[str]
     """Folders that Assay has just ceased to write to, and that still hold a person's files."""
+    empty: list[str]
+    """Companies and drugs that were asked for, and of which there is nothing to say."""
 
     def notes(self) -> list[dict[str, str]]:
         told = [(each["file"], f"is left as it is: {each['reason']}") for each in self.kept]
         told += [(path, "holds files of yours, and is no longer part of the export") for path in self.left]
+        told += [("", f"has no folder for {name}: the store has nothing to say of it") for name in self.empty]
         if more := told[_NOTES_SHOWN:]:
             told[_NOTES_SHOWN:] = [("", f"has {len(more):,} more such, which `assay export folders --json` lists")]
         return [{"file": str(Path(self.folder, name)), "note": note} for name, note in told]
@@ -61,10 +64,11 @@ def export(snapshot: Snapshot, root: Path, selection: Selection) -> Export:
         standing = {f"{path}/{name}" for path, owner in owners.items() for name in owner.files}
         stale = {path: each for path, each in drafts.items() if path not in owners and any(each.sentences())}
         passed = _gated(snapshot, stale.values())
+        dates = _dates(held, {locator for said in passed.values() if said for locator in said.locators})
         wanted: dict[str, str] = {}
         for path, each in stale.items():
             subject = placed[path]
-            texts, newest = rendering.folder(subject, each, lambda sentence: passed[id(sentence)])
+            texts, newest = rendering.folder(subject, each, passed, dates)
             wanted |= {f"{path}/{name}": text for name, text in texts.items()}
             owners[path] = Owner(
                 key=subject.key, names=subject.names, inputs=inputs[path], newest=newest, files=[*texts]
@@ -91,6 +95,7 @@ def export(snapshot: Snapshot, root: Path, selection: Selection) -> Export:
         removed=changes.removed,
         kept=[{"file": name, "reason": reason} for name, reason in changes.kept.items()],
         left=[path for path in former if before[path].files and (root / path).exists()],
+        empty=[subject.title for path, subject in placed.items() if path not in shown and selection != Selection()],
     )
 
 
@@ -100,6 +105,18 @@ def _gated(snapshot: Snapshot, drafts: Iterable[Draft]) -> dict[int, Statement |
     distinct = dict(texts.values())
     passed = dict(zip(distinct, Gate(snapshot, "research folders").sift(distinct.values()), strict=True))
     return {key: passed[text] for key, (text, _) in texts.items()}
+
+
+def _dates(held: Holdings, locators: set[str]) -> dict[str, tuple[str, date]]:
+    """The kind of document at each locator, and its date. A row of a dataset has a date of its own."""
+    rows = held.snapshot.rows(
+        """SELECT locator, max(published_at) AS day FROM gold.figures
+           WHERE locator IN (SELECT unnest(string_split(?, ' '))) GROUP BY 1""",
+        [" ".join(locators)],
+    )
+    own = {row["locator"]: row["day"] for row in rows}
+    documents = {locator: held.documents[locator.partition("#")[0]] for locator in locators}
+    return {at: (document["kind"], own.get(at, document["published_at"])) for at, document in documents.items()}
 
 
 def _inputs(held: Holdings, subjects: Mapping[str, Subject], drafts: Mapping[str, Draft]) -> dict[str, str]:

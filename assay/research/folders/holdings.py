@@ -25,6 +25,11 @@ _CATALYSTS = """
     SELECT fact.*, drug_key FROM gold.fact_catalyst AS fact
     LEFT JOIN (SELECT program_key, drug_key FROM gold.dim_program) USING (program_key)
     WHERE latest_date >= if(event_type = 'pdufa', $1, $2) ORDER BY expected_date, catalyst_id"""
+# The FDA's books may lack a brand, such as a biologic, that is its company's largest.
+_SALES = """
+    FROM gold.segments WHERE level = 'product' AND measure = 'revenue' AND region IS NULL AND latest AND value > 0
+    QUALIFY rank() OVER (PARTITION BY company_key ORDER BY period_end DESC, period_start) = 1
+    ORDER BY value DESC, label, locator, terms"""
 _LABELS = """
     SELECT labels.*, section, locator, text FROM gold.labels JOIN gold.label_sections USING (doc_id)
     WHERE labels.current AND role = 'holder' AND depth = 0 AND loinc IN ('34067-9', '34066-1')
@@ -69,8 +74,13 @@ class Holdings:
         doubt = _GUIDANCE.format(lead="On going concern:", view="going_concern", order="")
         self.guidance = _by((row for sql in (runway, doubt) for row in rows(sql, [today - _YEAR])), "company_key")
 
-        brands = rows("FROM gold.exposure ORDER BY revenue DESC, brand, brand_key, company_key")
-        self.brands = _by(brands, _owners)
+        brands = rows("SELECT company_key, brand, drug_keys, revenue_line FROM gold.exposure")
+        lines, sales = _by(brands, "revenue_line"), rows(_SALES)
+        for row in sales:
+            own = (brand for brand in lines[row["label"]] if brand["company_key"] == row["company_key"])
+            row["is_brand"] = bool(named := self._drugs_called(row["label"]))
+            row["drug_keys"] = named + [key for brand in own for key in brand["drug_keys"] or ()]
+        self.sales = _by(sales, _owners)
         programs = rows("FROM gold.dim_program ORDER BY lower(drug), ticker, program_key")
         self.programs, self.mechanisms = _by(programs, _owners), _by(programs, "mechanism")
         self.catalysts = _by(rows(_CATALYSTS, [today - _UNDECIDED, today]), _owners)
@@ -82,6 +92,7 @@ class Holdings:
         self.comparison = compare(snapshot)["rows"]
         self.comparison.sort(key=lambda row: row["comparison_id"])
         self.compared = _by(self.comparison, _owners)
+        self.studied = _by(self.comparison, "mechanism")
         tested = (row for row in self.comparison if row["role"] == "tested")
         self.indications = _by(tested, lambda row: (row["indication"] or "").split("; "))
         self.trials = {row["nct_id"]: row for row in self._trials()}
@@ -94,6 +105,7 @@ class Holdings:
         }
 
         self._sold = {(row["company_key"], spelling(row["brand"] or "")) for row in brands}
+        self._sold |= {(row["company_key"], spelling(row["label"])) for row in sales}
         findings = rows("FROM gold.findings WHERE detector <> 'documents' ORDER BY materiality DESC, finding_id")
         self.findings = _by(findings, self._concerned)
         self.unread = _by(rows("FROM gold.unread ORDER BY ALL"), "company_key")

@@ -1,10 +1,10 @@
 """The text of the files. A claim and its citation share a line, so that whatever grep finds is cited."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 
-from assay.model.sentences import Sentence, Statement
+from assay.model.sentences import Statement
 from assay.research.comparability import warnings
 from assay.research.folders.drafts import Draft
 from assay.research.folders.files import Owner
@@ -19,14 +19,17 @@ _OF_A_TRIAL = ("Drug", "Company", "Mechanism", "Trial", "Indication", "Line", "P
 
 
 def folder(
-    subject: Subject, draft: Draft, passed: Callable[[Sentence], Statement | None]
+    subject: Subject, draft: Draft, passed: Mapping[int, Statement | None], dates: Mapping[str, tuple[str, date]]
 ) -> tuple[dict[str, str], str | None]:
     """Its files, and the date of its newest source. None gives today's date, or all would change each day."""
-    files, present, missing = {}, {}, {}
+    files: dict[str, str] = {}
+    present: dict[str, Row] = {}
+    missing: dict[str, str] = {}
     for name, page in draft.pages.items():
-        lines, told = [f"# {escaped(subject.title)}: {page.title}", "", _MINE], []
+        lines = [f"# {escaped(subject.title)}: {page.title}", "", _MINE]
+        told: list[Statement] = []
         for part in page.parts:
-            if statements := list(filter(None, map(passed, part.sentences))):
+            if statements := [said for sentence in part.sentences if (said := passed[id(sentence)])]:
                 lines += ["", f"## {escaped(part.heading)}", "", *dict.fromkeys(map(_line, statements))]
                 lines += ["", f"*{escaped(part.note)}*"] if part.note else []
                 told += statements
@@ -36,22 +39,18 @@ def folder(
             continue
         lines += ["", f"*Sentences that failed the gate and are left out: {withheld}.*"] if withheld else []
         files[name] = _text(lines)
-        days = [str(each.published_at) for said in told for each in said.citations if each.published_at]
-        days = [str(_newest(said)) for said in told if _newest(said)] or days
         present[name] = {
             "statements": len(told),
             "withheld": withheld,
-            "newest_source": max(days, default=None),
             "synthetic": any(said.claim_class == "synthetic" for said in told),
+            "newest": {kind: str(day) for kind, day in sorted(dates[at] for said in told for at in said.locators)},
         }
-    newest = max((str(each["newest_source"]) for each in present.values() if each["newest_source"]), default=None)
-    about = {"name": subject.title, "key": subject.key, "newest_source": newest, "as_of": "See ../../index.md"}
+    # Yesterday's price would make an old balance sheet look fresh.
+    days = (day for each in present.values() for kind, day in each["newest"].items() if kind != "quotes")
+    newest = max(days, default=None)
+    about: Row = {"name": subject.title, "key": subject.key, "newest_source": newest}
     metadata = about | {"files": present, "missing": missing, "gaps": draft.gaps}
     return files | ({METADATA: json.dumps(metadata, indent=2) + "\n"} if files else {}), newest
-
-
-def _newest(said: Statement) -> date | None:
-    return max((each.published_at for each in said.citations if each.published_at), default=None)
 
 
 def _line(said: Statement) -> str:

@@ -69,7 +69,7 @@ def _is_told_of(held: Holdings, key: str) -> bool:
     tested = (row for row in held.compared.get(key, ()) if row["role"] == "tested")
     return (
         any(row["basis"] != "application" for row in held.programs.get(key, ()))
-        or any(row["revenue"] and not row["shared_line"] for row in held.brands.get(key, ()))
+        or any(row["is_brand"] for row in held.sales.get(key, ()))
         or any(row["company_key"] for row in held.labels.get(key, ()))
         or any(row["evidence_id"] or row["mechanism"] or row["company_key"] for row in tested)
     )
@@ -85,6 +85,8 @@ def _company(held: Holdings, key: str) -> Subject:
 
 def _drug(held: Holdings, key: str) -> Subject:
     names = [spelling(name := held.drugs[key])]
-    brands = dict.fromkeys(row["brand"].title() for row in held.brands[key] if row["revenue"] and row["brand"])
+    brands = dict.fromkeys(
+        row["label"] for row in held.sales[key] if row["is_brand"] and spelling(row["label"]) not in names
+    )
     title = f"{name} ({', '.join(brands)})" if brands else name
     return Subject("drugs", key, title, name, names, frozenset([*names, *(r["spelling"] for r in held.spellings[key])]))
