@@ -80,7 +80,7 @@ def test_a_folder_tells_of_filings_trials_and_rivals(first):
 
 def test_every_claim_is_cited_on_its_own_line(first):
     assert len(claims(first)) > 20
-    assert [line for line in claims(first) if not re.search(r" \(\w+: .+ `\w+#[pr].+`\)$", line)] == []
+    assert [line for line in claims(first) if not re.search(r" \(\w+: .+ `[\w-]+#[pr].+`\)$", line)] == []
 
 
 def test_the_metadata_says_how_fresh_each_source_is_and_what_is_missing(first):
@@ -287,12 +287,12 @@ def test_the_corpus_gives_cited_folders_and_no_empty_file(corpus_home, tmp_path)
     exported(corpus_home, tmp_path)
     assert "**Keytruda, Merck:** Sold \\$12,065M" in (tmp_path / "drugs/pembrolizumab/filing-summary.md").read_text()
     assert "nivolumab" in (tmp_path / "drugs/pembrolizumab/competitive-landscape.md").read_text()
-    assert [line for line in claims(tmp_path) if not re.search(r"`\w+#[pr].+`\)$", line)] == []
+    assert [line for line in claims(tmp_path) if not re.search(r"`[\w-]+#[pr].+`\)$", line)] == []
     assert [path for path in tmp_path.glob("*/*/*.md") if "\n- " not in path.read_text()] == []
 
 
 def test_the_demos_folders_say_that_they_are_synthetic(demo_home, tmp_path):
     assert exported(demo_home, tmp_path, None).companies > 1
     assert "all of it is synthetic" in (tmp_path / "index.md").read_text()
-    assert [line for line in claims(tmp_path) if not re.search(r" \(synthetic: .+ `\w+#[pr].+`\)$", line)] == []
+    assert [line for line in claims(tmp_path) if not re.search(r" \(synthetic: .+ `[\w-]+#[pr].+`\)$", line)] == []
     assert exported(demo_home, tmp_path, None).redone == 0
