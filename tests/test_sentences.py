@@ -20,10 +20,11 @@ DAY = date(2026, 1, 5)
 SALES = "Product sales increased to $48.2 million in 2024 from $31.5 million in 2023, driven by demand for Zelvora."
 DOUBT = "We do not expect the FDA to approve Zelvora for children before March 31, 2027."
 DEAL = "Acme acquired Bolt Pharma for $1.2 billion in cash."
+BRAND = "We also sell VAXOLIN 20."
 PROSE = [
     [SALES, DOUBT, "Research expenses were $77.9 million in 2024 and $60.4 million in 2023.", DEAL],
     ["We have not drawn on the $150.0 million term loan that we arranged in 2022.", "Royalties decreased by 12%."],
-    ["The settlement was $9.75 million, of which insurers have paid $4.25 million so far."],
+    ["The settlement was $9.75 million, of which insurers have paid $4.25 million so far.", BRAND],
 ]
 TABLE = "<p>(in thousands)</p>" + table(("", "2024", "2023"), ("Licence revenue", "5,400", "2,100"))
 
@@ -162,6 +163,13 @@ def test_a_metric_is_held_to_its_formula(snapshot, fault):
 def test_a_model_may_only_abridge_its_quote(fault, at, text, quote, reason):
     found = fault(text, at(1, quote), model="m")
     assert reason in found if reason else found is None
+
+
+def test_a_number_in_a_brand_is_no_amount(fault, at):
+    settled = at(3, "The settlement was $9.75 million")
+    assert fault("VAXOLIN 20 was settled for $9.75 million.", settled) is None
+    assert "21" in fault("VAXOLIN 21 was settled for $9.75 million.", settled)
+    assert "20" in fault("VAXOLIN 20 was settled in 20 days.", settled)
 
 
 def test_an_opinion_reasons_freely_but_brings_in_no_name_or_number(fault, at):

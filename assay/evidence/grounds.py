@@ -1,5 +1,6 @@
 """The pages that a sentence cites, and all that it may draw from them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
@@ -11,6 +12,8 @@ from assay.evidence.amounts import Amount
 from assay.model.locator import ClaimClass, Locator, Passage
 from assay.model.sentences import Citation, Quantity
 from assay.store.snapshot import Row, Snapshot
+
+_BRAND = re.compile(r"\b[A-Z]{5,} \d{1,2}\b(?![.,]\d| ?%| [mbt]\w*illion)")
 
 
 @dataclass
@@ -94,6 +97,10 @@ class Grounds:
     def titles(self) -> list[str]:
         names = (place.document[name] for place in self.places for name in ("title", "company", "ticker"))
         return [*(citation.citation for citation in self.citations), *filter(None, names)]
+
+    def brands_in(self, text: str) -> list[str]:
+        """Names with a number, such as PREVNAR 20, that a source spells so too."""
+        return [name for name in _BRAND.findall(text) if any(quotes.stands_in(name, each) for each in self.quotable)]
 
     @property
     def quoted(self) -> str:

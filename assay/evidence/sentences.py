@@ -179,7 +179,7 @@ class Gate:
 
     def _wording(self, sentence: Sentence, grounds: Grounds) -> None:
         whole = [f"“{' '.join(source.quote.split())}”" for source in grounds.sources if source.quote]
-        said = mentions.mentions(sentence.text, whole, grounds.titles)
+        said = mentions.mentions(sentence.text, whole, [*grounds.titles, *grounds.brands_in(sentence.text)])
         for quote in said.quotes:
             # Code cuts a long quote short. A model could cut a "not".
             for piece in filter(quotes.tokens, [quote] if sentence.model else quote.split("…")):

@@ -143,7 +143,8 @@ def _losses(exclusivity: pd.DataFrame) -> Iterator[Catalyst]:
                 last = max(valid, key=lambda row: (row.loe_date, row.brand))
                 outlast = last.patent_expiry and last.patent_expiry > last.loe_date
                 later = f". Other patents run to {last.patent_expiry:%F}" if outlast else ""
-                copied = f". A copy was approved on {last.first_copy_on:%F}" if last.first_copy_on else ""
+                is_untold = last.first_copy_on and last.first_copy_on != last.loe_date
+                copied = f". A copy was approved on {last.first_copy_on:%F}" if is_untold else ""
                 yield _catalyst(
                     ("loe", brand),
                     "books",
