@@ -22,6 +22,7 @@ from assay.cli import (
     identity,
     labels,
     load,
+    mcp,
     models,
     programs,
     read,
@@ -59,6 +60,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Cite": [search.search, ask.ask],
     "Decide": [review.review, decide.decide, report.report],
     "Govern": [watch.status, models.models, redteam.redteam, guard.guard, evals.eval_],
+    "Share": [mcp.mcp],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

@@ -1,0 +1,147 @@
+"""An operation is declared once. It is a route of the API and, if the MCP server lists it, a tool."""
+
+import inspect
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, TypeVar, get_type_hints
+from urllib.parse import urlencode
+
+from pydantic import create_model
+from starlette.requests import Request
+
+from assay.model.errors import AssayError, Outdated, Unverified
+from assay.model.time import now
+from assay.research.reader import Reader
+from assay.store.faults import FAILURES
+from assay.store.snapshot import Row, Snapshot
+from assay.web.api import citing
+from assay.web.api.parameters import Asked
+from assay.web.api.shapes import Cited, Code, Listing, Shape
+from assay.web.snapshots import Snapshots
+from assay.web.visits import Links
+
+A = TypeVar("A", bound=Asked)
+
+
+class Refused(Exception):
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code, self.message = code, message
+
+    @classmethod
+    def for_faults(cls, faults: Iterable[Mapping[str, Any]], asked: type[Asked]) -> "Refused":
+        """From pydantic's account of some parameters."""
+        said = []
+        for fault in faults:
+            reason = fault["msg"].removeprefix("Value error, ")
+            if fault["type"] == "extra_forbidden":
+                reason = f"there is no such parameter. Choose from {', '.join(asked.model_fields)}"
+            said.append(f"{fault['loc'][0]}: {reason}" if fault["loc"] else reason)
+        return cls("invalid", "; ".join(said))
+
+
+@dataclass
+class Found:
+    """All of an answer's rows, in their order, or at least as far as `Asked.reach`."""
+
+    rows: list[Row]
+    notes: list[str] = field(default_factory=list)
+    beside: Row = field(default_factory=dict)
+    """The operation's own fields of the envelope."""
+    whole: bool = True
+    """False if the library was asked only for `reach` rows."""
+
+
+@dataclass(frozen=True)
+class Call:
+    snapshot: Snapshot
+    known_at: datetime
+    origin: str | None
+    """Where the workbench is served, if that is known."""
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.snapshot)
+
+    @property
+    def times(self) -> dict[str, str]:
+        return {"as_of": str(self.snapshot.as_of), "known_at": self.known_at.isoformat().replace("+00:00", "Z")}
+
+    def cited(self, rows: list[Row]) -> list[Row]:
+        links = Links(Request({"type": "http", "query_string": urlencode(self.times).encode()}))
+        return citing.cited(self.snapshot, rows, links if self.origin else None, self.origin or "")
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    description: str
+    asked: type[Asked]
+    row: type[Shape]
+    listing: type[Listing[Any]]
+    find: Callable[[Call, Any], Found]
+    live: bool
+    """Whether it reads what is kept between refreshes, such as drafts and decisions."""
+
+    def answer(
+        self, snapshots: Snapshots, asked: Asked, origin: str | None, address: Callable[[Row], str] | None = None
+    ) -> Listing[Any]:
+        """`address` makes the link to the next page from its changed parameters. Raises only Refused."""
+        try:
+            if not snapshots.home.snapshot.exists():
+                raise Refused("unavailable", "nothing is published yet. Run `assay import`, or try `assay demo`")
+            with snapshots.open(asked.as_of, asked.known_at) as snapshot:
+                return self._page(Call(snapshot, self._pinned(snapshot), origin), asked, address)
+        except Refused:
+            raise
+        except FAILURES as error:
+            is_absent = isinstance(error, AssayError) and not isinstance(error, Outdated)
+            code: Code = "unverified" if isinstance(error, Unverified) else "not_found" if is_absent else "unavailable"
+            raise Refused(code, str(error)) from error
+        except Exception as error:
+            logging.getLogger("assay").exception("%s failed", self.name)
+            raise Refused("failed", "this is a bug in Assay, and the server's log has the details") from error
+
+    def _pinned(self, snapshot: Snapshot) -> datetime:
+        """Not the present, since a refresh stamps its snapshot a little before readers can open it."""
+        if self.live or snapshot.moment == "-infinity":
+            return min(snapshot.known_at or now(), now())
+        return datetime.fromisoformat(snapshot.moment).astimezone(UTC)
+
+    def _page(self, call: Call, asked: Asked, address: Callable[[Row], str] | None) -> Listing[Any]:
+        snapshot, found, end = call.snapshot, self.find(call, asked), asked.offset + asked.limit
+        rows, has_more = found.rows[asked.offset : end], len(found.rows) > end
+        standing = {
+            "this is the demo: its companies and figures are synthetic": snapshot.settings.get("demo_clock"),
+            "the settings have changed since this was published. A refresh applies them": snapshot.settings_edited,
+            "the store had published nothing by then": snapshot.moment == "-infinity",
+        }
+        return self.listing(
+            rows=call.cited(rows) if issubclass(self.row, Cited) else rows,
+            total=len(found.rows) if found.whole or not has_more else None,
+            next_offset=end if has_more else None,
+            next=address({**call.times, "offset": end}) if has_more and address else None,
+            as_of=snapshot.as_of,
+            known_at=call.known_at,
+            notes=[*found.notes, *(note for note, holds in standing.items() if holds)],
+            **found.beside,
+        )
+
+
+def operation(
+    row: type[Shape], beside: type[Shape] | None = None, *, live: bool = False
+) -> Callable[[Callable[[Call, A], Found]], Operation]:
+    """The function gives the name, the description and the parameters. `beside` adds fields to the envelope."""
+
+    def declare(find: Callable[[Call, A], Found]) -> Operation:
+        generic: Any = Listing
+        listing = create_model(
+            f"{find.__name__.title().replace('_', '')}Listing",
+            __base__=(beside, generic[row]) if beside else generic[row],
+        )
+        asked = get_type_hints(find)["asked"]
+        return Operation(find.__name__, inspect.getdoc(find) or "", asked, row, listing, find, live)
+
+    return declare
