@@ -6,7 +6,6 @@ from typing import Any
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
-from assay.model.locator import derived_class, split_terms
 from assay.research.changes import spelled
 from assay.store.snapshot import Row, Snapshot
 
@@ -37,16 +36,15 @@ def financials(
         if held and (absent := set(wanted) - set(held)):
             raise AssayError(f"no {min(absent)} was reported by {snapshot.as_of}. The store has {', '.join(held)}")
     order = "ticker, company_key, measure, period_end DESC"
-    return _summed(snapshot, _rows(snapshot, "financials", names, {"measure": wanted}, order, limit), "value")
+    rows = _rows(snapshot, "financials", names, {"measure": wanted}, order, limit)
+    evidence = gate.verify(snapshot, (row["terms"] for row in rows))
+    for row in rows:
+        gate.check(snapshot, f"{row['ticker']}'s {row['measure']}", row["value"], gate.total(row["terms"], evidence))
+    return rows
 
 
-def holders(snapshot: Snapshot, names: Sequence[str] = (), limit: int | None = None) -> list[Row]:
-    order = "ticker, company_key, market_value DESC, manager_cik, period_end"
-    return _summed(snapshot, _rows(snapshot, "owners", names, {}, order, limit), "shares")
-
-
-def scores(snapshot: Snapshot, names: Sequence[str] = (), limit: int | None = None) -> list[Row]:
-    return _rows(snapshot, "scores", names, {}, "model, probability DESC, company_key", limit)
+def scores(snapshot: Snapshot, names: Sequence[str] = ()) -> list[Row]:
+    return _rows(snapshot, "scores", names, {}, "model, probability DESC, company_key", None)
 
 
 def drift(
@@ -75,12 +73,3 @@ def _rows(
     applied = {f"{column} IN ?": list(values) for column, values in {"company_key": keys, **among}.items() if values}
     query = f"FROM gold.{view} WHERE {' AND '.join(applied) or 'true'} ORDER BY {order} LIMIT ?"
     return snapshot.rows(query, [*applied.values(), limit])
-
-
-def _summed(snapshot: Snapshot, rows: list[Row], column: str) -> list[Row]:
-    evidence = gate.verify(snapshot, (row["terms"] for row in rows))
-    for row in rows:
-        gate.check(snapshot, f"{row['ticker']}'s {column}", row[column], gate.total(row["terms"], evidence))
-        classes = [evidence[figure_id].claim_class for _, figure_id in split_terms(row["terms"])]
-        row.setdefault("claim_class", derived_class(classes) if classes[1:] else classes[0])
-    return rows

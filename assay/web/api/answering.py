@@ -2,13 +2,14 @@
 
 import inspect
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, TypeVar, get_type_hints
 from urllib.parse import urlencode
 
-from pydantic import create_model
+from pydantic import ValidationError, create_model
+from pydantic_core import ErrorDetails
 from starlette.requests import Request
 
 from assay.model.errors import AssayError, Outdated, Unverified
@@ -18,7 +19,7 @@ from assay.store.faults import FAILURES
 from assay.store.snapshot import Row, Snapshot
 from assay.web.api import citing
 from assay.web.api.parameters import Asked
-from assay.web.api.shapes import Cited, Code, Listing, Shape
+from assay.web.api.shapes import Cited, Listing, Shape
 from assay.web.snapshots import Snapshots
 from assay.web.visits import Links
 
@@ -26,20 +27,9 @@ A = TypeVar("A", bound=Asked)
 
 
 class Refused(Exception):
-    def __init__(self, code: Code, message: str) -> None:
-        super().__init__(message)
-        self.code, self.message = code, message
-
-    @classmethod
-    def for_faults(cls, faults: Iterable[Mapping[str, Any]], asked: type[Asked]) -> "Refused":
-        """From pydantic's account of some parameters."""
-        said = []
-        for fault in faults:
-            reason = fault["msg"].removeprefix("Value error, ")
-            if fault["type"] == "extra_forbidden":
-                reason = f"there is no such parameter. Choose from {', '.join(asked.model_fields)}"
-            said.append(f"{fault['loc'][0]}: {reason}" if fault["loc"] else reason)
-        return cls("invalid", "; ".join(said))
+    def __init__(self, status: int, detail: str) -> None:
+        super().__init__(detail)
+        self.status, self.detail = status, detail
 
 
 @dataclass
@@ -85,24 +75,46 @@ class Operation:
     live: bool
     """Whether it reads what is kept between refreshes, such as drafts and decisions."""
 
+    def read(self, given: Mapping[str, Any]) -> Asked:
+        try:
+            return self.asked.model_validate(given)
+        except ValidationError as error:
+            raise Refused(422, "; ".join(dict.fromkeys(map(self._fault, error.errors())))) from None
+
+    def _fault(self, fault: ErrorDetails) -> str:
+        reason = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            reason = f"there is no such parameter. Choose from {', '.join(self.asked.model_fields)}"
+        return f"{fault['loc'][0]}: {reason}" if fault["loc"] else reason
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Their JSON schema. One that may be left out is not thereby one that may be null."""
+        schema = self.asked.model_json_schema()
+        for each in schema["properties"].values():
+            each |= each.pop("anyOf", [{}])[0]
+            del each["title"]
+            if each.get("default", ()) is None:
+                del each["default"]
+        return schema
+
     def answer(
         self, snapshots: Snapshots, asked: Asked, origin: str | None, address: Callable[[Row], str] | None = None
     ) -> Listing[Any]:
         """`address` makes the link to the next page from its changed parameters. Raises only Refused."""
         try:
             if not snapshots.home.snapshot.exists():
-                raise Refused("unavailable", "nothing is published yet. Run `assay import`, or try `assay demo`")
+                raise Refused(503, "nothing is published yet. Run `assay import`, or try `assay demo`")
             with snapshots.open(asked.as_of, asked.known_at) as snapshot:
                 return self._page(Call(snapshot, self._pinned(snapshot), origin), asked, address)
         except Refused:
             raise
         except FAILURES as error:
             is_absent = isinstance(error, AssayError) and not isinstance(error, Outdated)
-            code: Code = "unverified" if isinstance(error, Unverified) else "not_found" if is_absent else "unavailable"
-            raise Refused(code, str(error)) from error
+            raise Refused(409 if isinstance(error, Unverified) else 404 if is_absent else 503, str(error)) from error
         except Exception as error:
             logging.getLogger("assay").exception("%s failed", self.name)
-            raise Refused("failed", "this is a bug in Assay, and the server's log has the details") from error
+            raise Refused(500, "this is a bug in Assay, and the server's log has the details") from error
 
     def _pinned(self, snapshot: Snapshot) -> datetime:
         """Not the present, since a refresh stamps its snapshot a little before readers can open it."""

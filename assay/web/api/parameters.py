@@ -91,3 +91,8 @@ class Asked(BaseModel):
 class OfCompanies(Asked):
     company: Names = Field([])
     """Only these companies: tickers, CIKs or names."""
+
+
+class OfOne(Asked):
+    company: Name
+    """A ticker, a CIK or a name."""

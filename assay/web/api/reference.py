@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 from typing import Any
 
 from fastapi import Request, Response
@@ -19,7 +20,7 @@ def page(request: Request) -> Response:
     schemas = spec["components"]["schemas"]
     routes, shown = [], {}
 
-    def fields(name: str, without: Any = ()) -> list[Schema]:
+    def fields(name: str, without: Container[str] = ()) -> list[Schema]:
         """Notes the schemas that they name, which are shown too."""
         properties = {field: each for field, each in schemas[name]["properties"].items() if field not in without}
         shown.update(dict.fromkeys(re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(properties))))
@@ -29,7 +30,7 @@ def page(request: Request) -> Response:
         route = methods["get"]
         listing = _name(route["responses"]["200"]["content"]["application/json"]["schema"])
         row = _name(schemas[listing]["properties"]["rows"]["items"])
-        given = [_field(each["name"], each["schema"], each["required"]) for each in route["parameters"]]
+        given = [_field(each["name"], each | each["schema"], each["required"]) for each in route["parameters"]]
         shared = [each for each in given if each["name"] in Asked.model_fields]
         tables = {
             "Parameters": [each for each in given if each not in shared],
@@ -43,7 +44,6 @@ def page(request: Request) -> Response:
         "Each row": fields(row, schemas[row]["properties"].keys() - Cited.model_fields.keys()),
     }
     common["The envelope"][0]["type"] = "list of rows"
-    fields("Refusal")
     parts: dict[str, Schema] = {}
     while names := [name for name in shown if name not in parts]:
         parts |= {name: schemas[name] | {"fields": fields(name)} for name in names}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
-from typing import Any, Generic, Literal, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
@@ -89,18 +89,8 @@ class Listing(Shape, Generic[S]):
     """What a reader must not miss: a gap, a stale source, synthetic data, a cut."""
 
 
-Code = Literal["invalid", "not_found", "method_not_allowed", "unverified", "unavailable", "failed"]
-
-
-class Fault(Shape):
-    code: Code
-    """The kind of error."""
-    message: str
-    """What went wrong, and what to do."""
-
-
 class Refusal(Shape):
     """Every error."""
 
-    error: Fault
-    """Why there is no answer."""
+    detail: str
+    """What went wrong, and what to do."""

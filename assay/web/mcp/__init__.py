@@ -9,7 +9,6 @@ import anyio
 from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
-from pydantic import ValidationError
 
 from assay.store.home import Home
 from assay.web.api.answering import Operation, Refused
@@ -57,7 +56,7 @@ def server(home: Home, models: Path, workbench: str | None = None) -> Server[Any
                 _answer, tools[call.name], snapshots, call.arguments or {}, workbench
             )
         except Refused as refusal:
-            return types.CallToolResult(content=[types.TextContent(text=refusal.message)], is_error=True)
+            return types.CallToolResult(content=[types.TextContent(text=refusal.detail)], is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=_text(found))], structured_content=found)
 
     return Server(
@@ -76,7 +75,7 @@ def serve(served: Server[Any]) -> None:
 
 
 def _tool(operation: Operation) -> types.Tool:
-    parameters = operation.asked.model_json_schema()
+    parameters = operation.parameters
     parameters["properties"]["limit"]["default"] = _page_size(operation)
     return types.Tool(
         name=operation.name,
@@ -95,10 +94,7 @@ def _page_size(operation: Operation) -> int:
 def _answer(operation: Operation, snapshots: Snapshots, given: dict[str, Any], workbench: str | None) -> dict[str, Any]:
     # Models often write null for what they mean to leave out.
     given = {name: value for name, value in given.items() if value is not None}
-    try:
-        asked = operation.asked.model_validate({"limit": _page_size(operation)} | given)
-    except ValidationError as error:
-        raise Refused.for_faults(error.errors(), operation.asked) from None
+    asked = operation.read({"limit": _page_size(operation)} | given)
     found: dict[str, Any] = json.loads(operation.answer(snapshots, asked, workbench).model_dump_json())
     return _bounded(found, asked.offset)
 
@@ -116,7 +112,7 @@ def _bounded(found: dict[str, Any], offset: int) -> dict[str, Any]:
         cut["rows"].append(row)
     if not cut["rows"]:
         raise Refused(
-            "invalid",
+            422,
             f"the row at offset {offset} is longer than the limit of {MOST_CHARACTERS:,} characters. Skip it, or ask "
             "for less of it: with `length` in page, or with fewer columns or substr() in sql",
         )

@@ -78,7 +78,7 @@ def described_in(models: Path) -> Operation:
             return Found([_row(f"gold.{name}", None, docs.get(name, {}).get("description")) for name in definitions])
         name = asked.view.strip().lower().removeprefix("gold.")
         if name not in definitions:
-            raise Refused("not_found", f"there is no view {asked.view!r}. Choose from {', '.join(definitions)}")
+            raise Refused(404, f"there is no view {asked.view!r}. Choose from {', '.join(definitions)}")
         said = _declared(definitions[name])
         said |= {column["name"]: column.get("description") for column in docs.get(name, {}).get("columns", ())}
         columns = call.snapshot.rows(f"DESCRIBE gold.{name}")

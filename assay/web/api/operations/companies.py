@@ -7,14 +7,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from assay.evidence.lookup import find_company
 from assay.model.derived import Company, Fact, Metrics, Quarter, Score
-from assay.research import listings
+from assay.research import company, listings
 from assay.research.explain import METRICS, leaves
 from assay.research.screen import TERMS, VERDICTS
 from assay.store.snapshot import Row, Snapshot
 from assay.web.api.answering import Call, Found, operation
 from assay.web.api.citing import Source, whole_words
-from assay.web.api.parameters import Asked, Name, Names, OfCompanies, Several, among
+from assay.web.api.parameters import Name, Names, OfCompanies, OfOne, Several, among
 from assay.web.api.shapes import Cited, Named, OfCompany, with_columns
 
 _METRICS = """verdict danger_zone reason liquidity liquidity_lower_bound balance_sheet_date annual_burn market_cap
@@ -107,9 +108,7 @@ class FactVersion(OfCompany):
     """The sum that gives it, if no one figure does."""
 
 
-class OfFacts(Asked):
-    company: Name
-    """A ticker, a CIK or a name."""
+class OfFacts(OfOne):
     measure: Names = Field([])
     """Only these measures, such as cash or revenue."""
     restated: bool = False
@@ -159,14 +158,14 @@ class Holder(OfCompany):
     """The last day of the 13F's quarter."""
     shares: float
     """The common shares or ADSs held."""
-    market_value: float
-    """Their value on that day, in dollars."""
+    market_value: float | None
+    """Their value on that day, in dollars. Null if no one row of the 13F states it."""
 
 
 @operation(Holder)
-def holders(call: Call, asked: OfCompanies) -> Found:
-    """The specialists that hold each company in their latest public 13F, by ticker, the largest first."""
-    return Found(listings.holders(call.snapshot, asked.company, asked.reach), whole=False)
+def holders(call: Call, asked: OfOne) -> Found:
+    """The specialists that hold a company in their latest public 13F, the largest first."""
+    return Found(company.holders(call.snapshot, find_company(call.snapshot, asked.company)))
 
 
 @with_columns(Score, "model probability basis model_hash training_data_hash")
@@ -211,9 +210,7 @@ class Step(Cited):
     """Why any of the company's metrics is unknown."""
 
 
-class OfMetric(Asked):
-    company: Name
-    """A ticker, a CIK or a name."""
+class OfMetric(OfOne):
     metric: Name = Field(description=f"A measure of `facts`, for its latest quarter, or {', '.join(METRICS)}.")
 
 

@@ -51,9 +51,9 @@ def changes(call: Call, asked: OfChanges) -> Found:
     try:
         first_day = as_first_day(asked.since, today)
     except (ValueError, OverflowError):
-        raise Refused("invalid", "since: write it like 2026-01-05 or 30d") from None
+        raise Refused(422, "since: write it like 2026-01-05 or 30d") from None
     if first_day > today:
-        raise Refused("invalid", f"since: {first_day} is after {today}, the day of the answer")
+        raise Refused(422, f"since: {first_day} is after {today}, the day of the answer")
     return Found(list(map(_noticed, call.reader.changes(first_day, asked.company, **asked.filters))), whole=False)
 
 

@@ -1,9 +1,9 @@
 """Drug labels."""
 
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from assay.model.derived import LabelChange, LabelVersion
 from assay.model.locator import derived_class
@@ -91,6 +91,12 @@ class OfDiff(OfSections):
     """The earlier version. By default, the one held before `new`."""
     new: VersionNumber | None = None
     """The later version. By default, the latest."""
+
+    @model_validator(mode="after")
+    def _runs_forward(self) -> Self:
+        if self.old is not None and self.new is not None and self.old > self.new:
+            raise ValueError("old is later than new")
+        return self
 
 
 @operation(Redline, Versions)

@@ -1,5 +1,6 @@
 """Documents, their pages, and what those say."""
 
+import re
 from datetime import date
 from typing import Annotated, Literal, Self
 
@@ -13,11 +14,13 @@ from assay.search.filters import Filters
 from assay.store.snapshot import Row
 from assay.web.api.answering import Call, Found, operation
 from assay.web.api.citing import Source, whole_words
-from assay.web.api.parameters import Asked, Name, Names, OfCompanies, Place, Words, read_with, readable_by
+from assay.web.api.parameters import Asked, Name, Names, OfCompanies, Place, Several, Words, read_with, readable_by
 from assay.web.api.shapes import Cited, Named, Shape, with_columns
 
 # A ranking depends on its depth, so every page is cut from the same one.
 _HITS = 50
+Number = Annotated[str, Field(max_length=200, coerce_numbers_to_str=True), readable_by(amounts.read_claim)]
+Period = Annotated[Name, readable_by(lambda text: Filters(periods=[text]).select([]))]
 
 
 @with_columns(Document, "doc_id kind form period_end fiscal_period accession date_basis page_count")
@@ -141,7 +144,7 @@ class OfClaim(Asked):
     """`DOC_ID#p12` or `DOC_ID#r34`. In a URL, write `#` as `%23`."""
     quote: Annotated[str, Field(min_length=1, max_length=5000)] | None = None
     """The exact words. Give this or `number`."""
-    number: Annotated[Name, Field(coerce_numbers_to_str=True), readable_by(amounts.read_claim)] | None = None
+    number: Number | None = None
     """A number, such as 2690000000 or $2.7 billion. It is checked by its scale, sign and rounding."""
 
     @model_validator(mode="after")
@@ -157,8 +160,11 @@ def verify(call: Call, asked: OfClaim) -> Found:
 
     A claim that fails is an answer and not an error: read `verified`.
     """
-    check = call.reader.verify_quote if asked.quote else call.reader.verify_number
-    verdict = check(asked.quote or asked.number or "", asked.locator)
+    if asked.number is not None:
+        # JSON writes 94475000.0 for a whole amount, which claims no precision of a tenth.
+        verdict = call.reader.verify_number(re.sub(r"^(-?\d{4,})\.0$", r"\1", asked.number), asked.locator)
+    else:
+        verdict = call.reader.verify_quote(asked.quote or "", asked.locator)
     if not verdict:
         return Found([{**verdict, "claim_class": None, "sources": [], "uncited_reason": verdict["reason"]}])
     match = verdict.get("match")
@@ -194,7 +200,7 @@ class OfSearch(OfCompanies):
     """Only these forms, such as 10-K, EX-99 or label."""
     section: Names = Field([])
     """Only these Items (1A, risk factors) or sections of a label."""
-    period: Names = Field([])
+    period: Annotated[list[Period], Field(max_length=50), Several] = Field([])
     """Only documents of these periods: 2025, 2025Q3 or 2025-09-30."""
     lexical: bool = False
     """Use no model, which saves loading them."""

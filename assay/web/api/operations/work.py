@@ -1,6 +1,7 @@
 """Answers, theses and reports, which are sentences that passed the gate, and what awaits a person."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import date, datetime
 from typing import Annotated, Literal
@@ -20,9 +21,10 @@ from assay.research import theses as held
 from assay.store.snapshot import Row
 from assay.web.api.answering import Call, Found, Refused, operation
 from assay.web.api.citing import Source
-from assay.web.api.parameters import Asked, Name, Names, Words
+from assay.web.api.parameters import Asked, Name, Several, Words
 from assay.web.api.shapes import Cited, Shape
 
+Kind = Literal["failure", "warning", "drift", "quarantine", "match", "report", "edge", "figure"]
 _OWN_ACCOUNT = {"claim_class": None, "uncited_reason": "it is the store's account of itself"}
 
 
@@ -231,7 +233,7 @@ def report(call: Call, asked: OfReport) -> Found:
     """One kept report, held to its sources again, a row for each sentence."""
     # Given any other subject, the library would draft a report and keep it.
     if asked.report_id not in {row["report_id"] for row in kept.listing(call.snapshot)}:
-        raise Refused("not_found", f"no report {asked.report_id} was kept by {call.snapshot.as_of}")
+        raise Refused(404, f"no report {asked.report_id} was kept by {call.snapshot.as_of}")
     opened = kept.report(call.snapshot, asked.report_id, author="")
     return _of_brief(opened.brief, report_as_of=opened.brief.as_of, **opened.model_dump(exclude={"brief"}))
 
@@ -295,7 +297,7 @@ class Item(Cited):
     id: str
     """What `assay audit` takes."""
     kind: str
-    """failure, warning, drift, quarantine, match, report, edge or figure."""
+    """Such as a failed check, a quarantined row or a draft report."""
     subject: str
     """The file, source or company."""
     rule: str
@@ -311,24 +313,20 @@ class Item(Cited):
 
 
 class OfQueue(Asked):
-    kind: Names = Field([])
+    kind: Annotated[list[Kind], Several] = Field([])
     """Only these kinds."""
 
 
 @operation(Item, live=True)
 def queue(call: Call, asked: OfQueue) -> Found:
     """The review queue. What stops data comes first."""
-    snapshot = call.snapshot
-    items = [
-        each
-        for each in awaiting.queue(snapshot.home, snapshot, snapshot.known_at)
-        if each.kind in (asked.kind or [each.kind])
-    ]
-    shown = items[asked.offset : asked.reach]
-    read = gate.read_all(snapshot, [Locator.parse(item.locator) for item in shown if item.locator])
-    sources = {
-        str(place): [Source(str(place), gate.citation(*found), found[0]["source_url"])]
-        for place, found in read.items()
-        if not isinstance(found, AssayError)
-    }
+    items = awaiting.queue(call.snapshot.home, call.snapshot, call.snapshot.known_at)
+    items = [item for item in items if not asked.kind or item.kind in asked.kind]
+    sources = {}
+    # The damage to a store may be the very thing that the queue has to tell of.
+    with suppress(AssayError):
+        places = [Locator.parse(item.locator) for item in items[asked.offset : asked.reach] if item.locator]
+        for place, read in gate.read_all(call.snapshot, places).items():
+            if not isinstance(read, AssayError):
+                sources[str(place)] = [Source(str(place), gate.citation(*read), read[0]["source_url"])]
     return Found([asdict(item) | _OWN_ACCOUNT | {"sources": sources.get(item.locator or "", [])} for item in items])
