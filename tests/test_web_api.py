@@ -125,6 +125,7 @@ def test_a_citation_leads_to_its_page_and_passes_verify(get):
     assert "had been published" in get("page", 404, locator=cited["locator"], as_of="2001-01-01")["detail"]
 
 
+@pytest.mark.slow
 def test_the_rows_that_explain_a_silent_detector_come_last_and_once(client, get):
     whole = get("findings", company="ZCAUL")["rows"]
     assert followed(client, get("findings", company="ZCAUL", limit=len(whole) - 2)) == whole
@@ -167,6 +168,7 @@ def test_the_pin_is_a_past_moment_and_a_time_before_any_is_empty(get):
         ("verify?locator=a%23p1", 422, "give either quote or number"),
         ("verify?locator=a%23p1&number=many", 422, "is not a number"),
         ("search?query=cash&period=soon", 422, "is not a period"),
+        ("search?query=cash&period=0001-01-01T00:00%2B23:00", 422, "period: date value out of range"),
         ("label_diff?drug=Zorvexa&old=3&new=1", 422, "old is later than new"),
         ("nothing", 404, "Not Found"),
     ],
@@ -208,6 +210,7 @@ def test_a_documents_words_stay_data_and_a_long_page_says_that_it_is_cut(browse,
     )
 
 
+@pytest.mark.slow
 def test_work_that_was_kept_since_the_last_refresh_is_listed_and_reading_keeps_none(browse, new_home, small, spec):
     get = asker(client := browse(home := new_home(small)))
     with Snapshot(home, date.fromisoformat(DAY)) as snapshot:
@@ -270,3 +273,10 @@ def test_pages_of_real_data_add_up_whatever_their_size(browse, corpus_home, name
     rows = followed(client, get(name, limit=500, **given))
     assert followed(client, get(name, limit=min(499, len(rows) // 3), **given)) == rows
     conforms(client.get("/api/openapi.json").json(), name, get(name, **given))
+
+
+def test_a_holding_that_was_sold_cites_the_whole_later_report_and_its_earlier_row(browse, corpus_home):
+    rows = asker(browse(corpus_home))("findings", detector="ownership")["rows"]
+    sold = next(row for row in rows if row["before_locator"] and not row["locator"])
+    places = {(cited["doc_id"], cited["locator"]) for cited in sold["citations"]}
+    assert {(sold["doc_id"], None), (sold["before_locator"].partition("#")[0], sold["before_locator"])} <= places

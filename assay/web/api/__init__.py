@@ -11,7 +11,7 @@ from assay.web.api.shapes import Refusal
 from assay.web.snapshots import Snapshots
 
 _STATUSES = {
-    401: "The server needs a token, and none was given or it is wrong.",
+    401: "The server needs its token. Send the header Authorization: Bearer TOKEN.",
     404: "The store has no such thing at these times, or the name fits several.",
     409: "A stored value failed the gate, so the whole answer is withheld.",
     422: "A parameter is unknown, missing, repeated or badly written.",

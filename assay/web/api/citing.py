@@ -27,7 +27,10 @@ def whole_words(line: str) -> str:
 
 
 def cited(snapshot: Snapshot, rows: list[Row], links: Links | None, origin: str) -> list[Row]:
-    """A row names its sources by `sources`, or else by `terms`, `locator`, `before_locator`, `places`, `locators`."""
+    """A row lists its `sources`, which the library has read, or names them for the gate to read.
+
+    It names them by `document` (a whole one), `terms`, `locator`, `before_locator`, `places` and `locators`.
+    """
     unnamed = [row for row in rows if "sources" not in row]
     terms = [row["terms"] for row in unnamed if row.get("terms")]
     evidence = gate.verify(snapshot, terms) if terms else {}
@@ -37,6 +40,7 @@ def cited(snapshot: Snapshot, rows: list[Row], links: Links | None, origin: str)
 
     def sources(row: Row) -> Iterator[Source]:
         told = set()
+        yield from filter(None, [row.get("document")])
         for _, figure_id in split_terms(row.get("terms")):
             figure = evidence[figure_id]
             told.add(figure.locator)
@@ -65,14 +69,15 @@ def _places(row: Row) -> list[tuple[str, str | None]]:
 
 def _citation(source: Source, links: Links | None, origin: str) -> Row:
     locator = source.at if "#" in source.at else None
-    link = links and (
-        links.source(locator, source.quote, source.value) if locator else links.url("documents", source.at)
-    )
+    link = None
+    if links:
+        path = links.source(locator, source.quote, source.value) if locator else links.url("documents", source.at)
+        link = origin + path
     return {
         "doc_id": Locator.parse(locator).doc_id if locator else source.at,
         "locator": locator,
         "citation": source.citation,
         "quote": source.quote,
         "url": web_address(source.url),
-        "link": link and origin + link,
+        "link": link,
     }

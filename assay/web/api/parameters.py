@@ -21,7 +21,7 @@ def read_with(read: Callable[[str], object], text: str) -> str:
     """Makes the library's refusal of a value a fault of its parameter."""
     try:
         read(text)
-    except AssayError as error:
+    except (AssayError, OverflowError) as error:
         raise ValueError(str(error)) from None
     return text
 

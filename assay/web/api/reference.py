@@ -18,7 +18,8 @@ _BOUNDS = {"minimum": "from {:,.15g}", "maximum": "to {:,.15g}"}
 def page(request: Request) -> Response:
     spec = request.app.openapi()
     schemas = spec["components"]["schemas"]
-    routes, shown = [], {}
+    routes: list[Schema] = []
+    shown: dict[str, None] = {}
 
     def fields(name: str, without: Container[str] = ()) -> list[Schema]:
         """Notes the schemas that they name, which are shown too."""

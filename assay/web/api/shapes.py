@@ -55,7 +55,7 @@ class Cited(Shape):
     claim_class: ClaimClass | None
     """The weakest class among the row's inputs. Null if the row claims nothing about the world."""
     citations: list[Citation]
-    """The row's sources, the main one first."""
+    """The row's sources."""
     uncited_reason: str | None
     """Why `citations` is empty. Null if it is not."""
 

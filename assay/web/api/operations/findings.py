@@ -80,7 +80,7 @@ def _noticed(row: Row) -> Row:
         return row | {"uncited_reason": row["summary"]}
     # What a document leaves out, such as a holding that was sold, stands on no page of it.
     if row["citation"] and not row["locator"]:
-        return row | {"sources": [Source(row["doc_id"], row["citation"], row["url"])]}
+        return row | {"document": Source(row["doc_id"], row["citation"], row["url"])}
     return row
 
 
