@@ -9,7 +9,7 @@ from assay.model.errors import Unreadable, Unverified
 from assay.model.locator import FILE_ID_LENGTH, Locator
 from assay.model.parsed import Dated, File
 from assay.model.table import Table
-from assay.research.explain import explained, leaves
+from assay.research.explain import Explained, explained, leaves
 from assay.research.originals import Ledger
 from assay.store import bronze, check_log
 from assay.store.snapshot import Row, Snapshot
@@ -39,6 +39,11 @@ def trace(snapshot: Snapshot, company: Row, metric: str) -> Row:
     return dict(to_jsonable_python(traced, inf_nan_mode="null"))
 
 
+def loaded_by(snapshot: Snapshot, doc_id: str) -> Row:
+    """The run that published a document as it is now read."""
+    return _publisher(snapshot, _held(snapshot, File.table, {"doc_id": doc_id[:FILE_ID_LENGTH]})["recorded_from"])
+
+
 def _held(snapshot: Snapshot, table: Table, key: Row) -> Row:
     """The stored row that the reader sees, with the system time that gold leaves out."""
     conditions = [f"{name} = ?" for name in key]
@@ -63,6 +68,11 @@ def _publisher(snapshot: Snapshot, recorded: datetime | str) -> Row:
     )
     version, _, code_hash = run["code_hash"].rpartition("+")
     return run | {"assay_version": version or None, "code_hash": code_hash}
+
+
+def run_behind(snapshot: Snapshot, number: Explained) -> Row:
+    """The run that published a number."""
+    return _publisher(snapshot, _held(snapshot, number.table, number.key)["recorded_from"])
 
 
 def _held_back_by(snapshot: Snapshot, recorded: datetime, run: Row) -> list[str]:
