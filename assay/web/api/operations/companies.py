@@ -165,7 +165,7 @@ class Holder(OfCompany):
 @operation(Holder)
 def holders(call: Call, asked: OfOne) -> Found:
     """The specialists that hold a company in their latest public 13F, the largest first."""
-    return Found(company.holders(call.snapshot, find_company(call.snapshot, asked.company)))
+    return Found(company.profile(call.snapshot, find_company(call.snapshot, asked.company)).holders)
 
 
 @with_columns(Score, "model probability basis model_hash training_data_hash")

@@ -11,6 +11,7 @@ from assay.model.graph import KINDS, Triple
 from assay.model.results import Comparison
 from assay.research import catalysts as calendar
 from assay.research import crowding as mechanisms
+from assay.research.assets import LINES
 from assay.store.snapshot import Row
 from assay.web.api.answering import Call, Found, operation
 from assay.web.api.parameters import Asked, Name, Names, OfCompanies, Several, among
@@ -257,7 +258,7 @@ class OfComparison(Asked):
     """Only these drugs: brand, generic or code names."""
     indication: Name | None = None
     """Only this disease."""
-    line: Literal["1L", "2L+", "3L+", "neoadjuvant", "adjuvant", "maintenance"] | None = None
+    line: Annotated[str, among(LINES)] | None = None
     """Only this line of therapy."""
     mechanism: Name | None = None
     """Only this mechanism."""

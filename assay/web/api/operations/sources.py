@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from assay.evidence import amounts
-from assay.model.locator import ClaimClass, Locator
+from assay.evidence import amounts, gate
+from assay.model.locator import Locator
 from assay.model.parsed import Document
 from assay.research import listings
 from assay.search.filters import Filters
@@ -52,17 +52,13 @@ def documents(call: Call, asked: OfDocuments) -> Found:
     )
     for row in rows:
         row["sources"] = [Source(row["doc_id"], row["title"], row["source_url"])]
-        row["claim_class"] = _class_at(row["doc_id"], row["synthetic"])
+        row["claim_class"] = "synthetic" if row["synthetic"] else "background"
     return Found(rows, whole=False)
-
-
-def _class_at(place: str, synthetic: bool) -> ClaimClass:
-    return "synthetic" if synthetic else "verified" if "#p" in place else "background"
 
 
 def _at(row: Row, quote: str | None = None, value: float | None = None) -> Row:
     source = Source(row["locator"], row["citation"], row["url"], quote, value)
-    return row | {"sources": [source], "claim_class": _class_at(row["locator"], row["synthetic"])}
+    return row | {"sources": [source], "claim_class": gate.class_at(row, Locator.parse(row["locator"]))}
 
 
 class OnPage(Cited):

@@ -231,10 +231,9 @@ class OfReport(Asked):
 @operation(Sentence, Opened, live=True)
 def report(call: Call, asked: OfReport) -> Found:
     """One kept report, held to its sources again, a row for each sentence."""
-    # Given any other subject, the library would draft a report and keep it.
-    if asked.report_id not in {row["report_id"] for row in kept.listing(call.snapshot)}:
-        raise Refused(404, f"no report {asked.report_id} was kept by {call.snapshot.as_of}")
-    opened = kept.report(call.snapshot, asked.report_id, author="")
+    kind, opened, _ = kept.opened(call.snapshot, asked.report_id)
+    if kind != "report":
+        raise Refused(404, f"{asked.report_id} is a {kind}, and no report")
     return _of_brief(opened.brief, report_as_of=opened.brief.as_of, **opened.model_dump(exclude={"brief"}))
 
 
