@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -123,6 +124,27 @@ def browse():
     from assay.web.app import application
 
     return lambda home: TestClient(application(home), base_url="http://127.0.0.1")
+
+
+@pytest.fixture(scope="session")
+def served():
+    """Serves a store's workbench on a free port until the tests end, and gives its address."""
+    from servers import workbench
+
+    with ExitStack() as running:
+        yield lambda home, **options: running.enter_context(workbench(home, **options))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, which can reach only 127.0.0.1. No `asyncio.run` works while it is open, so it ends with its file."""
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("there is no chromium on the PATH. On Debian: sudo apt-get install chromium")
+    from playwright.sync_api import sync_playwright
+
+    offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=offline) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -1,12 +1,11 @@
 """The real daemon, left alone with a loopback server on which things are published."""
 
 import json
-import sys
 
 import dagster as dg
 import pytest
 from loopback import Loopback
-from servers import eventually, serving
+from servers import assay_up, eventually, serving
 from world import NEW_WARNING, TICKERS, ago, point_at, populate, publish_label, run_short_of_cash
 
 import assay
@@ -41,7 +40,7 @@ def test_the_daemon_notices_what_is_published_and_alerts_only_on_what_matters(ho
                 instance.get_latest_materialization_event(dg.AssetKey(asset)).asset_materialization.metadata[what].value
             )
 
-        with serving([sys.executable, "-m", "assay", "up", "--home", home.root]):
+        with serving(assay_up(home)):
             settle(0)
 
             run_short_of_cash(server)

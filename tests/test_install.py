@@ -8,7 +8,7 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from servers import eventually, serving
+from servers import assay_up, eventually, serving
 
 pytestmark = pytest.mark.slow
 CHECKOUT = Path(__file__).parents[1]
@@ -36,7 +36,7 @@ def test_an_installed_copy_runs_the_demo_outside_the_checkout(origin, tmp_path):
 
 
 def test_the_ui_lists_the_command_lines_run_and_can_launch_the_same_job(home):
-    with serving([sys.executable, "-m", "assay", "up", "--home", home.root]) as ask:
+    with serving(assay_up(home)) as ask:
 
         def runs():
             return ask("{ runsOrError { ... on Runs { results { jobName status } } } }")["runsOrError"]["results"]

@@ -31,6 +31,7 @@ from assay.cli import (
     search,
     thesis,
     trace,
+    up,
     watch,
 )
 from assay.cli.options import HomeOption
@@ -50,7 +51,7 @@ def _assay(home: HomeOption = None) -> None:
 
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, extract.extract, load.up],
+    "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, extract.extract, up.up],
     "Read": [read.screen, read.facts, read.explain, findings.changes, findings.findings, read.page, read.sql],
     "Drugs": [
         *(catalysts.catalysts, exposure.exposure, programs.crowding, programs.success, compare.compare),

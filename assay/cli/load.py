@@ -143,17 +143,7 @@ def demo(json: Json = False, home: HomeOption = None) -> None:
     assay, where = shlex.quote(os.path.relpath(sys.argv[0])), f"--home {shlex.quote(str(store.root))}"
     assay = assay if assay.startswith(".venv") else "assay"
     print(f"\nTrace a number:  {assay} explain {rows[0]['ticker']} cash_runway_years {where}")
-    print(f"Open the UI:     {assay} up {where}    (then http://127.0.0.1:3000)")
-
-
-def up(
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The UI's port.")] = 3000, home: HomeOption = None
-) -> None:
-    """Start Dagster's UI and daemon on 127.0.0.1."""
-    from assay.platform.runs import serve
-
-    print(f"Starting Dagster at http://127.0.0.1:{port} (Ctrl-C stops it)", file=sys.stderr, flush=True)
-    serve(Home.at(home), port)
+    print(f"Open the UI:     {assay} up {where}    (then http://127.0.0.1:8000)")
 
 
 def run_pipeline(home: Home, **offer: Any) -> "Outcome":

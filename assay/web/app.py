@@ -2,46 +2,49 @@
 
 from importlib.resources import files
 
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse
+from fastapi import FastAPI, Request
+from fastapi.responses import FileResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Mount, Route, Router
+from starlette.types import ASGIApp
 
-from assay.model.errors import AssayError, Unverified
 from assay.store.home import Home
-from assay.web import api
+from assay.web import api, safety
+from assay.web.access import Access
 from assay.web.pages import changes, company, drugs, governance, labels, questions, screen, sources, work
+from assay.web.refusals import explain_failures
 from assay.web.snapshots import Snapshots
-from assay.web.visits import Links
 
-_PARTS = (screen, company, sources, changes, labels, drugs, questions, work, governance)
+_PARTS = (screen, company, sources, changes, labels, drugs, questions, work, governance, safety)
 
 
-def application(home: Home, dagster_url: str | None = None) -> FastAPI:
-    app = FastAPI(openapi_url=None)
-    app.state.snapshots, app.state.dagster_url = Snapshots(home), dagster_url
+class _Workbench(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """`add_middleware` would leave the page for a bug outside, without its headers."""
+        return safety.Safety(super().build_middleware_stack(), self.state.access)
+
+
+def application(home: Home, dagster_url: str | None = None, access: Access | None = None) -> FastAPI:
+    app = _Workbench(openapi_url=None)
+    app.state.snapshots, app.state.dagster_url, app.state.access = Snapshots(home), dagster_url, access or Access()
     for part in _PARTS:
         app.include_router(part.router)
-    app.add_api_route("/static/plotly.js", _plotly)
-    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
-    app.mount("/api", api.application(app.state.snapshots))
-    for refusal in (AssayError, HTTPException, RequestValidationError):
-        app.add_exception_handler(refusal, _refused)
+    app.add_api_route("/alive", _alive)
+    static = Router([Route("/plotly.js", _plotly), Mount("/", StaticFiles(packages=[(__package__, "static")]))])
+    app.mount("/static", GZipMiddleware(static, compresslevel=4))
+    app.mount("/api", json_api := api.application(app.state.snapshots))
+    for each in (app, json_api):
+        explain_failures(each)
     return app
 
 
-def _plotly() -> FileResponse:
+def _alive() -> PlainTextResponse:
+    return PlainTextResponse("ok")
+
+
+def _plotly(_: Request) -> FileResponse:
     """From the installed package, so that no page asks another host for anything."""
     return FileResponse(
         str(files("plotly") / "package_data" / "plotly.min.js"), headers={"Cache-Control": "max-age=86400"}
     )
-
-
-def _refused(request: Request, error: Exception) -> Response:
-    status, reason = 409 if isinstance(error, Unverified) else 404, str(error)
-    if isinstance(error, HTTPException):
-        status, reason = error.status_code, error.detail
-    elif isinstance(error, RequestValidationError):
-        status, reason = 422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
-    return Links(request).render("refused.html", status, reason=reason)

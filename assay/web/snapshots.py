@@ -5,11 +5,20 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 
+import duckdb
+
+from assay.model.errors import AssayError
 from assay.model.time import new_york_date, now
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
 
 _MOST_IDLE = 12
+
+
+class Unpublished(AssayError):
+    def __init__(self, home: Home) -> None:
+        super().__init__(f"nothing is published in {home.root} yet. Run `assay import`, or try `assay demo`")
+        self.home = home
 
 
 class Snapshots:
@@ -26,11 +35,20 @@ class Snapshots:
             held = next((each for each in reversed(self._idle) if each[:2] == (edition, times)), None)
             if held:
                 self._idle.remove(held)
-        snapshot = held[2] if held else Snapshot(self.home, as_of, known_at)
+        snapshot = held[2] if held else self._new(as_of, known_at)
         try:
             yield snapshot
+        except duckdb.Error:
+            edition = None  # It may be unusable from now on, so it is not lent again.
+            raise
         finally:
             self._take_back(edition, times, snapshot)
+
+    def _new(self, as_of: date | None, known_at: datetime | None) -> Snapshot:
+        self.home.check_format()  # A newer Assay may have published since the server started.
+        if not self.home.snapshot.exists():
+            raise Unpublished(self.home)
+        return Snapshot(self.home, as_of, known_at)
 
     def _take_back(self, edition: Hashable, times: Hashable, snapshot: Snapshot) -> None:
         current = self._edition()
