@@ -4,7 +4,7 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import drift, onboarding, parsing, searching, store
+from benchmarks import drift, onboarding, parsing, searching, store, workbench
 
 BENCHMARKS = {
     "parsing": parsing.run,
@@ -12,6 +12,7 @@ BENCHMARKS = {
     "onboarding": onboarding.run,
     "searching": searching.run,
     "drift": drift.run,
+    "workbench": workbench.run,
 }
 
 rows = [
