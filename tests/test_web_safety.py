@@ -15,6 +15,7 @@ from assay.web.access import Access
 from assay.web.app import application
 from assay.web.safety import MOST_BYTES
 from assay.web.snapshots import Snapshots
+from assay.web.templating import TEMPLATES
 from assay.web.visits import Visiting
 
 HERE = "http://127.0.0.1"
@@ -203,3 +204,28 @@ def test_a_snapshot_is_lent_again_until_it_fails_or_another_is_published(demo_ho
     with pytest.raises(duckdb.Error), snapshots.open() as held:
         held.rows("SELECT error('broken')")
     assert (held is second, lent() is second) == (True, False)
+
+
+@pytest.mark.slow
+def test_chromium_signs_in_and_plotly_draws_under_the_policy(browser, served, tmp_path):
+    chart = """{% import "ui.html" as ui %}{{ ui.chart({"data": [{"y": [1, 3, 2], "mode": "markers"}]}, "") }}
+               {{ ui.charting() }}<script>document.title = "inline"</script>"""
+    page, complaints = browser.new_page(), []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", lambda error: complaints.append(str(error)))
+    address = served(Home(tmp_path), access=Access(TOKEN))
+    page.goto(f"{address}/?as_of=2026-01-05")
+    page.get_by_label("Token").fill(TOKEN)
+    page.keyboard.press("Enter")
+    page.get_by_label("Token").wait_for(state="detached")
+    page.wait_for_url(f"{address}/?as_of=2026-01-05")
+    assert page.evaluate("document.cookie") == ""
+
+    # The workbench's own headers, on a page with a chart and an inline script.
+    alive, body = page.request.get(f"{address}/alive"), TEMPLATES.from_string(chart).render()
+    policy = {"content-security-policy": alive.headers["content-security-policy"]}
+    assert alive.status == 200
+    page.route("**/chart", lambda route: route.fulfill(headers=policy, content_type="text/html", body=body))
+    page.goto(f"{address}/chart")
+    page.locator(".point").nth(2).wait_for()
+    assert (page.title(), len([each for each in complaints if "Content Security Policy" in each])) == ("", 1)
