@@ -1,6 +1,8 @@
 """The gate for sentences: what it lets through, what it withholds, and what it logs."""
 
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import duckdb
@@ -11,7 +13,7 @@ from fixtures import M, file, html, ingest, quarterly_report, quote, table
 from assay.evidence.lookup import find_company
 from assay.evidence.sentences import Gate
 from assay.model.briefs import Section
-from assay.model.sentences import Quantity, Sentence, Source, Statement
+from assay.model.sentences import Quantity, Sentence, Source, Statement, evaluate
 from assay.research import wording
 from assay.store import logs, works
 from assay.store.snapshot import Snapshot
@@ -210,3 +212,23 @@ def test_the_findings_pass_the_gate_too(new_home, store, cli, change, code, clai
     done = cli("findings", "ACME", "--detector", "restatements", "--as-of", DAY, "--home", home.root)
     assert (done.code, "50.0%" in done.out, "withheld" in done.out + done.err) == (code, False, True)
     assert claim in list(logs.read(home, "withheld"))[-1]["claim"]
+
+
+def test_formulas_are_worked_out_in_many_threads_at_once():
+    class Litter:
+        """Its finalizer lets another thread run in the middle of a parse."""
+
+        def __init__(self):
+            self.itself = self
+
+        def __del__(self):
+            time.sleep(0.0001)
+
+    def work(number, depth):
+        if depth:
+            return work(number, depth - 1)
+        Litter()
+        return evaluate(f"{number}" + " + abs(1)" * 100, {})
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, range(100), range(100))) == list(range(100, 200))

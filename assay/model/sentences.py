@@ -1,7 +1,10 @@
 """What Assay would say, and what it rests on. Nobody sees a `Sentence` until the gate has made it a `Statement`."""
 
+import ast
+import threading
 from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import lru_cache
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -12,6 +15,7 @@ from assay.model.numbers import dollars
 
 Nature = Literal["fact", "opinion", "assumption"]
 FUNCTIONS = {"abs": abs, "max": max, "min": min}
+_PARSING = threading.Lock()
 
 
 class Frozen(BaseModel):
@@ -107,7 +111,15 @@ class Quantity(Frozen):
 
 def evaluate(formula: str, operands: dict[str, Quantity]) -> float:
     names = {name: operand.value for name, operand in operands.items()}
-    return float(SimpleEval(functions=FUNCTIONS, names=names).eval(formula))
+    return float(SimpleEval(functions=FUNCTIONS, names=names).eval(formula, _parsed(formula)))
+
+
+@lru_cache(maxsize=4096)
+def _parsed(formula: str) -> ast.AST:
+    """Python 3.11 keeps one count of depth for all threads, and raises SystemError if two parse at once."""
+    with _PARSING:
+        tree: ast.AST = SimpleEval.parse(formula)
+    return tree
 
 
 def length(between: tuple[date, date], unit: str) -> float:
