@@ -58,14 +58,20 @@ class _Recorded(Snapshots):
 
 
 def _links(url: str, html: bytes) -> Iterator[str]:
-    """Where the page's links lead, and its forms if a question is typed into them."""
+    """Where the page's links lead, and its forms, with a question typed or with choices made."""
     page = lxml.html.fromstring(html)
     for link in page.xpath("//a/@href"):
         yield urldefrag(urljoin(url, link)).url
     for form in page.forms:
-        if form.method == "GET" and "q" in form.inputs:
-            asked = dict(form.form_values()) | {"q": _QUESTION}
-            yield urljoin(url, f"{form.get('action', '')}?{urlencode(asked)}")
+        if form.method != "GET":
+            continue
+        asked = dict(form.form_values())
+        if "q" in form.inputs:
+            asked["q"] = _QUESTION
+        elif form.get("action"):
+            for number, choice in enumerate(form.xpath(".//select[option]"), 1):
+                asked[choice.name] = choice.value_options[-number:][0]
+        yield urljoin(url, f"{form.get('action', '')}?{urlencode(asked)}")
 
 
 def pages(home: Home, as_of: date) -> list[Page]:
@@ -76,7 +82,8 @@ def pages(home: Home, as_of: date) -> list[Page]:
     routes = [r for r in iter_route_contexts(app.routes) if "GET" in (r.methods or ()) and r.path != TRIVIAL]
     slowest: dict[str, Page] = {}
     tried: Counter[tuple[str, ...]] = Counter()
-    waiting, seen = deque([f"/?as_of={as_of}"]), set()
+    seen: set[str] = set()
+    waiting = deque([f"/?as_of={as_of}"])
     while waiting:
         parts = urlsplit(url := waiting.popleft())
         query = parse_qs(parts.query)
