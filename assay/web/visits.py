@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import date, datetime
 from typing import Annotated, Any, TypeVar
 from urllib.parse import quote as encoded
 from urllib.parse import urlencode
@@ -64,9 +65,12 @@ def _visit(
     as_of: Annotated[str | None, Query(description="Answer as the world could know by the end of this day.")] = None,
     known_at: Annotated[str | None, Query(description="Answer as this store did at this moment.")] = None,
 ) -> Iterator[Visit]:
-    day, moment = _read(as_date, as_of, "2026-01-05"), _read(as_moment, known_at, "2026-01-05T14:30:00Z")
-    with request.app.state.snapshots.open(day, moment) as snapshot:
+    with request.app.state.snapshots.open(*times(as_of, known_at)) as snapshot:
         yield Visit(request, snapshot)
+
+
+def times(as_of: str | None, known_at: str | None) -> tuple[date | None, datetime | None]:
+    return _read(as_date, as_of, "2026-01-05"), _read(as_moment, known_at, "2026-01-05T14:30:00Z")
 
 
 def _read(read: Callable[[str], T], text: str | None, example: str) -> T | None:

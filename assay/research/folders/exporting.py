@@ -116,7 +116,7 @@ def _dates(held: Holdings, locators: set[str]) -> dict[str, tuple[str, date]]:
     )
     own = {row["locator"]: row["day"] for row in rows}
     documents = {locator: held.documents[locator.partition("#")[0]] for locator in locators}
-    return {at: (document["kind"], own.get(at, document["published_at"])) for at, document in documents.items()}
+    return {at: (document["kind"], own.get(at) or document["published_at"]) for at, document in documents.items()}
 
 
 def _inputs(held: Holdings, subjects: Mapping[str, Subject], drafts: Mapping[str, Draft]) -> dict[str, str]:

@@ -7,10 +7,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from assay.model.time import as_date, as_moment
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
-from assay.web.visits import Links, _read
+from assay.web.visits import Links, times
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Oversight(Links):
 
 
 def _oversight(request: Request, as_of: str | None = None, known_at: str | None = None) -> Iterator[Oversight]:
-    day, moment = _read(as_date, as_of, "2026-01-05"), _read(as_moment, known_at, "2026-01-05T14:30:00Z")
+    day, moment = times(as_of, known_at)
     snapshots = request.app.state.snapshots
     if snapshots.home.snapshot.exists():
         with snapshots.open(day, moment) as snapshot:
