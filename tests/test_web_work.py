@@ -193,6 +193,18 @@ def test_of_two_people_who_decide_at_once_the_second_is_told_of_the_first(browse
     assert decide(home, Decision(action="correct", target=row, value="22", who="Cy", reason="No", decided_at=now()))
 
 
+def test_a_warning_waits_for_the_day_of_its_figure(home):
+    with Snapshot(home) as snapshot:
+        [figure] = snapshot.rows("SELECT locator FROM gold.facts WHERE measure = 'cash' LIMIT 1")
+    failure = Failure(check="balances_keep_their_scale", subject="ACME", expected="1", observed="2", **figure)
+    check_log.record(
+        home, [CheckResult(run_id="a-run", check=failure.check, checked_at=now(), blocking=False, failures=[failure])]
+    )
+    for day, shown in ((date(2025, 11, 4), False), (date(2025, 11, 5), True)):
+        with Snapshot(home, day) as snapshot:
+            assert (failure.failure_id in [item.id for item in queue(home, snapshot)]) == shown
+
+
 def test_the_past_cannot_be_decided_and_an_earlier_date_says_what_it_hides(browse, home):
     client, [row], then = browse(home), waiting(home, "quarantine"), f"known_at={now():%FT%T.%fZ}"
     assert "cannot be changed" in words(page(post(client, f"/queue?{then}", item=row, action="reject"), 422))

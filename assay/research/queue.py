@@ -29,6 +29,9 @@ _MENTIONS = """
     WHERE name IN ? AND recorded_to IS NULL AND valid_from <= getvariable('as_of')
     GROUP BY name, role, what QUALIFY row_number() OVER (PARTITION BY name ORDER BY role, what) <= 3 ORDER BY ALL
 """
+_LATER = (
+    "SELECT locator FROM silver.figures WHERE locator IN ? GROUP BY 1 HAVING min(valid_from) > getvariable('as_of')"
+)
 
 
 @dataclass(frozen=True)
@@ -119,8 +122,12 @@ def _drifts(view: _View) -> Iterator[Item]:
 
 
 def _failures(view: _View) -> Iterator[Item]:
-    for result, failure in check_log.standing_failures(view.home, view.known_at):
-        if result.blocking or failure.failure_id not in view.rulings.decisions:
+    """A warning states its figure, so it shows only from the day on which that does."""
+    standing = list(check_log.standing_failures(view.home, view.known_at))
+    locators = [failure.locator for result, failure in standing if failure.locator and not result.blocking]
+    later = {row["locator"] for row in view.snapshot.rows(_LATER, [locators])} if view.snapshot and locators else ()
+    for result, failure in standing:
+        if result.blocking or not (failure.failure_id in view.rulings.decisions or failure.locator in later):
             yield Item(
                 id=failure.failure_id,
                 kind="failure" if result.blocking else "warning",

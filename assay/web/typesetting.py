@@ -17,7 +17,7 @@ _BAR = re.compile(r"(?<!\S)\|(?!\S)")
 _FIGURE = re.compile(r"(?i)(?:US)?[$€£¥(<>≤≥+−–\s-]*(?:\.?\d[\d,.\s%()/:–−-]*|[—–-]+|N/?[AM])[\s%)x*†‡§]*(?:\(\w\))*")
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\))?")
 _BULLET = re.compile(r"\s*[•●▪■◦○·*-]\s")
-_NAMED = re.compile(r"([^\W\d][^:|.]{0,60}): ")
+_NAMED = re.compile(r"([^\W\d][^:|.]{0,100}): ")
 _KEY = re.compile(r'[{,]\s*"([^"]*)":\s*')
 _COLUMN_GAP = re.compile(r"[^\s.] {3,}\S|\.{5}")
 # A typewritten filing's lines are no longer than this.
@@ -76,9 +76,9 @@ class Typesetter:
                 return "table", len(_BAR.findall(text))
             if line.start in headings and len(text) <= _LONGEST_HEADING:
                 return "heading", 0
-            return "bullet" if _BULLET.match(text) else "fields" if has_fields and _NAMED.match(
-                text
-            ) else "paragraph", 0
+            if _BULLET.match(text):
+                return "bullet", 0
+            return "fields" if has_fields and _NAMED.match(text) else "paragraph", 0
 
         blocks = []
         for (kind, _), group in groupby(lines, shape):

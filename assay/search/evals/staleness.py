@@ -31,7 +31,7 @@ class Staleness:
             return f"{place} a later {latest['form']}, of {latest['published_at']}"
         age, allowed = (self._snapshot.as_of - own["published_at"]).days, _CALENDAR[document.kind]
         if age > allowed and not any(periods_in(question)):
-            return f"it is {age:,} days old, and the next report was due within {allowed}"
+            return f"it is {age:,} days old, and the next report was due within {allowed} days"
         return None
 
     def _reports_like(self, document: Shelved) -> list[Row]:

@@ -143,15 +143,13 @@ def _losses(exclusivity: pd.DataFrame) -> Iterator[Catalyst]:
                 last = max(valid, key=lambda row: (row.loe_date, row.brand))
                 outlast = last.patent_expiry and last.patent_expiry > last.loe_date
                 later = f". Other patents run to {last.patent_expiry:%F}" if outlast else ""
-                is_untold = last.first_copy_on and last.first_copy_on != last.loe_date
-                copied = f". A copy was approved on {last.first_copy_on:%F}" if is_untold else ""
                 yield _catalyst(
                     ("loe", brand),
                     "books",
                     event_type="loe",
                     company_key=last.company_key,
                     drug_keys=" ".join(dict.fromkeys(row.drug_key for row in valid)),
-                    description=f"{last.brand} loses exclusivity: {last.loe_basis}{later}{copied}",
+                    description=f"{last.brand} loses exclusivity: {last.loe_basis}{later}",
                     earliest_date=last.loe_date,
                     latest_date=last.loe_date,
                     date_precision="day",

@@ -149,7 +149,7 @@ def operation(
 
     def declare(find: Callable[[Call, A], Found]) -> Operation:
         generic: Any = Listing
-        listing = create_model(
+        listing: Any = create_model(
             f"{find.__name__.title().replace('_', '')}Listing",
             __base__=(beside, generic[row]) if beside else generic[row],
         )

@@ -34,7 +34,7 @@ def cited(snapshot: Snapshot, rows: list[Row], links: Links | None, origin: str)
     unnamed = [row for row in rows if "sources" not in row]
     terms = [row["terms"] for row in unnamed if row.get("terms")]
     evidence = gate.verify(snapshot, terms) if terms else {}
-    read = {figure.locator: {"citation": figure.citation, "url": figure.url} for figure in evidence.values()}
+    read: dict[str, Row] = {each.locator: {"citation": each.citation, "url": each.url} for each in evidence.values()}
     if unread := {locator for row in unnamed for locator, _ in _places(row)} - read.keys():
         read |= gate.cite(snapshot, ((locator, None) for locator in unread))
 

@@ -68,8 +68,8 @@ def serve(served: Server[Any]) -> None:
     """Until stdin closes. Meanwhile the transport sends whatever else is printed to stderr."""
 
     async def run() -> None:
-        async with stdio_server() as streams:
-            await served.run(*streams, served.create_initialization_options())
+        async with stdio_server() as (reading, writing):
+            await served.run(reading, writing, served.create_initialization_options())
 
     anyio.run(run)
 

@@ -25,7 +25,7 @@ from assay.web.api.parameters import Asked, Name, Several, Words
 from assay.web.api.shapes import Cited, Shape
 
 Kind = Literal["failure", "warning", "drift", "quarantine", "match", "report", "edge", "figure"]
-_OWN_ACCOUNT = {"claim_class": None, "uncited_reason": "it is the store's account of itself"}
+_OWN_ACCOUNT: Row = {"claim_class": None, "uncited_reason": "it is the store's account of itself"}
 
 
 class Number(Shape):
