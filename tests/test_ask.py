@@ -292,3 +292,10 @@ def test_the_command(cli, store):
     assert refused.code == 1
     assert "No answer" in refused.out
     assert "facts: revenue of Acme Fictional Bio, FY2031: not found" in refused.out
+
+
+@pytest.mark.parametrize("company", ["Moderna", "CRBU"])
+def test_a_company_that_is_possibly_in_danger_is_not_cleared_by_an_older_verdict(corpus_home, tables, company):
+    with Snapshot(corpus_home, TODAY) as today:
+        answer = tables(f"Is {company} in the danger zone?", today)
+    assert f"was possibly in the Danger Zone on {TODAY}" in said(answer)

@@ -87,6 +87,12 @@ def test_a_generic_of_its_strength_brings_no_date_forward(year, strength, day, c
     assert (str(row.loe_date), row.copies) == (day, copies)
 
 
+def test_a_generic_that_is_older_than_the_brand_is_no_copy_of_it():
+    listed = products(product(), product(**GENERIC | {"approved": "May 23, 1984"}))
+    [row] = protected(listed, patents(patent(1, 2030, "S"))).itertuples()
+    assert (row.copies, "generic" in row.loe_basis) == (0, False)
+
+
 @pytest.mark.parametrize(
     ("rows", "day"),
     [

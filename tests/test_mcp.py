@@ -96,6 +96,12 @@ def test_views_describes_what_sql_reads(call):
     assert call("sql", query=query, as_of="2001-01-01")["rows"] == []
 
 
+def test_sql_says_when_it_reads_all_of_history(call):
+    assert call("sql", query="SELECT count(*) FROM gold.figures", as_of="2001-01-01")["notes"] == []
+    [note] = call("sql", query='SELECT count(*) FROM "Silver".figures', as_of="2001-01-01")["notes"]
+    assert "only the gold views follow as_of" in note
+
+
 def test_any_value_of_sql_becomes_json(call):
     query = r"""SELECT 'nan'::DOUBLE AS a, 1.5 AS b, DATE '2026-01-05' AS c, {x: ['inf'::DOUBLE]} AS d,
                 MAP {1: 2} AS e, INTERVAL 1 DAY AS f, '\xFF'::BLOB AS g, 1 AS model_config, 2 AS "_x" """

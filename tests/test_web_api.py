@@ -101,6 +101,8 @@ def test_the_screen_is_the_librarys(get, demo_home):
         (row["ticker"], row["cash_runway_years"]) for row in expected
     ]
     assert {cited["locator"] for cited in rows[0]["citations"]} == set(expected[0]["locators"])
+    tighter = {row["ticker"] for row in get("screen", verdict="danger", runway_years=1)["rows"]}
+    assert tighter and tighter == {row["ticker"] for row in expected if row["cash_runway_years"] < 1}
 
 
 def test_a_citation_leads_to_its_page_and_passes_verify(get):

@@ -209,7 +209,13 @@ def test_workings_reach_each_figure_and_the_run(browse, demo_home, reader):
 
 @pytest.mark.parametrize(
     ("words", "place"),
-    [("zcaul", "/companies/"), ("Calyxulex", "/companies/"), ("going concern", "/search?"), ("//x.org", "/search?")],
+    [
+        ("0123456789abcdef#p27", "/source?"),
+        ("zcaul", "/companies/"),
+        ("Calyxulex", "/companies/"),
+        ("going concern", "/search?"),
+        ("//x.org", "/search?"),
+    ],
 )
 def test_the_box_keeps_the_date(client, words, place):
     found = client.get("/go", params={"q": words, "as_of": "2026-01-02"}, follow_redirects=False).headers["location"]

@@ -65,6 +65,14 @@ def test_a_figure_is_marked_once_in_its_table(page, figure):
     assert main.find_class("synthetic")
 
 
+def test_an_edge_with_no_quote_marks_its_names_and_claims_no_quote(page, first):
+    edge = first("FROM gold.triples WHERE predicate = 'tests' AND quote IS NULL ORDER BY triple_id")
+    graph = page("/graph", name=edge["subject_id"])
+    link = next(href for href in links(graph, "/source") if edge["locator"].replace("#", "%23") in href)
+    assert edge["object_name"].lower() in " ".join(marks(main := page(link))).lower()
+    assert "word for word" not in text(main)
+
+
 def test_a_number_is_marked_only_if_the_page_states_it(page, figure):
     assert figure["printed"] in marks(page("/source", at=figure["locator"], value=figure["value"]))[0]
     wrong = page("/source", at=figure["locator"], value=figure["value"] * 1000)

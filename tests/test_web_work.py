@@ -209,6 +209,7 @@ def test_the_past_cannot_be_decided_and_an_earlier_date_says_what_it_hides(brows
     client, [row], then = browse(home), waiting(home, "quarantine"), f"known_at={now():%FT%T.%fZ}"
     assert "cannot be changed" in words(page(post(client, f"/queue?{then}", item=row, action="reject"), 422))
     assert "cannot be changed" in words(page(post(client, f"/reports?{then}", subject="ACME"), 422))
+    assert "still to come" in words(page(post(client, "/reports?as_of=2999-01-01", subject="ACME"), 422))
     early = page(client.get("/queue?as_of=2020-01-01"))
     assert "leaves out rows" in words(early) and "holds for every as-of date" in words(early)
     assert client.get(early.xpath(".//a[. = 'Read the report']/@href")[0]).status_code == 200

@@ -20,7 +20,7 @@ _NUMERIC = ["Liquidity $M", "Burn $M", "Runway y", "TTM runway", "Cap $M", "Burn
 
 _LEGEND = """
 ? unknown    * the latest quarter x 4 and the last four quarters (TTM) disagree
-≥ a lower bound, because the source has no securities figure. It can clear a company, or make it `possible`.
+≥ a lower bound, because the source may lack securities. It can clear a company, or make it `possible`.
 A `background` verdict rests on a dataset row. A facts table may lack long-term securities; a filing settles it."""
 
 

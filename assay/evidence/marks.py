@@ -48,6 +48,13 @@ class Marker:
         numbers = {amount.position: self._place(amount) for _, amount in matches}
         return Marks(words, list(numbers.values()), pages, matches[0][0] if matches else None, self._is_cut)
 
+    def named(self, names: Iterable[str]) -> Marks:
+        """Wherever any of them stands, for a citation of a record's field, which has no sentence to quote."""
+        found = (
+            tokens for name in names if quotes.tokens(name) for tokens in quotes.occurrences(name, self.passage.text)
+        )
+        return Marks(self._stretches(index for tokens in found for index in tokens))
+
     def elsewhere(self, quote: str) -> Locator | None:
         """A page nearby on which the quote does stand."""
         found = (page for page in self._pages.values() if quotes.stands_in(quote, page.text))

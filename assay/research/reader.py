@@ -44,6 +44,7 @@ class Reader:
         """The Danger Zone screen, worst first.
 
         Takes `verdicts`, `tiers`, `below_cash`, `max_runway`, `min_cap`, `max_cap`, `sort`, `descending` and `limit`.
+        `runway_years` and `burn_to_cap` stand in for the store's thresholds.
         """
         return screen(self._snapshot, _listed(companies), **filters)
 

@@ -47,10 +47,11 @@ def metrics_of(snapshot: Snapshot, company: Row) -> Row:
 
 
 def screen(snapshot: Snapshot, companies: Sequence[str] = (), *, limit: int | None = None, **filters: Any) -> list[Row]:
-    """The rows that `Screen.chosen` gives, through the gate."""
+    """The rows that `Screen.chosen` gives, through the gate. It takes the thresholds of `Rule` too."""
     if limit is not None and limit < 0:
         raise ValueError("the limit cannot be negative")
-    whole = Screen(Rule(snapshot), [find_company(snapshot, company)["company_key"] for company in companies])
+    rule = Rule(snapshot, **{name: filters.pop(name, None) for name in ("runway_years", "burn_to_cap")})
+    whole = Screen(rule, [find_company(snapshot, company)["company_key"] for company in companies])
     whole.cite(rows := whole.chosen(**filters)[:limit])
     return rows
 

@@ -29,7 +29,9 @@ def position(screen: Row, known: dict[str, Quantity]) -> Iterator[Sentence]:
         text = f"Operations burn {burn} a year, which leaves a runway of {bound}{runway}."
         yield Sentence(text=text, quantities=(burn, runway))
     elif burn:
-        text = f"Operations burn {burn} a year." if burn.value else "Operations burn no cash."
+        period = "quarter" if burn.operands["flow"].name.endswith("the quarter") else "year"
+        no_burn = f"Operations burned no cash in the {period} to {screen['balance_sheet_date']}."
+        text = f"Operations burn {burn} a year." if burn.value else no_burn
         yield Sentence(text=text, quantities=(burn,))
     if screen.get("burn_disagrees") and (yearly := known.get("ttm_burn")):
         yield Sentence(text=f"Over the last four quarters the burn was {yearly}.", quantities=(yearly,))

@@ -55,7 +55,7 @@ def semper_maior(known: pd.DataFrame, settings: Settings) -> pd.DataFrame:
         market.reason.where(needs_cap | usable, ""),
         _say(
             at_least,
-            "liquidity is a lower bound: its source has no securities figure for " + _iso(known.balance_sheet_date),
+            "liquidity is a lower bound: its source may lack securities for " + _iso(known.balance_sheet_date),
         ),
     ]
     return known[STEP].assign(

@@ -1,4 +1,4 @@
-"""The screen's metrics as a portfolio manager reads them."""
+"""Metrics and their figures as a portfolio manager reads them."""
 
 import re
 
@@ -74,3 +74,18 @@ def label(name: str) -> str:
 
 def printed(line: str) -> str:
     return " · ".join(filter(str.strip, row_cells(line))) or line
+
+
+def described(figure: Row) -> Row:
+    """A figure with a `name` and an `amount` to read. Its name is that of its table's row, or else its tag in words."""
+    row = next(iter(row_cells(figure["line"])), "")
+    name = row if re.search(r"[^\W\d]{3}", row) else figure["label"]
+    return figure | {"name": label(name), "amount": in_full(figure["value"], figure["unit"])}
+
+
+def in_full(value: float, unit: str) -> str:
+    """With every digit, since a reader holds it against the print."""
+    digits = f"{abs(value):,.6f}".rstrip("0").rstrip(".")
+    if unit in ("USD", "USD/shares"):
+        return f"{'-' * (value < 0)}${digits}"
+    return f"{'-' * (value < 0)}{digits} {unit * (unit not in ('pure', 'ratio'))}".strip()

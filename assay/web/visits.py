@@ -1,6 +1,6 @@
 """One request's view of the store. Its two times come from the URL, and travel with every link."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Annotated, Any, TypeVar
@@ -37,10 +37,12 @@ class Links:
         query = {name: asked.getlist(name) for name in asked if asked[name]} | changed
         return self.url(*filter(None, self.request.url.path.split("/")), **query)
 
-    def source(self, locator: str, quote: str | None = None, value: float | None = None) -> str:
-        """The cited page or row, with the quote or the number highlighted."""
+    def source(
+        self, locator: str, quote: str | None = None, value: float | None = None, names: Sequence[str] = ()
+    ) -> str:
+        """The cited page or row, with the quote or the number highlighted. With neither, the names are."""
         words = quote and " ".join(quote.split()[:_QUOTED_WORDS])
-        return self.url("source", at=locator, quote=words, value=value) + "#cited"
+        return self.url("source", at=locator, quote=words, value=value, name=() if words else names) + "#cited"
 
     def figures(self, terms: str) -> str:
         """A stored value's page, or the formula of its figures if it has several."""

@@ -35,6 +35,8 @@ _LIMIT = (
 )
 _ORDER = rf"(?:top (?P<n>{COUNT}) )?(?:(?P<low>shortest|lowest|smallest|least)|longest|highest|largest|biggest|most)"
 _SHOWN, _RANKED = 5, 5
+# A company that generates cash has no runway, and one that is possibly in danger has no flag. Both have an answer.
+_KNOWN_BY = {"cash_runway_years": "annual_burn", "danger_zone": "nullif(verdict, 'unknown')"}
 
 # Gold shows one day. This is every day, as the store knew it.
 _HISTORY = """
@@ -101,8 +103,7 @@ def _of_companies(
 
 def _day_known(snapshot: Snapshot, company: Company, metric: str, when: When) -> date | None:
     """The last day on which the screen had the metric, for that period if one is asked for."""
-    # A company that generates cash has a burn of zero, and no runway.
-    query = _HISTORY.format("annual_burn" if metric == "cash_runway_years" else metric)
+    query = _HISTORY.format(_KNOWN_BY.get(metric, metric))
     rows = snapshot.rows(f"{query} AND company_key = $2", [snapshot.as_of, company.key])
     if not when.is_latest:
         end = when.day or Calendar.of(snapshot, company.key).end(when.year or 0, when.quarter or 4)
@@ -151,7 +152,8 @@ def _metric(snapshot: Snapshot, company: Company, metric: str) -> Sentence:
     elif metric == "burn_to_cap_ratio":
         text, used = f"{its} burn of {burn} a year was {ratio} of its market cap of {cap} on {quoted}.", [ratio]
     else:
-        text = f"{name} was {'in' if row[metric] else 'not in'} the Danger Zone on {snapshot.as_of}: its runway was"
+        where = {True: "in", False: "not in", None: "possibly in"}[row[metric]]
+        text = f"{name} was {where} the Danger Zone on {snapshot.as_of}: its runway was"
         text += f" {bound}{runway} on {sheet}, and its yearly burn {ratio} of its market cap on {quoted}."
         used = [runway, ratio]
     days = tuple(filter(None, [sheet, quoted, snapshot.as_of]))

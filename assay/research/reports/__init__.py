@@ -12,6 +12,7 @@ from assay.model.briefs import Brief
 from assay.model.errors import AssayError
 from assay.model.reports import Report
 from assay.model.sentences import Frozen
+from assay.model.time import new_york_date, now
 from assay.model.works import Kind, Work
 from assay.research import theses
 from assay.research.drafts import as_report, id_of
@@ -48,6 +49,8 @@ def report(snapshot: Snapshot, subject: str, author: str, *, thesis: bool = Fals
     else:
         company = find_company(snapshot, subject)
         name, brief = company["ticker"] or company["company_key"], on_company(snapshot, company)
+    if brief.as_of > new_york_date(now()):
+        raise AssayError(f"a report cannot speak for {brief.as_of}, which is still to come")
     name = f"{name} as of {brief.as_of}"
     held = {work.name: work for work in works.versions(snapshot.home, "report")}.get(name)
     if not held or _brief(held) != brief:

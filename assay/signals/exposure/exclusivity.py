@@ -116,6 +116,8 @@ class Market:
         else:
             cover = drug_cover(self._listed(sold or products), approved_on)
             copies = [row for alike in set(map(_formulation, products)) for row in self.generics.get(alike, [])]
+            # An older generic of the same formulation copied some other brand.
+            copies = [row for row in copies if (row.approved_on or date.max) >= (approved_on or date.min)]
         copy = _earliest(copies)
         loss, basis = self._loss(cover, copy, kind, approved_on)
         ends = {

@@ -16,6 +16,9 @@ from assay.web.api.answering import Call, Found, Operation, Refused, operation
 from assay.web.api.parameters import Asked, Name
 from assay.web.api.shapes import Shape
 
+_INTERNAL = re.compile(r"\b(?:silver|staging|store|quarantine)\b", re.IGNORECASE)
+_UNDATED = "only the gold views follow as_of and known_at. Rows of any other schema may be later, or superseded"
+
 
 class Selected(Shape):
     """A row of the result, by column."""
@@ -30,12 +33,13 @@ class OfQuery(Asked):
 
 @operation(Selected)
 def sql(call: Call, asked: OfQuery) -> Found:
-    """Run one query that only reads the gold views, which `views` describes. They follow `as_of` and `known_at`.
+    """Run one query that only reads. Use the gold views, which `views` describes: only they follow the two times.
 
     Anything that writes or opens a file is refused, and every query is logged. Use ORDER BY if you page. Rows are as
     stored, and not read again at their sources: select `locator`, and check what you use with `verify` or `page`.
     """
-    return Found(_plain(call.snapshot.query(asked.query, client="mcp")))
+    notes = [_UNDATED] if _INTERNAL.search(asked.query) else []
+    return Found(_plain(call.snapshot.query(asked.query, client="mcp")), notes=notes)
 
 
 def _plain(value: Any) -> Any:

@@ -11,7 +11,7 @@ from assay.model.time import as_first_day
 from assay.research import changes, documents, findings, redlines
 from assay.signals.redline import Span, redline
 from assay.store.snapshot import Row
-from assay.web.pages.sources import described
+from assay.web.metrics import described
 from assay.web.visits import Visiting
 
 router = APIRouter()

@@ -1,4 +1,4 @@
-"""The top bar's box: to a company, to a drug, or to a search."""
+"""The top bar's box: to a locator's page, a company, a drug or a search."""
 
 from contextlib import suppress
 from typing import Annotated
@@ -8,6 +8,7 @@ from fastapi.responses import RedirectResponse
 
 from assay.evidence.lookup import find_company, find_drugs
 from assay.model.errors import AssayError
+from assay.model.locator import Locator
 from assay.research.company import documents, screened_as
 from assay.research.graph.names import find_node
 from assay.research.label_names import find_label, fitting
@@ -27,6 +28,8 @@ def go(visit: Visiting, q: Annotated[str, Query(max_length=1000)] = "") -> Redir
 
 def _destination(visit: Visit, words: str) -> str:
     """A price list names thousands of companies, among them Vertex and CASH, so those come last."""
+    with suppress(AssayError):
+        return visit.source(str(Locator.parse(words)))
     named = _company(visit, words)
     if named and (named["screened"] or documents(visit.snapshot, named)):
         return visit.url("companies", named["company_key"])

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Annotated
 from urllib.parse import quote as encoded
 
@@ -11,10 +12,11 @@ from fastapi.responses import HTMLResponse
 from assay.evidence import amounts, gate, quotes
 from assay.evidence.marks import Marker, Marks
 from assay.model.errors import AssayError
-from assay.model.locator import Locator, Passage, row_cells
+from assay.model.locator import Locator, Passage
 from assay.research import documents
 from assay.research.trace import loaded_by
 from assay.store.snapshot import Row
+from assay.web.metrics import described, in_full
 from assay.web.typesetting import Typesetter
 from assay.web.visits import Visit, Visiting
 
@@ -29,6 +31,7 @@ def source(
     at: Annotated[str, Query(max_length=500)],
     quote: Annotated[str, Query(max_length=8000)] = "",
     value: Annotated[str, Query(max_length=60)] = "",
+    name: Annotated[Sequence[str], Query(max_length=50)] = (),
 ) -> HTMLResponse:
     try:
         locator, number = Locator.parse(at), _number(value)
@@ -36,7 +39,7 @@ def source(
         raise HTTPException(422, str(error)) from None
     document, passage = gate.read(visit.snapshot, locator)
     marker, quote = Marker(visit.snapshot, document, passage), quote.strip()
-    marks = marker.marks(quote, number)
+    marks = marker.marks(quote, number) if quote or number is not None else marker.named(name)
     missed = None
     if quote and not marks.words:
         missed = {"nearest": quotes.nearest(quote, passage.text), "elsewhere": marker.elsewhere(quote)}
@@ -51,7 +54,7 @@ def figures(visit: Visiting, terms: Annotated[str, Query(pattern=r"\S", max_leng
     value = documents.figures(visit.snapshot, " ".join("+" * (term[0] not in "+-") + term for term in terms.split()))
     operands = [described(operand) for operand in value["operands"]]
     if operands[1:]:
-        total = None if value["total"] is None else _amount(value["total"], operands[0]["unit"])
+        total = None if value["total"] is None else in_full(value["total"], operands[0]["unit"])
         return visit.render("sources/figures.html", operands=operands, total=total, claim_class=value["claim_class"])
     [figure] = operands
     document, passage = gate.read(visit.snapshot, Locator.parse(figure["locator"]))
@@ -88,24 +91,6 @@ def original(visit: Visiting, doc_id: str) -> Response:
     return Response(documents.original(visit.snapshot, found), media_type="application/octet-stream", headers=headers)
 
 
-def described(figure: Row) -> Row:
-    """A figure with a `name` and an `amount` to read. Its name is that of its table's row, or else its tag in words."""
-    label = next(iter(row_cells(figure["line"])), "")
-    if not re.search(r"[^\W\d]{3}", label):
-        label = figure["label"].replace("_", " ")
-        if tag := re.fullmatch(r"[\w-]+:(\w+)", label):
-            label = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", tag[1])
-    return figure | {"name": label[:1].upper() + label[1:], "amount": _amount(figure["value"], figure["unit"])}
-
-
-def _amount(value: float, unit: str) -> str:
-    """In full, since a reader holds it against the print."""
-    digits = f"{abs(value):,.6f}".rstrip("0").rstrip(".")
-    if unit in ("USD", "USD/shares"):
-        return f"{'-' * (value < 0)}${digits}"
-    return f"{'-' * (value < 0)}{digits} {unit * (unit not in ('pure', 'ratio'))}".strip()
-
-
 def _number(text: str) -> float | str | None:
     """As a link writes it, or as a person does."""
     try:
@@ -124,7 +109,7 @@ def _page(visit: Visit, document: Row, passage: Passage, marks: Marks, **cited: 
         blocks = typesetter.page(setting["headings"], has_fields=document["kind"] == "trial")
     else:
         blocks = typesetter.row()
-    context = setting | _provenance(visit, document) | dict.fromkeys(("figure", "stated", "missed")) | cited
+    context = setting | _provenance(visit, document) | dict.fromkeys(("figure", "quote", "stated", "missed")) | cited
     return visit.render("sources/page.html", blocks=blocks, marks=marks, passage=passage, **context)
 
 

@@ -48,6 +48,10 @@ class Screening(OfCompanies):
     """The least market cap, in dollars."""
     max_cap: float | None = None
     """The greatest market cap, in dollars."""
+    runway_years: Annotated[float, Field(gt=0)] | None = None
+    """The Danger Zone's threshold of runway, in place of the store's."""
+    burn_to_cap: Annotated[float, Field(gt=0)] | None = None
+    """Its threshold of burn over market cap, as a fraction."""
     sort: Annotated[str, among(["ticker", "company", *_METRICS.split(), "acquisition_probability"])] | None = None
     """The field to sort by. Unknown values come last."""
     descending: bool = False
@@ -65,6 +69,8 @@ def screen(call: Call, asked: Screening) -> Found:
         verdicts=asked.verdict,
         tiers=asked.tier,
         **asked.model_dump(include={"below_cash", "max_runway", "min_cap", "max_cap", "sort", "descending"}),
+        runway_years=asked.runway_years,
+        burn_to_cap=asked.burn_to_cap,
     )
     return Found(_on_metrics(call.snapshot, [row | {"uncited_reason": row["reason"]} for row in rows]))
 

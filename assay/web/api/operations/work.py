@@ -271,7 +271,7 @@ class Upkeep(Shape):
 def health(call: Call, asked: Asked) -> Found:
     """What is blocked, failing, late or missing, the gravest kind first.
 
-    Downloads and the inbox are told as they are now, whatever the two times.
+    Checks ignore `as_of`. Downloads and the inbox are told as they are now, whatever the two times.
     """
     found = status.status(call.snapshot.home, call.snapshot)
     rows = [dict(zip(("kind", "subject", "detail"), each, strict=True)) | _OWN_ACCOUNT for each in _problems(found)]
