@@ -9,6 +9,8 @@ from assay.platform.instance import open_instance
 
 # Each says which branch of a union gave the row.
 CONSTANTS = {("press_attention", "counted_from"), ("stg_drug_mentions", "source"), ("thesis_claims", "claim_class")}
+# A hash of a whole row, which names no column.
+CONSTANTS |= {("stg_proposals", "source_state")}
 LABELS = "figures.concept holdings.issuer quotes.measure reserves.label medicare_spending.brand medicare_spending.part"
 
 

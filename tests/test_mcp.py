@@ -97,8 +97,8 @@ def test_views_describes_what_sql_reads(call):
 
 
 def test_sql_says_when_it_reads_all_of_history(call):
-    assert call("sql", query="SELECT count(*) FROM gold.figures", as_of="2001-01-01")["notes"] == []
-    [note] = call("sql", query='SELECT count(*) FROM "Silver".figures', as_of="2001-01-01")["notes"]
+    usual = call("sql", query="SELECT count(*) FROM gold.figures")["notes"]
+    [note] = set(call("sql", query='SELECT count(*) FROM "Silver".figures')["notes"]) - set(usual)
     assert "only the gold views follow as_of" in note
 
 

@@ -16,7 +16,6 @@ from assay.web.app import application
 from assay.web.safety import MOST_BYTES
 from assay.web.snapshots import Snapshots
 from assay.web.templating import TEMPLATES
-from assay.web.visits import Visiting
 
 HERE = "http://127.0.0.1"
 OWN = {"Origin": HERE}
@@ -34,9 +33,6 @@ def client(tmp_path):
                 raise failure
             return "read"
 
-        def visit(visit: Visiting):
-            return visit.snapshot.as_of
-
         def write(note: Annotated[str, Form()] = ""):
             return len(note)
 
@@ -44,7 +40,7 @@ def client(tmp_path):
             return len(await request.body())
 
         for each in (app, next(route.app for route in app.routes if getattr(route, "path", "") == "/api")):
-            each.get("/try")(read), each.get("/try-store")(visit), each.post("/try")(write), each.put("/try")(upload)
+            each.get("/try")(read), each.post("/try")(write), each.put("/try")(upload)
         return TestClient(app, base_url=HERE, follow_redirects=False, raise_server_exceptions=False)
 
     return make
@@ -170,11 +166,11 @@ def test_a_failure_has_a_fitting_status_and_says_why(client, root, failure, stat
 
 @both
 def test_an_empty_store_says_what_to_do_and_a_damaged_one_what_is_wrong(client, root, tmp_path):
-    empty = client().get(f"{root}/try-store")
+    empty = client().get(path := "/api/v1/screen" if root else "/catalysts")
     assert (empty.status_code, "assay import" in said(empty, root), list(tmp_path.iterdir())) == (503, True, [])
     with replacing(Home(tmp_path).snapshot) as file:
         file.write_bytes(b"not a database" * 1000)
-    damaged = client().get(f"{root}/try-store")
+    damaged = client().get(path)
     assert (damaged.status_code, "warehouse.duckdb" in said(damaged, root)) == (503, True)
 
 

@@ -49,14 +49,18 @@ def _failed(request: Request, error: Exception) -> Response:
         case Unpublished() if not is_api(request):
             status = 200 if request.scope["path"] == "/" else 503
             return Links(request).render("unpublished.html", status, home=error.home.root)
+    return refusal(request, *explained(error))
+
+
+def explained(error: Exception) -> tuple[int, str]:
+    """The status and the reason, for a page, a call of the API and a tool alike."""
+    match error:
         case Unverified():
-            return refusal(request, 409, str(error))
+            return 409, str(error)
         case Unpublished() | Outdated():
-            return refusal(request, 503, str(error))
+            return 503, str(error)
         case AssayError():
-            return refusal(request, 404, str(error))
+            return 404, str(error)
     if isinstance(error, FAILURES):
-        return refusal(
-            request, 503, "the disk is full. Make room, and try again" if is_full_disk(error) else str(error)
-        )
-    return refusal(request, 500, "this is a fault in Assay. The output of `assay up` has the details")
+        return 503, "the disk is full. Make room, and try again" if is_full_disk(error) else str(error)
+    return 500, "this is a fault in Assay. The server's output has the details"

@@ -177,7 +177,7 @@ def read(name_or_path: str) -> GoldenSet | AnswerSet:
     try:
         content = (SHIPPED.get(name_or_path) or Path(name_or_path)).read_bytes()
     except OSError as error:
-        shipped = ", ".join(SHIPPED)
+        shipped = ", ".join(sorted(SHIPPED))
         raise AssayError(f"{name_or_path}: {error.strerror}. Give a set's file, or one of: {shipped}") from None
     try:
         text = content.decode("utf-8-sig")

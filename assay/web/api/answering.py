@@ -12,7 +12,6 @@ from pydantic import ValidationError, create_model
 from pydantic_core import ErrorDetails
 from starlette.requests import Request
 
-from assay.model.errors import AssayError, Outdated, Unverified
 from assay.model.time import now
 from assay.research.reader import Reader
 from assay.store.faults import FAILURES
@@ -20,6 +19,7 @@ from assay.store.snapshot import Row, Snapshot
 from assay.web.api import citing
 from assay.web.api.parameters import Asked
 from assay.web.api.shapes import Cited, Listing, Shape
+from assay.web.refusals import explained
 from assay.web.snapshots import Snapshots
 from assay.web.visits import Links
 
@@ -103,18 +103,14 @@ class Operation:
     ) -> Listing[Any]:
         """`address` makes the link to the next page from its changed parameters. Raises only Refused."""
         try:
-            if not snapshots.home.snapshot.exists():
-                raise Refused(503, "nothing is published yet. Run `assay import`, or try `assay demo`")
             with snapshots.open(asked.as_of, asked.known_at) as snapshot:
                 return self._page(Call(snapshot, self._pinned(snapshot), origin), asked, address)
         except Refused:
             raise
-        except FAILURES as error:
-            is_absent = isinstance(error, AssayError) and not isinstance(error, Outdated)
-            raise Refused(409 if isinstance(error, Unverified) else 404 if is_absent else 503, str(error)) from error
         except Exception as error:
-            logging.getLogger("assay").exception("%s failed", self.name)
-            raise Refused(500, "this is a bug in Assay, and the server's log has the details") from error
+            if not isinstance(error, FAILURES):
+                logging.getLogger("assay").exception("%s failed", self.name)
+            raise Refused(*explained(error)) from error
 
     def _pinned(self, snapshot: Snapshot) -> datetime:
         """Not the present, since a refresh stamps its snapshot a little before readers can open it."""
