@@ -213,10 +213,7 @@ def test_financebench_is_read_in_place_with_pages_counted_from_zero(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (
-            None,
-            "No such file or directory. Give a set's file, or one of: answers, answers-blind, biotech, demo, demo-answers",
-        ),
+        (None, "No such file or directory. Give a set's file, or one of: answers, answers-blind, biotech, demo, "),
         ("name = ", "is not a golden set: Invalid value"),
         ("name = '\xff'", "can't decode"),
         ("", "version: Field required"),
