@@ -28,26 +28,36 @@ def _csv_cell(value: Any) -> Any:
 def as_xlsx(rows: list[Row], title: str) -> bytes:
     # Only a workbook pays for the library's import.
     from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = title, "A2"
-    for column, name in enumerate(rows[0] if rows else (), 1):
-        values = [name, *(_flat(row[name]) for row in rows)]
-        for line, value in enumerate(values, 1):
-            if isinstance(value, str):
-                cell = sheet.cell(line, column, ILLEGAL_CHARACTERS_RE.sub(" ", value))
-                # The prefix keeps it text even after someone edits the cell.
-                cell.data_type, cell.quotePrefix = "s", value.startswith(_FORMULA)
-            elif isinstance(value, float):
-                sheet.cell(line, column, value).number_format = "#,##0" if abs(value) >= 1000 else "0.00"
-            else:
-                sheet.cell(line, column, value)
-        sheet.cell(1, column).font = Font(bold=True)
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet(title)
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, str):
+            made = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+            made.data_type = "s"
+            if value.startswith(_FORMULA):
+                made.quotePrefix = True  # It stays text even after someone edits the cell.
+        elif isinstance(value, float):
+            made = WriteOnlyCell(sheet, value)
+            made.number_format = "#,##0" if abs(value) >= 1000 else "0.00"
+        else:
+            return value
+        return made
+
+    names, lines = list(rows[0] if rows else ()), [list(map(_flat, row.values())) for row in rows]
+    for column, values in enumerate(zip(names, *lines, strict=True), 1):
         width = max(len(str(value)) for value in values) + 2
         sheet.column_dimensions[get_column_letter(column)].width = min(_WIDEST, max(_NARROWEST, width))
+    for heading in (headings := list(map(cell, names))):
+        heading.font = Font(bold=True)
+    sheet.append(headings)
+    for line in lines:
+        sheet.append(list(map(cell, line)))
     book.save(file := io.BytesIO())
     return file.getvalue()

@@ -3,7 +3,8 @@
 import json
 import tempfile
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -76,6 +77,12 @@ class Snapshot:
 
     def __exit__(self, *_: object) -> None:
         self.con.close()
+
+    @contextmanager
+    def on_day(self, day: date) -> Iterator["Snapshot"]:
+        """The store as of an earlier day. It never looks past its own."""
+        with nullcontext(self) if day >= self.as_of else Snapshot(self.home, day, self.known_at) as then:
+            yield then
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         """Run Assay's own SQL. Anyone else's goes through `query`."""

@@ -9,7 +9,7 @@ from assay.model.questions import Reply
 from assay.model.sentences import Quantity, Sentence
 from assay.research.ask.leftovers import is_clear
 from assay.research.ask.periods import months_before, span_of, take_periods
-from assay.research.ask.phrases import COUNT, Final, called, count_of, listed, on_day, ran, stale
+from assay.research.ask.phrases import COUNT, Final, called, count_of, listed, ran, stale
 from assay.research.ask.question import Question
 from assay.search.shelf import Company
 from assay.signals.findings.screen import TIERS
@@ -82,7 +82,7 @@ def reply(snapshot: Snapshot, question: Question) -> Reply | None:
 
 
 def _held(snapshot: Snapshot, managers: list[str], companies: list[Company], end: date | None) -> list[Row]:
-    with on_day(snapshot, end + _FILED if end and end < snapshot.as_of else snapshot.as_of) as then:
+    with snapshot.on_day(end + _FILED if end and end < snapshot.as_of else snapshot.as_of) as then:
         return then.rows(
             """SELECT owners.*, company FROM gold.owners JOIN gold.companies USING (company_key)
                WHERE (len($1) = 0 OR list_contains($1, manager)) AND (len($2) = 0 OR list_contains($2, company_key))

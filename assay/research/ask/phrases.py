@@ -1,15 +1,13 @@
 """The small pieces that the routes' sentences share."""
 
 import re
-from collections.abc import Iterable, Iterator, Sized
-from contextlib import contextmanager
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass
 from datetime import date
 
 from assay.model.questions import Query, Reply
 from assay.model.sentences import Sentence
 from assay.search.shelf import Company
-from assay.store.snapshot import Snapshot
 
 SUPERSEDED = "Superseded"
 """The label of a sentence that gives a value which no longer stands."""
@@ -34,15 +32,6 @@ class Partial(Reply):
 
 class Final(Reply):
     """The table is the authority. If it has nothing, a page with the same words would answer another question."""
-
-
-@contextmanager
-def on_day(snapshot: Snapshot, day: date) -> Iterator[Snapshot]:
-    if day >= snapshot.as_of:
-        yield snapshot
-    else:
-        with Snapshot(snapshot.home, day, snapshot.known_at) as then:
-            yield then
 
 
 def count_of(said: str) -> int:

@@ -9,7 +9,7 @@ from assay.model.sentences import Quantity, Sentence
 from assay.research import wording
 from assay.research.ask.leftovers import is_clear
 from assay.research.ask.periods import SLACK, Calendar, When, take_periods
-from assay.research.ask.phrases import COMPARING, COUNT, called, count_of, listed, on_day, ran, whose
+from assay.research.ask.phrases import COMPARING, COUNT, called, count_of, listed, ran, whose
 from assay.research.ask.question import Question
 from assay.research.screen import metrics_of
 from assay.search.shelf import Company
@@ -91,7 +91,7 @@ def _of_companies(
             if not day:
                 reply.warnings.append(f"the screen has no {metric.replace('_', ' ')} of {company} for {when}")
                 continue
-            with on_day(snapshot, day) as then:
+            with snapshot.on_day(day) as then:
                 reply.sentences.append(_metric(then, company, metric))
                 if metric == "cash_runway_years" and when.is_latest:
                     reply.sentences += _guidance(snapshot, company)
@@ -215,7 +215,7 @@ def _of_everyone(
     if not days:
         return Reply(queries=[ran("metrics", f"{wanted[0]} of every company", [], covered=False)])
     day = on or median_low(row["day"] for row in days)
-    with on_day(snapshot, day) as then:
+    with snapshot.on_day(day) as then:
         query = f"FROM gold.semper_maior_metrics WHERE {' AND '.join([*conditions, f'{wanted[0]} IS NOT NULL'])}"
         rows = then.rows(f"{query} ORDER BY {ranked} {'DESC' if order and not order['low'] else ''} NULLS LAST, ticker")
         companies = [Company(row["company_key"], row["ticker"], row["company"]) for row in rows]

@@ -109,7 +109,7 @@ def _reopened(snapshot: Snapshot, work: Work) -> Opened:
 def _held_to_sources(snapshot: Snapshot, work: Work) -> Brief:
     """A source may since have been withdrawn or corrected, and anyone can import a file that claims to be a work."""
     brief = _brief(work)
-    with Snapshot(snapshot.home, brief.as_of, snapshot.known_at) as then:
+    with snapshot.on_day(brief.as_of) as then:
         gate = Gate(then, f"report {work.doc_id}")
         # All at once, since reading many places costs little more than reading one.
         passed = iter(gate.sift(brief.statements()))
