@@ -107,6 +107,8 @@ def run() -> Iterator[Result]:
             shutil.copytree(ready, home.root)
         else:
             _import(home, _STORED)
+            for work in (["thesis", "new", "RYTM", "--as-of=2025-03-01"], ["report", "RYTM", f"--as-of={_AS_OF}"]):
+                subprocess.run([*ASSAY, *work, f"--home={home.root}"], check=True, capture_output=True)
         pages = crawling.pages(home, _AS_OF)
         with _workbench(home) as connect, Snapshot(home, _AS_OF) as snapshot:
             for page in pages:
