@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, cast, get_type_hints
 from urllib.parse import urlencode
 
 from pydantic import ValidationError, create_model
@@ -145,11 +145,9 @@ def operation(
 
     def declare(find: Callable[[Call, A], Found]) -> Operation:
         generic: Any = Listing
-        listing: Any = create_model(
-            f"{find.__name__.title().replace('_', '')}Listing",
-            __base__=(beside, generic[row]) if beside else generic[row],
-        )
+        name, bases = find.__name__, (beside, generic[row]) if beside else generic[row]
+        listing = cast(Any, create_model(f"{name.title().replace('_', '')}Listing", __base__=bases))
         asked = get_type_hints(find)["asked"]
-        return Operation(find.__name__, inspect.getdoc(find) or "", asked, row, listing, find, live)
+        return Operation(name, inspect.getdoc(find) or "", asked, row, listing, find, live)
 
     return declare
