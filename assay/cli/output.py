@@ -1,17 +1,15 @@
 """Rows as JSON, CSV or a table. Data goes to stdout, and everything else to stderr."""
 
 import json
-import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date, time
-from decimal import Decimal
 from typing import Any
 
 import typer
 from tabulate import tabulate
 
+from assay.model.plain import plain
 from assay.research.spreadsheets import write_csv
 from assay.store.snapshot import Row
 
@@ -27,20 +25,7 @@ def print_rows(rows: list[Row], json: bool, csv: bool, table: Callable[[list[Row
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(_plain(value), indent=2, default=str))
-
-
-def _plain(value: Any) -> Any:
-    match value:
-        case dict():
-            return {str(key): _plain(item) for key, item in value.items()}
-        case list() | tuple():
-            return [_plain(item) for item in value]
-        case date() | time():
-            return value.isoformat()
-        case float() | Decimal():
-            return float(value) if math.isfinite(value) else None
-    return value
+    print(json.dumps(plain(value), indent=2))
 
 
 def print_csv(rows: list[Row]) -> None:

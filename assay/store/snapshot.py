@@ -36,10 +36,16 @@ def point_at_texts(con: duckdb.DuckDBPyConnection, home: Home) -> None:
     con.execute("SET VARIABLE texts = ?", [f"{glob_escaped(home.texts)}/*.parquet"])
 
 
+class Unpublished(AssayError):
+    def __init__(self, home: Home) -> None:
+        super().__init__(f"nothing is published in {home.root} yet. Run `assay import`, or try `assay demo`")
+        self.home = home
+
+
 class Snapshot:
     def __init__(self, home: Home, as_of: date | None = None, known_at: datetime | None = None) -> None:
         if not home.snapshot.exists():
-            raise AssayError(f"nothing is published in {home.root} yet. Run `assay import`, or try `assay demo`")
+            raise Unpublished(home)
         self.home, self.known_at = home, known_at
         # Attached, because `duckdb.connect(path)` would keep serving a snapshot that has since been replaced.
         self.con = duckdb.connect(config=ENGINE)

@@ -1,4 +1,4 @@
-"""What a form on the screen or a company's page may ask for."""
+"""What a form may ask for, and the page of a list that it gets."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
@@ -11,6 +11,11 @@ from assay.store.snapshot import Snapshot
 
 T = TypeVar("T")
 PAGE_SIZE = 50
+
+
+def page_of(rows: Sequence[T], page: int, size: int) -> tuple[list[T], dict[str, Any]]:
+    """That page's rows, and what its pager needs."""
+    return list(rows[(page - 1) * size : page * size]), {"page": page, "has_more": len(rows) > page * size}
 
 
 class Form(BaseModel):

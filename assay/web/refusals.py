@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 from assay.model.errors import AssayError, Outdated, Unverified
 from assay.store.faults import FAILURES, is_full_disk
-from assay.web.snapshots import Unpublished
+from assay.store.snapshot import Unpublished
 from assay.web.visits import Links
 
 _HEADINGS = {

@@ -7,18 +7,11 @@ from datetime import date, datetime
 
 import duckdb
 
-from assay.model.errors import AssayError
 from assay.model.time import new_york_date, now
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
 
 _MOST_IDLE = 12
-
-
-class Unpublished(AssayError):
-    def __init__(self, home: Home) -> None:
-        super().__init__(f"nothing is published in {home.root} yet. Run `assay import`, or try `assay demo`")
-        self.home = home
 
 
 class Snapshots:
@@ -46,8 +39,6 @@ class Snapshots:
 
     def _new(self, as_of: date | None, known_at: datetime | None) -> Snapshot:
         self.home.check_format()  # A newer Assay may have published since the server started.
-        if not self.home.snapshot.exists():
-            raise Unpublished(self.home)
         return Snapshot(self.home, as_of, known_at)
 
     def _take_back(self, edition: Hashable, times: Hashable, snapshot: Snapshot) -> None:

@@ -48,6 +48,11 @@ class Links:
         """A stored value's page, or the formula of its figures if it has several."""
         return self.url("figures", terms=terms) + "#cited"
 
+    def run(self, run_id: str) -> str | None:
+        """In Dagster's UI, if that is served."""
+        dagster = self.request.app.state.dagster_url
+        return f"{dagster.rstrip('/')}/runs/{encoded(run_id, safe='')}" if dagster else None
+
     def render(self, template: str, status_code: int = 200, **context: Any) -> HTMLResponse:
         page = TEMPLATES.get_template(template).render(visit=self, request=self.request, **context)
         return HTMLResponse(page, status_code)

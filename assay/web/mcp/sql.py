@@ -1,15 +1,14 @@
 """An agent's own SQL, and the views that it can read."""
 
 import re
-from datetime import date, time
-from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import yaml
 from pydantic import ConfigDict, Field
 
+from assay.model.plain import plain
 from assay.model.tables import TABLES
 from assay.store.snapshot import Row
 from assay.web.api.answering import Call, Found, Operation, Refused, operation
@@ -39,20 +38,7 @@ def sql(call: Call, asked: OfQuery) -> Found:
     stored, and not read again at their sources: select `locator`, and check what you use with `verify` or `page`.
     """
     notes = [_UNDATED] if _INTERNAL.search(asked.query) else []
-    return Found(_plain(call.snapshot.query(asked.query, client="mcp")), notes=notes)
-
-
-def _plain(value: Any) -> Any:
-    match value:
-        case dict():
-            return {str(key): _plain(item) for key, item in value.items()}
-        case list() | tuple():
-            return [_plain(item) for item in value]
-        case date() | time():
-            return value.isoformat()
-        case Decimal():
-            return float(value)
-    return value if isinstance(value, str | int | float | None) else str(value)
+    return Found(plain(call.snapshot.query(asked.query, client="mcp")), notes=notes)
 
 
 class Described(Shape):

@@ -134,7 +134,6 @@ def explain(visit: Visiting, name: str, metric: str, choices: Annotated[Threshol
         company=found,
         tree=number.tree,
         run=run_behind(visit.snapshot, number),
-        dagster_url=visit.request.app.state.dagster_url,
         choices=choices,
         rule=rule,
         others=METRICS if number.tree["name"] in METRICS else (),

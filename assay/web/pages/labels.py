@@ -12,6 +12,7 @@ from assay.research.label_names import find_label, title
 from assay.research.review.rivals import Market
 from assay.signals.redline import Span, trimmed
 from assay.store.snapshot import Row
+from assay.web.parameters import page_of
 from assay.web.visits import Visiting
 
 router = APIRouter(prefix="/labels")
@@ -30,14 +31,14 @@ def held(visit: Visiting, q: Name = "", page: Annotated[int, Query(ge=1, le=10**
         rows = []
     # A label that has moved is what a reader comes for.
     rows = sorted(rows, key=lambda row: (str(row["last_clinical_change"] or ""), bool(row["ticker"])), reverse=True)
+    shown, pager = page_of(rows, page, _SHOWN)
     return visit.render(
         "labels/labels.html",
-        rows=rows[(page - 1) * _SHOWN : page * _SHOWN],
+        rows=shown,
         count=len(rows),
         choices=_choices(every),
         q=q,
-        page=page,
-        has_more=len(rows) > page * _SHOWN,
+        **pager,
     )
 
 

@@ -17,6 +17,7 @@ from assay.research import documents
 from assay.research.trace import loaded_by
 from assay.store.snapshot import Row
 from assay.web.metrics import described, in_full
+from assay.web.parameters import page_of
 from assay.web.typesetting import Typesetter
 from assay.web.visits import Visit, Visiting
 
@@ -66,15 +67,15 @@ def figures(visit: Visiting, terms: Annotated[str, Query(pattern=r"\S", max_leng
 @router.get("/documents/{doc_id}")
 def document(visit: Visiting, doc_id: str, page: Annotated[int, Query(ge=1, le=10**6)] = 1) -> HTMLResponse:
     found = documents.find_document(visit.snapshot, doc_id)
-    contents, start = documents.contents(visit.snapshot, found), (page - 1) * _PAGES_LISTED
+    contents = documents.contents(visit.snapshot, found)
+    listed, pager = page_of(contents["pages"], page, _PAGES_LISTED)
     return visit.render(
         "sources/document.html",
         **_provenance(visit, found),
         **contents,
         printed={each["page_no"]: each["printed_page"] or f"[{each['page_no']}]" for each in contents["pages"]},
-        listed=contents["pages"][start : start + _PAGES_LISTED],
-        page=page,
-        has_more=len(contents["pages"]) > start + _PAGES_LISTED,
+        listed=listed,
+        **pager,
     )
 
 
@@ -114,10 +115,8 @@ def _page(visit: Visit, document: Row, passage: Passage, marks: Marks, **cited: 
 
 
 def _provenance(visit: Visit, document: Row) -> Row:
-    run, dagster = loaded_by(visit.snapshot, document["doc_id"]), visit.request.app.state.dagster_url
     return {
         "document": document,
         "call": documents.call_of(visit.snapshot, document),
-        "run": run,
-        "run_url": dagster and f"{dagster.rstrip('/')}/runs/{encoded(run['run_id'], safe='')}",
+        "run": loaded_by(visit.snapshot, document["doc_id"]),
     }

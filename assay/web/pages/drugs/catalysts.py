@@ -12,6 +12,7 @@ from assay.research import catalysts as research
 from assay.research.ics import as_ics
 from assay.store.snapshot import Row, Snapshot
 from assay.web.pages.forms import answered, filled
+from assay.web.parameters import page_of
 from assay.web.visits import Visiting
 
 router = APIRouter()
@@ -70,15 +71,8 @@ def calendar(visit: Visiting, form: Form, page: Annotated[int, Query(ge=1)] = 1)
     def answer() -> dict[str, Any]:
         rows, notes = _ahead(visit.snapshot, form)
         last_day = research.horizon(visit.snapshot.as_of, form["days"])
-        months = by_month(rows, visit.snapshot.as_of, last_day)
-        return {
-            "rows": rows,
-            "notes": notes,
-            "last_day": last_day,
-            "months": months[(page - 1) * _MONTHS : page * _MONTHS],
-            "page": page,
-            "has_more": len(months) > page * _MONTHS,
-        }
+        months, pager = page_of(by_month(rows, visit.snapshot.as_of, last_day), page, _MONTHS)
+        return {"rows": rows, "notes": notes, "last_day": last_day, "months": months} | pager
 
     return answered(visit, "drugs/catalysts.html", answer, **form)
 

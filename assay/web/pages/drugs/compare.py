@@ -8,6 +8,7 @@ from assay.research import assets
 from assay.store.snapshot import Row
 from assay.web.pages import starts
 from assay.web.pages.forms import answered, filled
+from assay.web.parameters import page_of
 from assay.web.visits import Visiting
 
 router = APIRouter()
@@ -32,9 +33,8 @@ def compare(
         if not (drugs or any(filters.values())):
             return {"starts": starts.comparisons(visit.snapshot)}
         found = assets.compare(visit.snapshot, drugs, **filters)
-        rows = found["rows"]
-        shown = rows[(page - 1) * _PAGE : page * _PAGE]
-        return found | {"shown": shown, "in_brief": _in_brief, "page": page, "has_more": len(rows) > page * _PAGE}
+        shown, pager = page_of(found["rows"], page, _PAGE)
+        return found | pager | {"shown": shown, "in_brief": _in_brief}
 
     return answered(visit, "drugs/compare.html", answer, drug=drugs, lines=_LINES, **filters)
 

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Response
 from assay.model.numbers import dollars
 from assay.research import crowding as research
 from assay.store.snapshot import Row
+from assay.web.parameters import page_of
 from assay.web.visits import Visit, Visiting
 
 router = APIRouter()
@@ -24,7 +25,7 @@ def crowding(
 ) -> Response:
     """`mechanism` is the key of the one that stands open."""
     rows = research.crowding(visit.snapshot, min_companies, active=active)
-    shown = rows[(page - 1) * _PAGE : page * _PAGE]
+    shown, pager = page_of(rows, page, _PAGE)
     return visit.render(
         "drugs/crowding.html",
         form={"min_companies": min_companies, "active": active},
@@ -34,8 +35,7 @@ def crowding(
         figure=_figure(visit, shown[:_CHARTED]),
         cap=_cap,
         opened=mechanism,
-        page=page,
-        has_more=len(rows) > page * _PAGE,
+        **pager,
     )
 
 

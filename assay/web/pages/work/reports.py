@@ -13,6 +13,7 @@ from assay.research.queue import queue
 from assay.research.reports import rendering
 from assay.research.theses import versions
 from assay.web.decisions import Refusal, Submitted, check_present, record, words
+from assay.web.parameters import page_of
 from assay.web.visits import Visit, Visiting
 
 router = APIRouter()
@@ -66,12 +67,12 @@ def download(visit: Visiting, report_id: str, form: Format) -> Response:
 def _listing(visit: Visit, page: int, typed: dict[str, str], error: AssayError | None = None) -> HTMLResponse:
     drafted = (row | {"kind": "report"} for row in reports.listing(visit.snapshot))
     rows = sorted([*drafted, *reports.undrafted(visit.snapshot)], key=itemgetter("made_at"), reverse=True)
+    shown, pager = page_of(rows, page, _PAGE)
     return visit.render(
         "work/reports.html",
         422 if error else 200,
-        rows=rows[(page - 1) * _PAGE : page * _PAGE],
-        page=page,
-        has_more=len(rows) > page * _PAGE,
+        rows=shown,
+        **pager,
         theses=list(versions.standing(visit.snapshot)),
         typed=typed,
         error=error,

@@ -14,6 +14,7 @@ from assay.research import theses
 from assay.research.theses import versions
 from assay.research.theses.appraisal import Appraised, appraise
 from assay.store.snapshot import Row, Snapshot
+from assay.web.parameters import page_of
 from assay.web.visits import Visiting
 
 router = APIRouter()
@@ -30,12 +31,12 @@ _METRIC = re.compile(r"(?<![\w/])[a-z]+(?:_[a-z]+)+\b(?!\.\w)")
 @router.get("/theses")
 def listing(visit: Visiting, page: Annotated[int, Query(ge=1)] = 1) -> HTMLResponse:
     standing = sorted(versions.standing(visit.snapshot).values(), key=lambda version: version.thesis.retired)
+    shown, pager = page_of(standing, page, _PAGE)
     return visit.render(
         "work/theses.html",
-        appraisals=appraise(visit.snapshot, standing[(page - 1) * _PAGE : page * _PAGE]),
+        appraisals=appraise(visit.snapshot, shown),
         unkept=versions.unkept(visit.snapshot).values(),
-        page=page,
-        has_more=len(standing) > page * _PAGE,
+        **pager,
         plain=_plain,
     )
 
@@ -57,13 +58,13 @@ def thesis(visit: Visiting, name: str) -> HTMLResponse:
 @router.get("/theses/{name}/history")
 def history(visit: Visiting, name: str, page: Annotated[int, Query(ge=1)] = 1) -> HTMLResponse:
     version, kept = versions.named(visit.snapshot, name), theses.history(visit.snapshot, name)[::-1]
+    shown, pager = page_of(kept, page, _VERSIONS)
     return visit.render(
         "work/history.html",
         version=version,
         company=_company(visit.snapshot, version.thesis.company),
-        kept=kept[(page - 1) * _VERSIONS : page * _VERSIONS],
-        page=page,
-        has_more=len(kept) > page * _VERSIONS,
+        kept=shown,
+        **pager,
         plain=_plain,
     )
 
