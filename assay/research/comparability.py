@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from assay.evidence import endpoints
+from assay.evidence import endpoints, indications
 from assay.store.snapshot import Row
 
 # The most that one follow-up, or one trial's size, may be of another's.
 _FOLLOW_UP, _SIZE = 1.5, 5
 UNKNOWN = "unknown"
+# In cancer, these depend on who reads the scans and by which criteria.
+_JUDGED = (*endpoints.BEST_RESPONSES, "CBR", "DOR", "PFS", "PFS2", "rPFS", "TTP")
 
 
 def _measured(row: Row) -> str | None:
@@ -59,6 +61,18 @@ def warnings(rows: list[Row]) -> list[Row]:
     if by_endpoint and _trials(rows) > 1 and all(_trials(same) < 2 for same in by_endpoint.values()):
         found.append(_warning(None, "endpoint definition", "the trials share no endpoint", by_endpoint))
     return found
+
+
+def pool_of(row: Row, *, reported: bool = True) -> list[str]:
+    """The endpoint, line and definition that rows must share to be pooled. Only a `reported` row has a statistic."""
+    # Only a cancer has a line, and a trial of no known disease may be in one.
+    is_cancer = not row["indication"] or indications.is_cancer(row["indication"].split("; "))
+    needed = {"line": is_cancer, "endpoint definition": is_cancer and row["endpoint"].split()[-1] in _JUDGED}
+    parts = [row["endpoint"]]
+    for kind, aspect, read, must_be_known in _ASPECTS:
+        if kind in needed and (reported or read is not _measured):
+            parts.append(read(row) or (must_be_known and needed[kind] and aspect.replace("the", UNKNOWN, 1)))
+    return [part for part in parts if part]
 
 
 def label(row: Row) -> str:

@@ -16,6 +16,7 @@ from assay.research import graph, labels
 from assay.research.assets import compare
 from assay.research.catalysts import catalysts
 from assay.research.changes import changes
+from assay.research.estimates import Estimator, estimates
 from assay.research.explain import explain
 from assay.research.exposure import exposure
 from assay.research.facts import facts
@@ -91,6 +92,13 @@ class Reader:
         Takes `indication`, `line`, `mechanism` and `endpoint`.
         """
         return compare(self._snapshot, _listed(drugs), **filters)
+
+    def estimate(self, estimator: Estimator | None = None, **choices: Any) -> Row:
+        """Fit the chance that a result is `at_least` or `at_most` a bar, and validate it on unseen sponsors.
+
+        The estimator has `fit` and `predict_proba`, and is copied. Takes `pool`, and the filters of `compare`.
+        """
+        return estimates(self._snapshot, estimator, **choices)
 
     def graph(self, name: str | None = None, to: str | None = None, **limits: Any) -> Row:
         """The `nodes` and `edges` around a name, on the shortest paths `to` another, or of the whole graph.
