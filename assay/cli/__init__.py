@@ -13,6 +13,7 @@ from assay.cli import (
     cite,
     compare,
     decide,
+    estimate,
     evals,
     export,
     exposure,
@@ -57,7 +58,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Read": [read.screen, read.facts, read.explain, findings.changes, findings.findings, read.page, read.sql],
     "Drugs": [
         *(catalysts.catalysts, exposure.exposure, programs.crowding, programs.success, compare.compare),
-        *(graph.graph, graph.diligence, identity.identify, identity.override),
+        *(estimate.estimate, graph.graph, graph.diligence, identity.identify, identity.override),
     ],
     "Cite": [search.search, ask.ask],
     "Decide": [review.review, decide.decide, report.report],
