@@ -80,6 +80,7 @@ def writer(home):
 
 # Most tests need only these, and the rest would double their time.
 _SCREEN = {"facts", "quarters", "portfolios", "metrics", "organisations", "label_versions", "label_changes"}
+_SCORES = {"past_years", "outcomes", "model_cards", "scores"}
 _ITS_DETECTORS = {"documents", "danger_zone", "ownership", "restatements", "labels"}
 
 
@@ -114,7 +115,7 @@ def ingest(home, *files, scores=False, whole=False, publish=True):
         identities.update(con)
         index.update(con, home, Reporter())
         for name, step in in_order(con, derivations(settings, code_hash())):
-            if scores if name == "scores" else whole or name in _SCREEN or step.detector in _ITS_DETECTORS:
+            if scores if name in _SCORES else whole or name in _SCREEN or step.detector in _ITS_DETECTORS:
                 step.update(con)
         return publish and warehouse.publish(con, home, settings, "test", code_hash())
 

@@ -132,7 +132,7 @@ SPOILED = [
         "market caps on",
     ),
     ("no_row_is_lost", "UPDATE silver.facts SET terms = split_part(terms, ' ', 1)", "ACME liquidity 2025-09-30 for"),
-    ("gold_has_one_row_for_each", "DELETE FROM silver.companies WHERE ticker = 'BOLT'", "gold.scores: expected 2 rows"),
+    ("gold_has_one_row_for_each", "DELETE FROM silver.companies WHERE ticker = 'BOLT'", "gold.scores: expected 4 rows"),
     ("gold_shows_no_later_day", "UPDATE silver.metrics SET quote_date = '2026-02-02'", "found 2026-02-02"),
     (
         "sources_are_fresh",

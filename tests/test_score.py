@@ -1,14 +1,16 @@
+import numpy as np
 import pandas as pd
 import pytest
 from fixtures import file, form_13f, holding, ingest, quarterly_report, quote, sql
 
 import assay
-from assay.signals.acquisition import Model
+from assay.signals.scores import cards
+from assay.signals.scores.predictor import Predictor
 
 
-@pytest.fixture(scope="module")
-def model():
-    return Model(3)
+def fit(model="acquisition", core_plus_holders=3):
+    card = cards._on_priors(model, core_plus_holders)
+    return card, Predictor.load(card.candidates)["network"]
 
 
 def companies(specialists):
@@ -25,29 +27,30 @@ def companies(specialists):
     )
 
 
-def test_the_architecture(model):
-    layers = list(model.network)
-    assert [type(layer).__name__ for layer in layers] == ["Linear", "ReLU", "Dropout"] * 2 + ["Linear", "Sigmoid"]
-    assert [(layer.in_features, layer.out_features) for layer in layers[::3]] == [(5, 32), (32, 16), (16, 1)]
-    assert [layer.p for layer in layers[2::3]] == [0.3, 0.3]
+def test_the_architecture():
+    assert [np.shape(weights) for weights, _ in fit()[1].layers] == [(32, 5), (16, 32), (1, 16)]
 
 
-def test_training_again_or_loading_gives_the_same_model(model, tmp_path):
-    trained, loaded = Model(3, tmp_path / "weights.pt"), Model(3, tmp_path / "weights.pt")
-    for other in (trained, loaded):
-        assert (other.hash, other.training_data_hash) == (model.hash, model.training_data_hash)
-        assert list(other.predict(companies(2))) == list(model.predict(companies(2)))
+def test_training_again_gives_the_same_model():
+    assert cards._on_priors.__wrapped__("acquisition", 3) == fit()[0]
 
 
-def test_other_training_data_has_other_hashes(model):
-    other = Model(2)
-    assert other.hash != model.hash
-    assert other.training_data_hash != model.training_data_hash
+def test_other_training_data_has_other_hashes():
+    (card, _), (other, _) = fit(), fit(core_plus_holders=2)
+    assert other.model_hash != card.model_hash
+    assert other.training_data_hash != card.training_data_hash
 
 
 @pytest.mark.parametrize(("specialists", "prior"), [(0, 0.05), (1, 0.15), (4, 0.35)])
-def test_the_score_roughly_follows_its_priors(model, specialists, prior):
-    assert model.predict(companies(specialists)).mean() == pytest.approx(prior, abs=0.06)
+def test_the_score_roughly_follows_its_priors(specialists, prior):
+    assert fit()[1].probabilities(companies(specialists)).mean() == pytest.approx(prior, abs=0.06)
+
+
+def test_the_financing_score_follows_runway_and_says_so():
+    _, predictor = fit("financing")
+    short, long = (companies(0).assign(cash_runway_years=years) for years in (0.6, 5))
+    assert predictor.probabilities(short).min() > 0.4 > 0.25 > predictor.probabilities(long).max()
+    assert {predictor.inputs[place] for place in predictor.drivers(short).argmax(axis=1)} == {"cash_runway_years"}
 
 
 @pytest.fixture(scope="module")
@@ -63,17 +66,20 @@ def store(new_home):
     return home
 
 
+@pytest.mark.parametrize("model", ["acquisition", "financing"])
 def test_scores_are_stored_with_their_hashes(store, model):
-    rows = sql(store, "FROM gold.scores ORDER BY ticker", "2025-12-01")
+    rows, (card, _) = sql(store, f"FROM gold.scores WHERE model = '{model}' ORDER BY ticker", "2025-12-01"), fit(model)
     assert [(row["ticker"], row["basis"], row["model_hash"], row["training_data_hash"]) for row in rows] == [
-        (ticker, "synthetic", model.hash, model.training_data_hash) for ticker in ("ACME", "EARNER")
+        (ticker, "synthetic", card.model_hash, card.training_data_hash) for ticker in ("ACME", "EARNER")
     ]
     assert 0 < rows[1]["probability"] < rows[0]["probability"] < 1
 
 
-@pytest.mark.parametrize("as_of", ["2025-11-13", "2026-02-19"], ids=["no 13F yet", "a stale quote"])
-def test_there_is_no_score_while_an_input_is_unknown(store, as_of):
-    assert sql(store, "FROM gold.scores", as_of) == []
+@pytest.mark.parametrize(
+    ("as_of", "models"), [("2025-11-13", {"financing"}), ("2026-02-19", set())], ids=["no 13F yet", "a stale quote"]
+)
+def test_there_is_no_score_while_an_input_is_unknown(store, as_of, models):
+    assert {row["model"] for row in sql(store, "FROM gold.scores", as_of)} == models
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,13 @@ def assert_answers_stand(home):
 
 def test_it_is_read_as_it_is(released, cli):
     assert_answers_stand(released)
-    for command in (["screen"], ["explain", "ACME"], ["changes", "--since", "2025-01-01"], ["search", "net price"]):
+    for command in (
+        ["screen"],
+        ["explain", "ACME", "score"],
+        ["explain", "ACME"],
+        ["changes", "--since", "2025-01-01"],
+        ["search", "net price"],
+    ):
         done = cli(*command, "--home", released.root, "--as-of", DAY)
         assert (done.code, "acme" in done.out.lower()) == (0, True), done
     assert cli("audit", "--home", released.root).code == 0

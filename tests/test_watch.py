@@ -178,6 +178,17 @@ def test_bytes_that_are_filed_twice_settle(world, loopback):
     assert world.collect("filings") == []
 
 
+def test_the_list_is_kept_again_once_it_shows_a_delisting(world, loopback):
+    world.file("10-Q", 90)
+    world.collect("filings")
+    world.file("4", 20)
+    assert world.collect("filings") == []
+    world.file("25-NSE", 10)
+    assert [entry.parser for entry in world.collect("filings")] == ["submissions"]
+    world.file("4", 5)
+    assert world.collect("filings") == []
+
+
 def test_one_companys_failure_spares_the_others(world, loopback):
     world.follow("BOLT")
     world.file("10-Q", 5, cik=BOLT)

@@ -34,6 +34,7 @@ ON_DEMO = {
     "label_diff": {"drug": "Zorvexa", "old": 1},
     "label_compare": {"a": "Zorvexa", "b": "Quelmira"},
 } | {name: {} for name in ("screen", "companies", "financials", "scores", "findings", "drift", "documents", "compare")}
+ON_DEMO |= {name: {} for name in ("outcomes", "model_cards", "backtest")}
 
 
 def asker(client):

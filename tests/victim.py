@@ -29,7 +29,7 @@ PATIENCE = 240
 
 # Each command is forked from a process that has done the slow imports, so that faults strike real work.
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["assay.cli", "assay.platform.runs", "assay.signals.acquisition"])
+_FORKS.set_forkserver_preload(["assay.cli", "assay.platform.runs", "assay.signals.scores.cards"])
 
 
 class Victim:

@@ -9,6 +9,7 @@ import typer
 from assay.cli import (
     ask,
     audit,
+    backtest,
     catalysts,
     cite,
     compare,
@@ -55,7 +56,17 @@ def _assay(home: HomeOption = None) -> None:
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Load": [load.demo, load.import_, load.add, load.withdraw, load.refresh, search.embed, extract.extract, up.up],
-    "Read": [read.screen, read.facts, read.explain, findings.changes, findings.findings, read.page, read.sql],
+    "Read": [
+        read.screen,
+        read.facts,
+        read.explain,
+        findings.changes,
+        findings.findings,
+        read.page,
+        read.sql,
+        backtest.outcomes,
+        backtest.backtest,
+    ],
     "Drugs": [
         *(catalysts.catalysts, exposure.exposure, programs.crowding, programs.success, compare.compare),
         *(estimate.estimate, graph.graph, graph.diligence, identity.identify, identity.override),

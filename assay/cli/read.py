@@ -26,7 +26,7 @@ def screen(
     min_cap: Annotated[float | None, typer.Option(help="A market cap of at least this many dollars.")] = None,
     max_cap: Annotated[float | None, typer.Option(help="A market cap of at most this many dollars.")] = None,
     sort: Annotated[
-        str | None, typer.Option(help="A column, or runway, burn, burn_to_cap, cap, tier or score.")
+        str | None, typer.Option(help="A column, or runway, burn, burn_to_cap, cap, tier, financing or acquisition.")
     ] = None,
     descending: Annotated[bool, typer.Option("--desc", help="Sort from the largest.")] = False,
     limit: Annotated[int | None, typer.Option(min=0, max=10**9, help="At most this many rows.")] = None,

@@ -15,13 +15,14 @@ from assay.research.screen import VERDICTS
 from assay.store.snapshot import Row
 
 _FAILURES_SHOWN = 20
-_NUMERIC = ["Liquidity $M", "Burn $M", "Runway y", "TTM runway", "Cap $M", "Burn/cap", "Acquired (synthetic)"]
+_NUMERIC = ["Liquidity $M", "Burn $M", "Runway y", "TTM runway", "Cap $M", "Burn/cap"]
 
 
 _LEGEND = """
 ? unknown    * the latest quarter x 4 and the last four quarters (TTM) disagree
 ≥ a lower bound, because the source may lack securities. It can clear a company, or make it `possible`.
-A `background` verdict rests on a dataset row. A facts table may lack long-term securities; a filing settles it."""
+A `background` verdict rests on a dataset row. A facts table may lack long-term securities; a filing settles it.
+Diluted and Acquired are chances within 12 months. `assay backtest` shows how far they can be trusted."""
 
 
 def screen(rows: list[Row], as_of: date, *, show_unknown: bool) -> None:
@@ -30,8 +31,12 @@ def screen(rows: list[Row], as_of: date, *, show_unknown: bool) -> None:
     summary = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
     print(f"Danger Zone screen as of {as_of}: {summary or 'no company'}\n")
     if shown:
-        headers = ["Ticker", "Company", "Verdict", *_NUMERIC[:-1], "Specialists", _NUMERIC[-1], "Class", "Notes"]
-        print_table(headers, map(_screen_line, shown), _NUMERIC)
+        scores = [
+            name + " (synthetic)" * all(row[basis] != "real" for row in shown)
+            for name, basis in (("Diluted", "financing_basis"), ("Acquired", "score_basis"))
+        ]
+        headers = ["Ticker", "Company", "Verdict", *_NUMERIC, "Specialists", *scores, "Class", "Notes"]
+        print_table(headers, map(_screen_line, shown), _NUMERIC + scores)
         print(_LEGEND)
     if hidden := len(rows) - len(shown):
         print(f"Not shown: {hidden} unknown. --all lists each with its reason.")
@@ -57,6 +62,7 @@ def _screen_line(row: Row) -> list[object]:
         millions(row["market_cap"]),
         _percent(row["burn_to_cap_ratio"], 1),
         "?" if row["ownership"] is None else f"{row['specialist_count']} {row['ownership']}",
+        _percent(row["financing_probability"], 0),
         _percent(row["acquisition_probability"], 0),
         row["claim_class"],
         "; ".join(filter(None, notes)),
@@ -101,6 +107,7 @@ def _explanation(tree: Row) -> Iterator[str]:
 
 
 def _operand(node: Row, indent: str, explained: set[str]) -> Iterator[str]:
+    effect = "" if node.get("effect") is None else f", which adds {node['effect']:+.2f} to the log-odds"
     if "locator" in node:
         sign = "less " if node["sign"] < 0 else ""
         amount = f"{sign}{node['value']:,.15g} {node['unit']}"
@@ -108,10 +115,10 @@ def _operand(node: Row, indent: str, explained: set[str]) -> Iterator[str]:
         yield f"{indent}  {node['citation']}  {node['locator']}"
         yield f"{indent}  > {node['line']}"
     elif node["name"] in explained:
-        yield f"{indent}{node['name']} = {_value(node)}, as above"
+        yield f"{indent}{node['name']} = {_value(node)}, as above{effect}"
     else:
         explained.add(node["name"])
-        yield f"{indent}{node['name']} = {_value(node)} [{node['claim_class']}]"
+        yield f"{indent}{node['name']} = {_value(node)} [{node['claim_class']}]{effect}"
         yield f"{indent}  {'= ' + node['formula'] if 'formula' in node else node['citation']}"
         for operand in node.get("operands", []):
             yield from _operand(operand, indent + "    ", explained)
@@ -126,7 +133,7 @@ def _value(node: Row) -> str:
         return "none: it generates cash" if generates_cash else "unknown"
     if isinstance(value, bool):
         return str(value).lower()
-    if node["name"].endswith(("ratio", "probability")):
+    if node["name"].endswith(("ratio", "probability", "growth")):
         return f"{value:.1%}"
     number = f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 2):g}"
     return f"at least {number}" if node.get("lower_bound") else number

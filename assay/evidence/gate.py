@@ -16,7 +16,7 @@ from assay.store import logs, texts
 from assay.store.snapshot import Row, Snapshot
 
 _CONTEXT = 130
-_VIEWS_OF_ROWS = ("figures", "filing_index", "quarantine", "decisions")
+_VIEWS_OF_ROWS = ("figures", "filing_index", "own_deals", "quarantine", "decisions")
 _DATED_AS_A_WHOLE = ("negative", "orange_", "purple_", "drugsfda", "work")
 
 

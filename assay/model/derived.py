@@ -190,21 +190,6 @@ class Metrics(Dated, OfCompany, table="metrics", key="company_key"):
     """The 13F rows of the specialists that are counted."""
 
 
-class Score(Dated, OfCompany, table="scores", key="company_key model"):
-    """Model probabilities. A company with an unknown input has no row."""
-
-    model: str
-    """What is predicted."""
-    probability: float = Field(ge=0, le=1)
-    """The model's output, from 0 to 1."""
-    basis: Literal["synthetic"]
-    """What the model learned from. `synthetic` means labels drawn from illustrative priors, not real outcomes."""
-    model_hash: str
-    """The SHA-256 of the weights."""
-    training_data_hash: str
-    """The SHA-256 of the training features and labels."""
-
-
 class LabelVersion(Labelled, table="label_versions", key="set_id version"):
     """Each version of each drug label, once, valid from no earlier than the version before it."""
 

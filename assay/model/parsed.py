@@ -24,6 +24,7 @@ Sieved = Literal[
     "label_documents",
     "studies",
     "own_holdings",
+    "own_deals",
     "fda_products",
     "fda_protections",
     "medicare_spending",

@@ -18,6 +18,7 @@ from assay.model import (  # noqa: F401
     programs,
     reserves,
     results,
+    scores,
     segments,
     trials,
 )

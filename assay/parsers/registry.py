@@ -9,6 +9,7 @@ from assay.model.metadata import Survey, complaint
 from assay.parsers import (
     catalog,
     ctgov,
+    deals_table,
     decision,
     edgar_json,
     facts_table,
@@ -57,6 +58,7 @@ PARSERS = {
         quotes.YAHOO,
         quotes.TIINGO,
         facts_table.PARSER,
+        deals_table.PARSER,
         quotes.PARSER,
         securities.PARSER,
         overrides.PARSER,
@@ -86,7 +88,7 @@ def recognise(content: Content) -> Parser:
             raise Unreadable("this is a catalog. Give it with --catalog")
         if parser:
             return parser
-        hint = nearest_miss(content, [facts_table.LAYOUT, quotes.LAYOUT, *fda.LAYOUTS])
+        hint = nearest_miss(content, [facts_table.LAYOUT, quotes.LAYOUT, deals_table.LAYOUT, *fda.LAYOUTS])
     raise Unreadable(f"unknown format: {hint or _FORMATS}")
 
 

@@ -5,10 +5,12 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from assay.evidence import gate
-from assay.model.derived import Metrics, Quarter, Score
+from assay.model.derived import Metrics, Quarter
 from assay.model.errors import AssayError
 from assay.model.locator import derived_class, split_terms
+from assay.model.scores import OUTCOME_OF, OVER_CAP, SYNTHETIC_INPUTS, ModelName, Score
 from assay.model.table import Table
+from assay.research.scores import PAST_YEAR_TERMS, model_cards, scores
 from assay.research.screen import Rule, column_named, metrics_of
 from assay.store.snapshot import Row, Snapshot
 
@@ -36,8 +38,8 @@ def explained(snapshot: Snapshot, company: Row, metric: str, rule: Rule | None =
         rule.judge([metrics := metrics_of(snapshot, company)])
         tree = METRICS[name](_Explainer(rule, metrics, rule.verify([metrics]))) | {"reason": metrics["reason"]}
         # A company with an unknown input has no score, and its metrics say why.
-        scored = name == "acquisition_probability" and tree["value"] is not None
-        table, key = (Score.table, key | {"model": "acquisition"}) if scored else (Metrics.table, key)
+        scored = name.endswith("_probability") and tree["value"] is not None
+        table, key = (Score.table, key | {"model": name.partition("_")[0]}) if scored else (Metrics.table, key)
     elif quarters:
         [quarter] = quarters
         explainer = _Explainer(rule, quarter, gate.verify(snapshot, [quarter["terms"]]))
@@ -65,7 +67,7 @@ class _Explainer:
 
     def __init__(self, rule: Rule, row: Row, evidence: dict[str, gate.Evidence]) -> None:
         self.row, self.evidence, self.adjusted = row, evidence, rule.adjusted
-        self.settings = rule.snapshot.settings | rule.adjusted
+        self.snapshot, self.settings = rule.snapshot, rule.snapshot.settings | rule.adjusted
 
     def node(self, name: str, formula: str, *operands: Row, **known: Any) -> Row:
         classes = [operand["claim_class"] for operand in operands if operand["name"] not in self.settings]
@@ -172,18 +174,57 @@ class _Explainer:
         return self.node("ownership_tier", formula, self.specialist_count(), self.setting("core_plus_holders"))
 
     def acquisition_probability(self) -> Row:
-        return self.node(
-            "acquisition_probability",
-            "a neural network trained on labels drawn from illustrative priors by tier, and on no real outcome",
-            *(
-                self.cash_runway_years(),
-                self.burn_to_cap_ratio(),
-                self.below_cash(),
-                self.specialist_count(),
-                self.market_cap(),
-            ),
-            claim_class="synthetic",
+        return self.score("acquisition")
+
+    def financing_probability(self) -> Row:
+        return self.score("financing")
+
+    def score(self, model: ModelName) -> Row:
+        """Each operand has its `effect`: what it adds to the log-odds, against its average in training."""
+        scored = next((row for row in scores(self.snapshot, [self.row["company_key"]]) if row["model"] == model), {})
+        effects = {driver["input"]: driver["effect"] for driver in scored.get("drivers", [])}
+        formula = "a neural network trained on labels drawn from illustrative priors, and on no real outcome"
+        inputs = SYNTHETIC_INPUTS[model]
+        if scored.get("basis") == "real":
+            [card] = (card for card in model_cards(self.snapshot) if card["model"] == model and card["current"])
+            formula = (
+                f"the chance of being {OUTCOME_OF[model]} within 12 months, by a fit of {card['fitted_on']} to "
+                f"{card['examples']:,} company-quarters; {card['reason']}"
+            )
+            inputs = list(effects)
+            self._read_past_year()
+        operands = (
+            (self.over_cap(name) if name in OVER_CAP else getattr(self, name)()) | {"effect": effects.get(name)}
+            for name in inputs
         )
+        return self.node(f"{model}_probability", formula, *operands, claim_class=scored.get("claim_class", "synthetic"))
+
+    def _read_past_year(self) -> None:
+        query = "SELECT * EXCLUDE (valid_from) FROM gold.past_years WHERE company_key = ?"
+        year = next(iter(self.snapshot.rows(query, [self.row["company_key"]])), dict.fromkeys(PAST_YEAR_TERMS))
+        self.row = self.row | year
+        self.evidence = self.evidence | gate.verify(self.snapshot, (year[terms] for terms in PAST_YEAR_TERMS))
+
+    def over_cap(self, name: str) -> Row:
+        amount, cap = getattr(self, OVER_CAP[name])(), self.market_cap()
+        ratio = None if amount["value"] is None else amount["value"] / cap["value"]
+        return self.node(name, f"{OVER_CAP[name]} / market_cap", amount, cap, value=ratio)
+
+    def annual_net_loss(self) -> Row:
+        income = self.total("net_income", "net_loss_terms", "the sum of the last four quarters, or of those known")
+        return self.node("annual_net_loss", "the negative of net_income, at a yearly rate", income)
+
+    def annual_revenue(self) -> Row:
+        revenue = self.total("revenue", "revenue_terms", "the sum of the last four quarters, or of those known")
+        return self.node(
+            "annual_revenue",
+            "revenue at a yearly rate (where none is reported, the model takes it to have none)",
+            revenue,
+        )
+
+    def share_growth(self) -> Row:
+        formula = "the latest share count over that of a year before, less 1, with splits taken out"
+        return self.node("share_growth", formula, *self.figures(self.row["growth_terms"]))
 
 
 METRICS: dict[str, Callable[[_Explainer], Row]] = {
@@ -201,6 +242,7 @@ METRICS: dict[str, Callable[[_Explainer], Row]] = {
         _Explainer.burn_disagrees,
         _Explainer.specialist_count,
         _Explainer.ownership_tier,
+        _Explainer.financing_probability,
         _Explainer.acquisition_probability,
     )
 }

@@ -11,7 +11,7 @@ from assay.store.snapshot import Row, Snapshot
 
 
 def companies(snapshot: Snapshot, names: Sequence[str] = (), limit: int | None = None) -> list[Row]:
-    return _rows(snapshot, "companies", names, {}, "ticker, company_key", limit)
+    return rows_of(snapshot, "companies", names, {}, "ticker, company_key", limit)
 
 
 def documents(
@@ -24,7 +24,7 @@ def documents(
     limit: int | None = None,
 ) -> list[Row]:
     among = {"doc_id": doc_ids, "kind": kinds, "upper(form)": [form.upper() for form in forms]}
-    return _rows(snapshot, "documents", names, among, "published_at DESC NULLS LAST, doc_id", limit)
+    return rows_of(snapshot, "documents", names, among, "published_at DESC NULLS LAST, doc_id", limit)
 
 
 def financials(
@@ -36,15 +36,11 @@ def financials(
         if held and (absent := set(wanted) - set(held)):
             raise AssayError(f"no {min(absent)} was reported by {snapshot.as_of}. The store has {', '.join(held)}")
     order = "ticker, company_key, measure, period_end DESC"
-    rows = _rows(snapshot, "financials", names, {"measure": wanted}, order, limit)
+    rows = rows_of(snapshot, "financials", names, {"measure": wanted}, order, limit)
     evidence = gate.verify(snapshot, (row["terms"] for row in rows))
     for row in rows:
         gate.check(snapshot, f"{row['ticker']}'s {row['measure']}", row["value"], gate.total(row["terms"], evidence))
     return rows
-
-
-def scores(snapshot: Snapshot, names: Sequence[str] = ()) -> list[Row]:
-    return _rows(snapshot, "scores", names, {}, "model, probability DESC, company_key", None)
 
 
 def drift(
@@ -56,12 +52,12 @@ def drift(
     limit: int | None = None,
 ) -> list[Row]:
     order = "published_at DESC, new_doc_id, materiality DESC, section, change_no"
-    rows = _rows(snapshot, "drift", names, {"new_doc_id": doc_ids, "kind": kinds}, order, limit)
+    rows = rows_of(snapshot, "drift", names, {"new_doc_id": doc_ids, "kind": kinds}, order, limit)
     gate.cite(snapshot, ((row[f"{side}locator"], row[f"{side}quote"]) for row in rows for side in ("before_", "")))
     return rows
 
 
-def _rows(
+def rows_of(
     snapshot: Snapshot,
     view: str,
     names: Sequence[str],

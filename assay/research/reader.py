@@ -197,6 +197,12 @@ class Reader:
 
         return ask(self._snapshot, question, lexical=lexical).model_dump()
 
+    def backtest(self, outcomes: Sequence[str] | str = ()) -> list[Row]:
+        """How each model's forecasts of `diluted` and `acquired` did, out of time."""
+        from assay.research.backtest import backtest
+
+        return backtest(self._snapshot, _listed(outcomes))
+
     def theses(self) -> list[Row]:
         """Each thesis, with the states of its claims and its flags."""
         from assay.research.theses import listing

@@ -24,12 +24,17 @@ _SHORT_NAMES = {
     "specialists": "specialist_count",
     "tier": "ownership_tier",
     "score": "acquisition_probability",
+    "acquisition": "acquisition_probability",
+    "financing": "financing_probability",
+    "financing_risk": "financing_probability",
 }
 
 _SCREEN = """
-    SELECT metrics.* EXCLUDE (valid_from), probability AS acquisition_probability, basis AS score_basis
+    SELECT metrics.* EXCLUDE (valid_from), bought.probability AS acquisition_probability, bought.basis AS score_basis,
+           diluted.probability AS financing_probability, diluted.basis AS financing_basis
     FROM gold.semper_maior_metrics AS metrics
-    LEFT JOIN (FROM gold.scores WHERE model = 'acquisition') USING (company_key)
+    LEFT JOIN (FROM gold.scores WHERE model = 'acquisition') AS bought USING (company_key)
+    LEFT JOIN (FROM gold.scores WHERE model = 'financing') AS diluted USING (company_key)
 """
 
 

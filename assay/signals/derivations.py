@@ -1,11 +1,11 @@
 """Each derived table: what it reads, and the function that computes it."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
-from assay.model.derived import Fact, Finding, LabelChange, LabelVersion, Metrics, Portfolio, Quarter, Score
+from assay.model.derived import Fact, Finding, LabelChange, LabelVersion, Metrics, Portfolio, Quarter
+from assay.model.scores import ModelCard, Outcome, PastYear, Score
 from assay.model.settings import Settings
 from assay.signals import calls, catalysts, exposure, graph, identity, programs, proposals, results, trials
 from assay.signals.findings.registry import DETECTORS
@@ -13,6 +13,9 @@ from assay.signals.inputs import known_inputs
 from assay.signals.labels.history import label_changes
 from assay.signals.metrics import semper_maior
 from assay.signals.ownership import portfolios
+from assay.signals.scores.outcomes import outcomes
+from assay.signals.scores.past_years import past_years
+from assay.signals.scores.scoring import scores
 from assay.signals.timelines import as_intervals
 from assay.store.derivation import Derivation
 
@@ -20,8 +23,8 @@ _PARTS = trials, identity, exposure, programs, catalysts, results, proposals, gr
 OF_DRUGS = [step for part in _PARTS for step in part.TABLES]
 
 
-def derivations(settings: Settings, code_hash: str, models: Path | None = None) -> dict[str, Derivation]:
-    """In no order: each step follows those whose tables it reads. `models` is a folder for trained weights."""
+def derivations(settings: Settings, code_hash: str) -> dict[str, Derivation]:
+    """In no order: each step follows those whose tables it reads."""
     recipe = code_hash + settings.model_dump_json(exclude={"workers", "success"})
 
     def metrics(
@@ -29,12 +32,11 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
     ) -> pd.DataFrame:
         return as_intervals(semper_maior(known_inputs(quarters, facts, quotes, positions, filed, settings), settings))
 
-    def scores(metrics: pd.DataFrame) -> pd.DataFrame:
-        # PyTorch takes three seconds to import, which a run with nothing to score does not pay.
-        from assay.signals import acquisition
+    def model_cards(examples: pd.DataFrame, fit_days: pd.DataFrame) -> pd.DataFrame:
+        # PyTorch takes three seconds to import, which a run with nothing to train does not pay.
+        from assay.signals.scores import cards
 
-        weights = models and models / f"acquisition-{code_hash}-{settings.core_plus_holders}.pt"
-        return acquisition.scores(metrics, acquisition.trained(settings.core_plus_holders, weights))
+        return cards.model_cards(examples, fit_days, settings.core_plus_holders)
 
     steps = [
         Derivation(
@@ -64,7 +66,15 @@ def derivations(settings: Settings, code_hash: str, models: Path | None = None) 
             metrics,
             recipe,
         ),
-        Derivation(Score.table, ["silver.metrics"], scores, recipe),
+        Derivation(PastYear.table, ["staging.stg_share_figures", "silver.quarters"], past_years, code_hash),
+        Derivation(
+            Outcome.table,
+            ["silver.metrics", "silver.past_years", "staging.stg_share_figures", "staging.stg_exit_filings"],
+            outcomes,
+            code_hash,
+        ),
+        Derivation(ModelCard.table, ["staging.stg_examples", "staging.stg_fit_days"], model_cards, recipe, by=None),
+        Derivation(Score.table, ["silver.metrics", "silver.past_years", "silver.model_cards"], scores, code_hash),
         Derivation(LabelVersion.table, ["staging.stg_label_versions"], pd.DataFrame, code_hash, by="set_id"),
         Derivation(
             LabelChange.table,

@@ -54,7 +54,7 @@ class Home:
 
     def sweep(self) -> None:
         """Delete the half-written files of processes that were killed."""
-        trees = self.bronze, self.texts, self.snapshot.parent, self.models, self.digests, self.logs, self.cache
+        trees = self.bronze, self.texts, self.snapshot.parent, self.digests, self.logs, self.cache
         found = [path for folder in (self.root, self.dagster, self.theses) for path in folder.glob(f"{_PARTIAL}*")]
         for partial in found + [path for tree in trees for path in tree.rglob(f"{_PARTIAL}*")]:
             # A folder in which somebody is writing waits for the next sweep.
@@ -142,10 +142,6 @@ class Home:
     def folders(self) -> Path:
         """The research folders that a refresh updates. They are no setting, since they change no answer."""
         return self.root / "folders.json"
-
-    @property
-    def models(self) -> Path:
-        return self.root / "models"
 
     @property
     def lock(self) -> Path:

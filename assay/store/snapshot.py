@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
@@ -19,6 +19,9 @@ from assay.store.guard.sql import judge
 from assay.store.home import Home
 from assay.store.limited import LIMITS, column_names, run_limited
 from assay.store.texts import glob_escaped
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Row = dict[str, Any]
 
@@ -92,12 +95,17 @@ class Snapshot:
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         """Run Assay's own SQL. Anyone else's goes through `query`."""
+        names = column_names(result := self._run(sql, parameters))
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def frame(self, sql: str, parameters: Sequence[Any] = ()) -> "pd.DataFrame":
+        return self._run(sql, parameters).df()
+
+    def _run(self, sql: str, parameters: Sequence[Any]) -> duckdb.DuckDBPyConnection:
         try:
-            result = self.con.execute(sql, list(parameters))
+            return self.con.execute(sql, list(parameters))
         except duckdb.CatalogException as error:
             raise Outdated("an earlier Assay published this store, and lacked this. Run `assay refresh`") from error
-        names = column_names(result)
-        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
     def query(self, sql: str, client: str = "assay") -> list[Row]:
         """Run a person's or an agent's SQL, if the guard allows it. `client` names the front end in the log."""

@@ -12,11 +12,11 @@ from starlette.types import ASGIApp
 from assay.store.home import Home
 from assay.web import api, safety
 from assay.web.access import Access
-from assay.web.pages import changes, company, drugs, governance, labels, questions, screen, sources, work
+from assay.web.pages import backtest, changes, company, drugs, governance, labels, questions, screen, sources, work
 from assay.web.refusals import explain_failures
 from assay.web.snapshots import Snapshots
 
-_PARTS = (screen, company, sources, changes, labels, drugs, questions, work, governance, safety)
+_PARTS = (screen, backtest, company, sources, changes, labels, drugs, questions, work, governance, safety)
 
 
 class _Workbench(FastAPI):

@@ -19,10 +19,13 @@ _TITLES = {
     "specialist_count": "specialist holders",
     "core_plus_holders": "holders for Core+",
     "acquisition_probability": "acquisition score",
+    "financing_probability": "financing risk",
+    "ttm_burn_to_cap_ratio": "four-quarter burn / cap",
+    "net_loss_to_cap_ratio": "net loss / cap",
     "runway_years": "runway threshold",
     "burn_to_cap": "burn / cap threshold",
 }
-_SHARES = ("burn_to_cap", "burn_to_cap_ratio", "acquisition_probability")
+_SHARES = ("burn_to_cap", "_ratio", "_probability", "_growth")
 _COUNTS = ("specialist_count", "core_plus_holders", "shares_outstanding", "burn_disagreement")
 
 
@@ -45,7 +48,7 @@ def written(name: str, value: float, lower_bound: bool | None = False) -> str:
         return "Yes" if value else "No"
     if name == "ownership_tier":
         return TIERS[int(value)]
-    if name in _SHARES:
+    if name.endswith(_SHARES):
         return f"{value:,.1%}"
     if name in _COUNTS:
         return f"{value:,.15g}"

@@ -40,6 +40,8 @@
         'facts': 'terms',
         'quarters': 'terms',
         'metrics': 'liquidity_terms, quarter_terms, ttm_terms, quote_terms, share_terms, holder_terms',
+        'past_years': 'growth_terms, net_loss_terms, revenue_terms',
+        'outcomes': 'terms',
         'findings': 'before_terms, terms',
     } -%}
     (

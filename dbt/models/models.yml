@@ -83,7 +83,17 @@ models:
     columns:
       - {name: ownership, description: "The tier's name."}
   - name: scores
-    description: Model probabilities, each with the basis of its training.
+    description: Model probabilities, each with the basis of its training and what drove it.
+  - name: model_cards
+    description: Every fit so far of each model, with what it learned from and why it serves.
+    columns:
+      - {name: current, description: "Whether it is the fit that gives the day's scores."}
+  - name: outcomes
+    description: What became of each company in the 12 months after each quarter's end, with its metrics on that day.
+  - name: past_years
+    description: Each company's growth in shares, net loss and revenue over the last year, as the models see them.
+  - name: own_deals
+    description: The acquisitions in people's own tables.
   - name: labels
     description: Every version so far of each drug label, with its labeler and that firm's role.
     columns:

@@ -16,7 +16,8 @@ from ..dbt_project import code_hash
 from ..resources import Store
 from .describe import describe, table_result, table_spec
 
-_GROUPS = {"facts": "facts", "quarters": "facts", "portfolios": "metrics", "metrics": "metrics", "scores": "scores"}
+_GROUPS = {"facts": "facts", "quarters": "facts", "portfolios": "metrics", "metrics": "metrics"}
+_GROUPS |= dict.fromkeys(["past_years", "outcomes", "model_cards", "scores"], "scores")
 _GROUPS |= {"label_versions": "labels", "label_changes": "labels"}
 _GROUPS |= {step.name: "findings" for detector in DETECTORS for step in detector.tables}
 _GROUPS |= {"call_sources": "findings"} | {step.name: "drugs" for step in OF_DRUGS}
@@ -54,7 +55,7 @@ def _asset(step: Derivation) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, store: Store, reporter: dg.ResourceParam[Reporter]
     ) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]:
         reporter.progress(f"Computing {step.table.name}")
-        derivation = derivations(store.settings, code_hash(), store.home.models)[step.name]
+        derivation = derivations(store.settings, code_hash())[step.name]
         recomputed = yield from checks.in_shape(context, store, lambda: derivation.update(store.con))
         metadata = describe(store.con, relation, step.table.docs)
         yield dg.MaterializeResult(

@@ -93,7 +93,10 @@ def filings(
 def _meanwhile(download: threading.Thread, store: Store) -> Iterator[bool]:
     """Whether files are still arriving. A long download's waits go to work that would otherwise follow it."""
     chores: Iterator[Callable[[], object]] = chain(
-        (partial(import_module, name) for name in ("assay.signals.acquisition", "torch._dynamo", "great_expectations")),
+        (
+            partial(import_module, name)
+            for name in ("assay.signals.scores.cards", "torch._dynamo", "great_expectations")
+        ),
         repeat(partial(index.update, store.con, store.home, Reporter())),
     )
     due = time.monotonic() + _CHORE_SECONDS

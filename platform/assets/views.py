@@ -16,6 +16,7 @@ from .describe import COLUMN_DOCS, describe, describe_lineage
 
 _GROUPS = dict.fromkeys(["stg_figures", "stg_items", "stg_reported", "stg_facts", "stg_quarters"], "facts")
 _GROUPS |= {"stg_quotes": "metrics", "stg_positions": "metrics"}
+_GROUPS |= dict.fromkeys(["stg_share_figures", "stg_exit_filings", "stg_fit_days", "stg_examples"], "scores")
 _GROUPS |= {"stg_label_versions": "labels", "stg_label_sections": "labels"}
 
 

@@ -7,8 +7,10 @@ from datetime import timedelta
 from functools import partial
 from zipfile import ZipFile
 
+from assay.signals.scores.exits import ENDINGS
 from assay.sources.edgar import Bulk, Edgar, Filing, Submissions
 from assay.sources.http import Download, QueryFailed
+from assay.store import bronze
 from assay.store.intake import Arrival
 from assay.watch.feeds.sweep import Found, Poll, Sweep, arrival
 from assay.watch.watchlist import Company
@@ -73,12 +75,24 @@ def _poll(sweep: Sweep, edgar: Edgar, company: Company) -> Found:
     yield from (page for page in pages if page.name not in held)
     # The list changes with every insider's trade. A later copy is kept only together with a filing that was wanted.
     update = pages[:1] if pages[0].name in held else []
+    if update and _lists_a_new_ending(sweep, company, submissions):
+        yield update.pop()
     for filing in submissions.filings:
         is_recent = sweep.today - filing.filed <= _EVENTS_FOR
         wanted = PERIODIC.fullmatch(filing.form) or (is_recent and _EVENT.fullmatch(filing.form))
         if wanted and filing.accession not in sweep.accessions:
             yield partial(_fetch, sweep, edgar, company, filing, update)
             update = []
+
+
+def _lists_a_new_ending(sweep: Sweep, company: Company, submissions: Submissions) -> bool:
+    """A company that leaves the market files nothing further, and the list is all that shows it."""
+    recent = submissions.pages[0]
+    if not (endings := [filing.accession.encode() for filing in submissions.filings if filing.form in ENDINGS]):
+        return False
+    *_, kept = (entry for entry in sweep.entries("filings", company.cik) if entry.name == recent.name)
+    listed = bronze.get(sweep.home, kept.sha256)
+    return any(ending in recent.body and ending not in listed for ending in endings)
 
 
 def _fetch(sweep: Sweep, edgar: Edgar, company: Company, filing: Filing, alongside: list[Arrival]) -> Found:

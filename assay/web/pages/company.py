@@ -11,6 +11,7 @@ from assay.research import facts
 from assay.research.catalysts import catalysts
 from assay.research.coverage import ABSENT
 from assay.research.explain import METRICS, explained
+from assay.research.scores import scores
 from assay.research.screen import Rule
 from assay.research.trace import run_behind
 from assay.store.snapshot import Row
@@ -58,6 +59,7 @@ def _overview(visit: Visit, company: Row, _: Choices) -> _Shown:
         "series": series,
         "charts": {name: plots.over_time(days, series[name], thresholds.get(name)) for name in charted if series[name]},
         "holders": holders,
+        "scores": {score["model"]: score for score in scores(visit.snapshot, [company["company_key"]])},
         "last_known": max((each["screened"]["valid_from"] for each in quarters if each["screened"]), default=None),
     }
 

@@ -5,6 +5,7 @@
     'financials': visible('quarters') ~ " where unit = 'USD'",
     'semper_maior_metrics': visible('metrics'),
     'scores': visible('scores'),
+    'outcomes': visible('outcomes'),
     'labels': known('label_versions') ~ ' where valid_from <= ' ~ as_of(),
     'label_changes': visible('label_changes'),
     'findings': visible('findings'),

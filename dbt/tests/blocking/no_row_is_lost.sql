@@ -61,10 +61,12 @@ lost as (
     union
 
     select metrics.company_key, 'scores of ' || min(metrics.valid_from)
-    from {{ checked('metrics') }} as metrics
+    from (from {{ checked('metrics') }}, (values ('financing'), ('acquisition')) as models (model)) as metrics
     asof left join {{ checked('scores') }} as scores
-        on scores.company_key = metrics.company_key and scores.valid_from <= metrics.valid_from
-    where burn_to_cap_ratio is not null and below_cash is not null and specialist_count is not null
+        on scores.company_key = metrics.company_key and scores.model = metrics.model
+            and scores.valid_from <= metrics.valid_from
+    where burn_to_cap_ratio is not null
+        and (metrics.model = 'financing' or below_cash is not null and specialist_count is not null)
         and (scores.valid_from is null or scores.valid_to <= metrics.valid_from)
     group by metrics.company_key
 )

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from assay.evidence.lookup import find_company
-from assay.model.derived import Company, Fact, Metrics, Quarter, Score
+from assay.model.derived import Company, Fact, Metrics, Quarter
 from assay.research import company, listings
 from assay.research.explain import METRICS, leaves
 from assay.research.screen import TERMS, VERDICTS
@@ -21,6 +21,7 @@ from assay.web.api.shapes import Cited, Named, OfCompany, with_columns
 _METRICS = """verdict danger_zone reason liquidity liquidity_lower_bound balance_sheet_date annual_burn market_cap
     market_cap_basis quote_date cash_runway_years burn_to_cap_ratio below_cash ttm_burn ttm_runway_years burn_disagrees
     specialist_count specialists_reporting ownership_tier"""
+_SCORES = ("acquisition_probability", "financing_probability")
 
 
 @with_columns(Metrics, _METRICS)
@@ -33,6 +34,10 @@ class Screened(Named):
     """A model's output, which `claim_class` does not cover: read `score_basis`."""
     score_basis: str | None
     """What that model learned from. `synthetic` means illustrative priors, and no real outcome."""
+    financing_probability: float | None
+    """The chance that its shares rise by 20% or more within 12 months. Read `financing_basis`."""
+    financing_basis: str | None
+    """What that model learned from: `real` outcomes, or `synthetic` ones."""
 
 
 class Screening(OfCompanies):
@@ -52,7 +57,7 @@ class Screening(OfCompanies):
     """The Danger Zone's threshold of runway, in place of the store's."""
     burn_to_cap: Annotated[float, Field(gt=0)] | None = None
     """Its threshold of burn over market cap, as a fraction."""
-    sort: Annotated[str, among(["ticker", "company", *_METRICS.split(), "acquisition_probability"])] | None = None
+    sort: Annotated[str, among(["ticker", "company", *_METRICS.split(), *_SCORES])] | None = None
     """The field to sort by. Unknown values come last."""
     descending: bool = False
     """Put the greatest of `sort` first."""
@@ -72,10 +77,10 @@ def screen(call: Call, asked: Screening) -> Found:
         runway_years=asked.runway_years,
         burn_to_cap=asked.burn_to_cap,
     )
-    return Found(_on_metrics(call.snapshot, [row | {"uncited_reason": row["reason"]} for row in rows]))
+    return Found(on_metrics(call.snapshot, [row | {"uncited_reason": row["reason"]} for row in rows]))
 
 
-def _on_metrics(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
+def on_metrics(snapshot: Snapshot, rows: list[Row]) -> list[Row]:
     """With their figures, each citation can quote its line."""
     query = f"SELECT company_key, concat_ws(' ', {', '.join(TERMS)}) AS terms FROM gold.semper_maior_metrics"
     terms = {row["company_key"]: row["terms"] for row in snapshot.rows(query)}
@@ -174,21 +179,6 @@ def holders(call: Call, asked: OfOne) -> Found:
     return Found(company.profile(call.snapshot, find_company(call.snapshot, asked.company)).holders)
 
 
-@with_columns(Score, "model probability basis model_hash training_data_hash")
-class Scored(OfCompany):
-    """A model's probability. Its citations are those of its inputs."""
-
-
-@operation(Scored)
-def scores(call: Call, asked: OfCompanies) -> Found:
-    """Model probabilities, the highest first.
-
-    A company with an unknown input has no row, and its `reason` in `screen` says why.
-    """
-    rows = [row | {"claim_class": row["basis"]} for row in listings.scores(call.snapshot, asked.company)]
-    return Found(_on_metrics(call.snapshot, rows))
-
-
 class Step(Cited):
     """A number in a calculation. It cites every figure beneath it."""
 
@@ -210,6 +200,8 @@ class Step(Cited):
     """The first day of a figure's period, if it is a flow."""
     period_end: date | None = None
     """The last day of a figure's period."""
+    effect: float | None = None
+    """What an input of a score adds to its log-odds, against that input's average in training."""
     lower_bound: bool = False
     """Whether the true value may be greater."""
     reason: str | None = None

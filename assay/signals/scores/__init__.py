@@ -1,0 +1,1 @@
+"""Outcomes, the models that learn from them, and their scores."""
