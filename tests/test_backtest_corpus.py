@@ -21,6 +21,12 @@ def test_a_reverse_split_hides_no_dilution(corpus_home, ticker, day, rise):
     assert [row["share_rise"] for row in sql(corpus_home, query)] == [pytest.approx(rise, abs=0.01)]
 
 
+@pytest.mark.parametrize(("ticker", "day"), [("AAPL", "2013-12-31"), ("LGND", "2019-06-30"), ("PRLD", "2021-03-31")])
+def test_a_split_a_count_in_thousands_and_a_class_counted_twice_are_no_dilution(corpus_home, ticker, day):
+    query = f"FROM gold.outcomes WHERE ticker = '{ticker}' AND outcome = 'diluted' AND observed_on = '{day}'"
+    assert [bool(row["happened"]) for row in sql(corpus_home, query)] == [False]
+
+
 def test_real_bids_matured_notes_and_mergers_that_a_filer_survived_are_no_exits(corpus_home):
     assert sql(corpus_home, "FROM gold.outcomes WHERE outcome = 'acquired' AND reason LIKE '%market%'") == []
     assert sql(corpus_home, "FROM gold.outcomes WHERE outcome = 'acquired' AND happened") == []

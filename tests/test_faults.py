@@ -213,7 +213,7 @@ def test_a_roll_back_forgets_what_is_unpublished_even_if_its_log_is_left(new_hom
 
 def test_half_written_files_are_swept_unless_they_are_being_written(tmp_path):
     home = Home(tmp_path)
-    for folder in (home.root, home.bronze / "files" / "ab", home.digests, home.inbox):
+    for folder in (home.root, home.bronze / "files" / "ab", home.cache, home.inbox):
         (folder / ".partial-dead").mkdir(parents=True)
     with replacing(home.digests / "live") as partial:
         partial.write_text("whole")

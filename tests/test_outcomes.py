@@ -13,6 +13,11 @@ from assay.model.errors import AssayError, Unreadable
 ENDS = ["2021-12-31", "2022-03-31", "2022-06-30", "2022-09-30", "2022-12-31", "2023-03-31", "2023-06-30"]
 START, TODAY = ENDS[1], "2025-06-30"
 OFFER, LEFT = ("2022-10-20", "SC 14D9"), ("2022-12-01", "25-NSE")
+DEALS = """Target;Buyer;Announced;Close Date
+TABLE;Big plc;Oct 20, 2022;Dec 1, 2022
+EDGE;Big plc;Oct 20, 2022;TBD
+Bonds Fictional Bio;Big plc;Jan 3, 2022;Mar 1, 2022
+Nobody Known;Big plc;Jan 3, 2022;Mar 1, 2022"""
 
 
 def filed(end):
@@ -44,6 +49,9 @@ DILUTION = {
     "FALL": ([100, 100, 100, 13, 13, 13, 13], [], None, None),
     "ANYWY": ([100, 100, 100, 13, 13, 19.5, 19.5], [], True, 0.5),
     "SLIP": ([10, 10, 10, 3.6, 10.1, 10.2, 10.2], [], False, 0.02),
+    "TWICE": ([10, 10, 10, 20.5, 20.6, 10.3, 10.4], [], False, 0.03),
+    "UNITS": ([0.01, 0.01, 0.01, 10.4, 10.4, 10.4, 10.4], [], None, None),
+    "MIXED": ([100, 100, 100, 75, 75, 75, 75], [], None, None),
     "NOCNT": ([None, None, 10, 15, 15, 15, 15], [], None, None),
     "QUIET": ([10, 10, 10, 15], [], None, None),
 }
@@ -52,6 +60,9 @@ EXITS = {
     "PROXY": ([("2022-10-20", "DEFM14A"), ("2022-12-01", "8-K", "1.02,2.01,5.01"), LEFT], True),
     "BID": ([("2022-10-20", "SC TO-T"), LEFT, ("2022-12-12", "15-12G")], True),
     "LOAN": ([OFFER, ("2022-11-01", "8-K", "1.02"), ("2022-12-01", "8-K", "5.01"), LEFT], True),
+    "AGAIN": ([("2022-02-10", "PREM14A"), ("2022-05-10", "8-K", "1.02"), OFFER, (LEFT[0], "8-K", "5.01"), LEFT], True),
+    "STOCK": ([("2022-12-01", "8-K", "3.01,5.01"), LEFT, ("2022-12-12", "15-12G")], True),
+    "SPURN": ([OFFER, ("2022-11-21", "8-K", "3.01"), LEFT], None),
     "BUYER": ([("2022-10-20", "SC TO-T"), LEFT], None),
     "OPEN": ([OFFER], None),
     "KNOWN": ([("2022-03-01", "PREM14A"), LEFT], None),
@@ -71,10 +82,10 @@ def store(new_home):
         *(reports(ticker, [10, 10, 10, 13]) for ticker in [*EXITS, "TABLE", "PAPER"]),
         *(filings_list(ticker, *filings) for ticker, (filings, _) in EXITS.items()),
         reports("NOTES", [10] * 7),
+        reports("BONDS", [10] * 7),
+        filings_list("BONDS", ("2022-01-03", "8-K")),
         filings_list("NOTES", ("2022-10-20", "DEFM14A"), LEFT, ("2022-12-12", "15-12B")),
-        file(
-            "Target ticker;Buyer;Announced;Closed\ntable;Big plc;Oct 20, 2022;Dec 1, 2022\nEDGE;Big plc;Oct 20, 2022;"
-        ),
+        file(DEALS),
         *(file(html(f"<p>{form}</p>"), ticker="PAPER", form=form, published=day) for day, form in (OFFER, LEFT)),
         scores=True,
     )
@@ -135,7 +146,7 @@ def test_each_label_cites_its_sources(store, cli):
             key: [reader.page(row[at])["text"] for at in ("before_locator", "locator")] for key, row in rows.items()
         }
     assert [text.split(" | ")[1] for text in said["TENDR", "acquired"]] == ["SC 14D9", "25-NSE"]
-    assert "Closed: Dec 1, 2022" in said["TABLE", "acquired"][1]
+    assert "Close Date: Dec 1, 2022" in said["TABLE", "acquired"][1]
     assert ["value: 10000000" in said["TENDR", "diluted"][0], "value: 13000000" in said["TENDR", "diluted"][1]] == [
         1,
         1,
@@ -146,6 +157,15 @@ def test_each_label_cites_its_sources(store, cli):
 def test_a_deal_cannot_be_read_before_it_closed(store):
     with assay.open(store.root, "2022-11-30") as reader, pytest.raises(AssayError, match="had not been published"):
         reader.page(window(store, "TABLE", "acquired")["locator"])
+
+
+def test_a_bought_company_that_reports_again_has_windows_again(store):
+    assert window(store, "BONDS", "diluted") is None
+    assert window(store, "BONDS", "diluted", start="2022-06-30")["happened"] is False
+
+
+def test_a_target_that_is_no_known_company_is_a_warning_and_no_new_company(store):
+    assert [row["place"] for row in sql(store, "FROM warning.deals_have_a_target")] == ["deal for name:nobodyknown"]
 
 
 def test_past_growth_takes_splits_out_too(store):
@@ -161,7 +181,16 @@ def deals(text):
 @pytest.mark.parametrize(
     ("text", "read"),
     [
-        ("cik,announced,completed\n12,2022-01-03,2022-03-01", [("cik:0000000012", "2022-01-03", "2022-03-01")]),
+        ("target cik,announced,completed\n12,2022-01-03,2022-03-01", [("cik:0000000012", "2022-01-03", "2022-03-01")]),
+        (
+            "Company,Acquiror Name,Date Announced,Date Effective\n"
+            "Seaview Inc.,Big,2022-01-03,\nNASDAQ: ACME,Big,,2022-03-01",
+            [("name:seaview", "2022-01-03", "None"), ("ticker:ACME", "None", "2022-03-01")],
+        ),
+        (
+            "ticker,buyer,closed,type\nACME,Big,2022-01-03,Licence\nBOLT US Equity,Big,2022-01-03,Tender offer",
+            [("ticker:BOLT", "None", "2022-01-03")],
+        ),
         ("ticker,acquirer,date\nACME,Big,2022-01-03", [("ticker:ACME", "2022-01-03", "2022-01-03")]),
         (
             "ticker,buyer,announced,status\nACME,Big,2022-01-03,Pending\nBOLT,Big,2022-01-03,Terminated",
@@ -184,4 +213,18 @@ def test_tables_of_deals(text, read):
 )
 def test_a_deal_that_makes_no_sense_is_refused(row, complaint):
     with pytest.raises(Unreadable, match=complaint):
-        deals(f"ticker,announced,closed,status\n{row}")
+        deals(f"target,announced,closed,status\n{row}")
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("ticker,announced,closed,proceeds\nACME,2022-01-03,2022-01-07,125", "unknown format"),
+        ("ticker,buyer,date\nACME,Its chair,2022-01-03", "unknown format"),
+        ("ticker,target,announced,closed\nBIG,Acme,2022-01-03,2022-03-01", "Head the buyer's column Acquirer"),
+        ("ticker,acquirer,announced,settlement date\nACME,Big,2022-01-03,2022-03-01", "head it Closed"),
+    ],
+)
+def test_a_table_that_may_be_of_something_else_makes_no_takeover(text, complaint):
+    with pytest.raises(Unreadable, match=complaint):
+        deals(text)

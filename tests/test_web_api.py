@@ -34,7 +34,7 @@ ON_DEMO = {
     "label_diff": {"drug": "Zorvexa", "old": 1},
     "label_compare": {"a": "Zorvexa", "b": "Quelmira"},
 } | {name: {} for name in ("screen", "companies", "financials", "scores", "findings", "drift", "documents", "compare")}
-ON_DEMO |= {name: {} for name in ("outcomes", "model_cards", "backtest")}
+ON_DEMO |= {name: {} for name in ("model_cards", "backtest")} | {"outcomes": {"outcome": "acquired"}}
 
 
 def asker(client):
@@ -90,7 +90,7 @@ def test_each_route_answers_as_the_spec_says_and_the_demo_is_marked(get, spec, n
     conforms(spec, name, page)
     assert 1 <= len(page["rows"]) <= 3
     assert page["rows"][0]["claim_class"] == "synthetic"
-    assert bool(page["rows"][0]["citations"]) == (name != "companies")
+    assert bool(page["rows"][0]["citations"]) == (name not in ("companies", "model_cards", "backtest"))
     assert "this is the demo: its companies and figures are synthetic" in page["notes"]
 
 

@@ -48,6 +48,12 @@ def backtest(
         )
         headers = [header for header, _ in _COLUMNS.values()]
         print_table(["Model", *headers], ([row["model"], *map(_bounded(row).get, _COLUMNS)] for row in own), headers)
+        print()
+        yardstick = next(row for row in own if row["model"] == "burn_to_cap")
+        for ours, theirs in zip(first["subsets"], yardstick["subsets"], strict=True):
+            if ours["auc"] is not None:
+                aucs = f"{ours['auc']:.3f} served, and {theirs['auc']:.3f} for burn/cap"
+                print(f"On {ours['rows']:,} forecasts for companies {ours['subset']}, the AUC is {aucs}.")
         print("\nCalibration of the served model:")
         for part in first["calibration"]:
             print(f"  forecast {part['forecast']:4.0%}, observed {part['observed']:4.0%} of {part['rows']:,}")

@@ -70,7 +70,9 @@ def _screen_line(row: Row) -> list[object]:
 
 
 def _percent(ratio: float | None, digits: int) -> str:
-    return "?" if ratio is None else f"{ratio:.{digits}%}"
+    if ratio is None:
+        return "?"
+    return "<1%" if not digits and ratio < 0.005 else f"{ratio:.{digits}%}"
 
 
 def facts(rows: list[Row]) -> None:

@@ -42,6 +42,11 @@ class Fold(_Ranked):
     """The quarter's end on which the forecasts were made."""
 
 
+class Subset(_Ranked):
+    subset: str
+    """The companies: those burning cash, or those with no firm verdict, which the other measures leave out."""
+
+
 class _Subject(_Reported):
     outcome: OutcomeName
     """diluted or acquired, within 12 months."""
@@ -78,5 +83,7 @@ class Backtested(_Ranked, _Subject):
     """Which companies and windows the measures lack."""
     calibration: list[Bin] = []
     """Each fifth of the forecasts, the lowest first."""
+    subsets: list[Subset] = []
+    """The ranking within some kinds of company."""
     quarters: list[Fold] = []
     """Each quarter's forecasts alone."""

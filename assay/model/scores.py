@@ -15,6 +15,8 @@ Basis = Literal["synthetic", "real"]
 
 OUTCOME_OF: dict[ModelName, OutcomeName] = {"financing": "diluted", "acquisition": "acquired"}
 DILUTION = 0.2
+# The simple rules that a model is held against, and the column of each.
+YARDSTICKS = {"burn_to_cap": "burn_to_cap_ratio", "danger_zone": "danger_zone"}
 SYNTHETIC_INPUTS: dict[ModelName, list[str]] = {
     "financing": ["cash_runway_years", "burn_to_cap_ratio", "market_cap"],
     "acquisition": ["cash_runway_years", "burn_to_cap_ratio", "below_cash", "specialist_count", "market_cap"],

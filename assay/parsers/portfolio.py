@@ -51,7 +51,7 @@ _REMARKS = {
     "account",
     "asof",
 }
-_SYMBOL = re.compile(
+SYMBOL = re.compile(
     r"(?:[A-Z ]{2,13}: ?|\$)?(?P<ticker>[A-Z0-9]{1,6}(?:[./ -][A-Z]{1,2})??)(?:\.(?:O|OQ|N|US)| U[SWNQR])?(?: EQUITY)?"
 )
 # Cash and its funds, totals, options and bonds.
@@ -80,7 +80,7 @@ def _is_holdings(sheet: Sheet) -> bool:
     others = {header_key(name) for n, name in enumerate(sheet.header) if n != place}
     below = [cells[place] for line, cells in sheet.grid.top if line > sheet.header_line and cells[place:]]
     # Prose can have the word "Ticker" on a line of its own.
-    return others <= _REMARKS and 3 * sum(bool(_SYMBOL.fullmatch(cell.upper())) for cell in below) >= 2 * len(below)
+    return others <= _REMARKS and 3 * sum(bool(SYMBOL.fullmatch(cell.upper())) for cell in below) >= 2 * len(below)
 
 
 def _read(draft: Draft, sheets: list[Sheet]) -> None:
@@ -101,7 +101,7 @@ def _read(draft: Draft, sheets: list[Sheet]) -> None:
             left_out.append(symbol)
             raise Skip
         row.check_width()
-        if not (match := _SYMBOL.fullmatch(symbol)):
+        if not (match := SYMBOL.fullmatch(symbol)):
             raise ValueError(f"{row.text('ticker')!r} is not a ticker")
         shares, weight = (_amount(row, column) for column in _AMOUNTS)
         if shares == 0:

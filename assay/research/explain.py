@@ -182,6 +182,8 @@ class _Explainer:
     def score(self, model: ModelName) -> Row:
         """Each operand has its `effect`: what it adds to the log-odds, against its average in training."""
         scored = next((row for row in scores(self.snapshot, [self.row["company_key"]]) if row["model"] == model), {})
+        if model == "financing" and not scored:
+            model_cards(self.snapshot)  # It asks for a refresh, if an earlier release published the store.
         effects = {driver["input"]: driver["effect"] for driver in scored.get("drivers", [])}
         formula = "a neural network trained on labels drawn from illustrative priors, and on no real outcome"
         inputs = SYNTHETIC_INPUTS[model]

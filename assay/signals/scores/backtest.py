@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from assay.model.scores import YARDSTICKS
 from assay.signals.scores.features import Array
 from assay.signals.scores.predictor import Predictor
 from assay.signals.scores.skill import Resampled, interval
 from assay.signals.timelines import rows_of
 
-MODELS = ("served", "network", "logistic", "burn_to_cap", "danger_zone")
-# A yardstick is ranked by its own value, as an analyst would sort by it. Its fit only turns that into a probability.
-_RANKED_BY = {"burn_to_cap": "burn_to_cap_ratio", "danger_zone": "danger_zone"}
+MODELS = ("served", "network", "logistic", *YARDSTICKS)
 _TOP, _BINS = 0.1, 5
 
 
@@ -28,11 +27,17 @@ def forecasts(labelled: pd.DataFrame, fits: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(parts) if parts else labelled[:0]
 
 
-def measured(made: pd.DataFrame) -> dict[str, dict[str, Any]]:
-    """Each model's measures, all on the same rows and the same resamplings."""
+def measured(scored: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """Each model's measures, all on the rows with a firm verdict, and on the same resamplings."""
+    made = scored.dropna(subset="danger_zone")
+    # A company that generates cash is an easy forecast, and one whose verdict is only possible a hard one.
+    subsets = {
+        "burning cash": made[made.burn_to_cap_ratio > 0],
+        "with no firm verdict": scored[scored.danger_zone.isna()],
+    }
     sample = Resampled(made.company_key, made.happened.to_numpy(float))
-    ranks = {name: made[_RANKED_BY.get(name, f"p_{name}")].astype(float) for name in MODELS}
-    aucs = {name: sample.auc(rank.to_numpy()) for name, rank in ranks.items()}
+    ranks = {name: _rank(made, name) for name in MODELS}
+    aucs = {name: sample.auc(np.asarray(rank)) for name, rank in ranks.items()}
     results = {}
     for name, rank in ranks.items():
         probabilities = made[f"p_{name}"].to_numpy()
@@ -45,20 +50,27 @@ def measured(made: pd.DataFrame) -> dict[str, dict[str, Any]]:
             **_bounded("calibration_error", np.abs(gaps).sum(axis=0)),
             **_bounded("lift", sample.lift(_top(rank, made.observed_on))),
             "calibration": [
-                {"rows": int(within.sum()), "forecast": round(float(probabilities[within > 0].mean()), 4)}
-                | _bounded("observed", sample.mean(sample.happened, within))
+                _bounded("observed", sample.mean(sample.happened, within))
+                | {"rows": int(within.sum()), "forecast": round(float(probabilities[within > 0].mean()), 4)}
                 for within in bins
             ],
-            "quarters": [
-                {"observed_on": rows.observed_on.iloc[0].date(), "rows": len(rows), "events": int(rows.happened.sum())}
-                | _bounded("auc", Resampled(rows.company_key, rows.happened.to_numpy(float)).auc(rows.by.to_numpy()))
-                for _, rows in made.assign(by=rank).groupby("observed_on")
-            ],
+            "quarters": [{"observed_on": day} | _ranking(rows, name) for day, rows in made.groupby("observed_on")],
+            "subsets": [{"subset": subset} | _ranking(rows, name) for subset, rows in subsets.items() if len(rows)],
         }
     return results
 
 
-def _bounded(name: str, measure: Array) -> dict[str, float | None]:
+def _rank(rows: pd.DataFrame, model: str) -> pd.Series:
+    """A yardstick ranks by its own value, as an analyst would sort by it. Its fit only makes that a probability."""
+    return rows[YARDSTICKS.get(model, f"p_{model}")].astype("Float64").fillna(0).astype(float)
+
+
+def _ranking(rows: pd.DataFrame, model: str) -> dict[str, Any]:
+    auc = Resampled(rows.company_key, rows.happened.to_numpy(float)).auc(np.asarray(_rank(rows, model)))
+    return {"rows": len(rows), "events": int(rows.happened.sum())} | _bounded("auc", auc)
+
+
+def _bounded(name: str, measure: Array) -> dict[str, Any]:
     return dict(zip((name, f"{name}_low", f"{name}_high"), interval(measure), strict=True))
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from assay.model.scores import ENOUGH, OUTCOME_OF, OVER_CAP, SYNTHETIC_INPUTS, ModelCard, ModelName
+from assay.model.scores import ENOUGH, OUTCOME_OF, OVER_CAP, SYNTHETIC_INPUTS, YARDSTICKS, ModelCard, ModelName
 from assay.signals.scores import priors, training
 from assay.signals.scores.features import features
 from assay.signals.scores.predictor import Predictor, sigmoid
@@ -22,7 +22,6 @@ from assay.signals.scores.skill import Resampled
 _FINANCES = ["cash_runway_years", "burn_to_cap_ratio", *OVER_CAP, "market_cap", "annual_revenue", "share_growth"]
 INPUTS = {"financing": _FINANCES, "acquisition": [*_FINANCES, "below_cash", "specialist_count"]}
 _RIVALS = {"network": training.network, "logistic": training.logistic}
-_YARDSTICKS = {"burn_to_cap": "burn_to_cap_ratio", "danger_zone": "danger_zone"}
 # The share of resamplings in which the network must have the higher AUC.
 _CONVINCING = 0.95
 _ALWAYS = date(1900, 1, 1)
@@ -69,7 +68,7 @@ def _on_outcomes(model: ModelName, examples: pd.DataFrame, days: pd.Series) -> I
         if _is_enough(tested):
             happened = tested.happened.to_numpy()
             fitted = {name: training.calibrated(fitted[name], tested[name].to_numpy(), happened) for name in fitted}
-        fitted |= {name: training.logistic(known, [column]) for name, column in _YARDSTICKS.items()}
+        fitted |= {name: training.logistic(known, [column]) for name, column in YARDSTICKS.items()}
         facts = {"model": model, "valid_from": day.date(), "last_observed_on": known.observed_on.max().date()}
         yield _card(known, fitted, basis="real", **facts, **_contest(tested))
 

@@ -8,17 +8,18 @@ from assay.model.locator import ClaimClass
 
 # A tender offer is listed under its bidder too, and an exchange files Form 25 for each note that matures.
 _OFFERS = {"SC 14D9", "SC14D9C", "SC 13E3", "PREM14A", "DEFM14A", "PREM14C", "DEFM14C"}
-_TENDER = "SC TO-T"
+_OF_EITHER_SIDE = {"SC TO-T", "425"}
 _DELISTINGS = {"25", "25-NSE"}
 _DEREGISTRATIONS = {"15", "15-12B", "15-12G", "15-15D", "15F-12B", "15F-12G", "15F-15D"}
 ENDINGS = _DELISTINGS | _DEREGISTRATIONS
 _REPORTS = {"10-K", "10-Q", "10-KT", "20-F", "40-F"}
-_TERMINATION, _BANKRUPTCY, _CHANGE_OF_CONTROL = "1.02", "1.03", "5.01"
+# The Items of an 8-K: a terminated agreement, a bankruptcy or a notice of delisting; and a change of control.
+_SETBACKS, _CHANGE_OF_CONTROL = {"1.02", "1.03", "3.01"}, {"5.01"}
 
 # The longest wait between two reports, which is that from a third quarter's to a late annual one.
 SILENCE = timedelta(days=160)
 _LONGEST_DEAL = timedelta(days=548)
-# A completed merger ends the target's loan agreements, under the same Item as a merger that fails.
+# A completed merger ends the target's loans and its listing, under the same Items as a failure does.
 _CLOSING = timedelta(days=7)
 
 
@@ -47,22 +48,20 @@ def find_exit(filings: Sequence[Filing], reported_on: Sequence[date]) -> Exit | 
             continue
         is_final = any(left.day <= each.day <= known_on and each.form in _DEREGISTRATIONS for each in filings)
         around = [each for each in filings if left.day - _LONGEST_DEAL <= each.day <= left.day + _CLOSING]
-        if (offer := _offer(around, left.day, _OFFERS | {_TENDER} if is_final else _OFFERS)) or is_final:
+        if (offer := _offer(around, left.day, is_final)) or is_final:
             return Exit(left, known_on, offer)
     return None
 
 
-def _offer(filings: list[Filing], left_on: date, forms: set[str]) -> Filing | None:
-    """The first offer since any deal fell through. A change of control shows that none did."""
-    ended = [
-        each.day
-        for each in filings
-        if _has(each, _BANKRUPTCY) or (_has(each, _TERMINATION) and each.day < left_on - _CLOSING)
-    ]
-    changed_hands = any(_has(each, _CHANGE_OF_CONTROL) and each.day >= left_on - _CLOSING for each in filings)
-    since = date.min if changed_hands else max(ended, default=date.min)
-    return next((each for each in filings if each.form in forms and since <= each.day <= left_on), None)
+def _offer(filings: list[Filing], left_on: date, is_final: bool) -> Filing | None:
+    """The first filing of the last deal. A setback ends a deal, unless the company changed hands all the same."""
+    closings = [each for each in filings if _has(each, _CHANGE_OF_CONTROL) and each.day >= left_on - _CLOSING]
+    forms = _OFFERS | _OF_EITHER_SIDE if is_final or closings else _OFFERS
+    offers = [each for each in filings if each.form in forms and each.day <= left_on]
+    until = offers[-1].day if closings and offers else date.max
+    since = max((each.day for each in filings if _has(each, _SETBACKS) and each.day < until), default=date.min)
+    return next(iter([each for each in offers if each.day > since] or closings * is_final), None)
 
 
-def _has(filing: Filing, item: str) -> bool:
-    return item in (filing.items or "").split(",")
+def _has(filing: Filing, items: set[str]) -> bool:
+    return not items.isdisjoint((filing.items or "").split(","))

@@ -13,7 +13,7 @@ Array = npt.NDArray[np.float64]
 
 _OF_METRICS = [
     *("danger_zone", "liquidity", "market_cap", "cash_runway_years"),
-    *("burn_to_cap_ratio", "ttm_burn", "below_cash", "specialist_count"),
+    *("burn_to_cap_ratio", "ttm_burn", "below_cash", "specialist_count", "claim_class"),
 ]
 _OF_PAST_YEAR = ["share_growth", "annual_net_loss", "annual_revenue"]
 # The cap on runway, which also stands for a company that generates cash.
@@ -39,7 +39,7 @@ def features(rows: pd.DataFrame, names: Sequence[str]) -> Array:
     def column(name: str) -> Array:
         if name in OVER_CAP:
             return column(OVER_CAP[name]) / column("market_cap")
-        return rows[name].astype("Float64").to_numpy(float, na_value=np.nan)
+        return np.asarray(rows[name].astype("Float64").to_numpy(float, na_value=np.nan), float)
 
     return np.column_stack([_SCALES[name](column(name)) for name in names])
 

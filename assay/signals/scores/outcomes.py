@@ -22,7 +22,7 @@ from assay.signals.timelines import STEP, latest, rows_of
 _DAY = timedelta(days=1)
 # How long a window waits: for a company that leaves just before its next report is due, and then stays silent.
 _PATIENCE = QUARTER + SILENCE
-_LABEL = ["valid_from", "happened", "reason", "share_rise", "terms", "before_locator", "locator", "claim_class"]
+_LABEL = ["valid_from", "happened", "reason", "share_rise", "terms", "before_locator", "locator", "cited_class"]
 
 
 class Label(NamedTuple):
@@ -34,13 +34,13 @@ class Label(NamedTuple):
     rise: Rise | None = None
 
     def as_row(self) -> tuple[Any, ...]:
-        cited = self.rise.figures if self.rise else [each for each in (self.start, self.end) if each]
+        cited = [each for each in (self.rise.figures if self.rise else (self.start, self.end)) if each]
         return (
             *self[:3],
             self.rise and self.rise.value,
             " ".join(each.terms for each in cited if isinstance(each, Figure)) or None,
             *(each and each.locator for each in (self.start, self.end)),
-            derived_class(each.claim_class for each in cited),
+            derived_class(each.claim_class for each in cited) if cited else None,
         )
 
 
@@ -60,8 +60,11 @@ class History:
         return min([*self.deals, *filter(None, [filed])], key=lambda each: each.known_on, default=None)
 
     def labels(self, start: date, end: date) -> Iterator[tuple[OutcomeName, Label]]:
+        gone = self.exit
+        if gone and any(gone.left.day < balance.day and balance.published <= start for balance in self.balances):
+            gone = None  # It has reported since, as a subsidiary with bonds does.
         # A company that had already left is at no risk, though its last balance sheet may still be fresh.
-        if not (gone := self.exit) or gone.left.day > start:
+        if not gone or gone.left.day > start:
             yield "diluted", self._diluted(start, end, gone)
             yield "acquired", self._acquired(start, end, gone)
 
@@ -69,29 +72,30 @@ class History:
         known_on, closing = _closed(self.counts, end, gone)
         shares = Shares(self.counts, self.splits, known_on)
         if not (first := shares.on(start)):
-            return Label(known_on, None, "there is no share count from the start of the window")
+            return Label(known_on, None, "the store has no share count from the start of the window")
         rises = shares.rises(first, end)
         if not rises:
             unchanged = False if isinstance(closing, Exit) else None
-            return Label(known_on, unchanged, "it reported no further share count", first)
+            return Label(known_on, unchanged, "the store has no later share count", first)
         most = max(rises, key=lambda rise: rise.value)
-        happened, reason = most.value >= DILUTION, f"shares rose by {'at least ' * (not most.is_whole)}{most.value:.0%}"
         if not (isinstance(closing, Exit) or (closing and shares.on(end))):
             # Were only the dilutions of such windows counted, the last quarters of a store would hold nothing else.
-            return Label(known_on, None, "there is no share count from the end of the window", first)
-        if not happened and not rises[-1].is_whole:
+            return Label(known_on, None, "the store has no share count from the end of the window", first)
+        if most.value < DILUTION and not rises[-1].is_whole:
             gap = next(step for step in rises[-1].steps if step.hides_a_split)
             return Label(known_on, None, "shares moved as in a split that no source reports", gap.before, gap.after)
-        return Label(
-            known_on, happened, reason if most.value > 0 else "shares did not rise", first, most.steps[-1].after, most
-        )
+        last = most.steps[-1].after
+        moved = f"rose by {'at least ' * (not most.is_whole)}{most.value:.1%}" if most.value > 0 else "did not rise"
+        split = " across a split" * (len(most.figures) > 2)
+        reason = f"shares {moved}: {first.value:,.0f} to {last.value:,.0f}{split}"
+        return Label(known_on, most.value >= DILUTION, reason, first, last, most)
 
     def _acquired(self, start: date, end: date, gone: Exit | None) -> Label:
         known_on, closing = _closed(self.balances, end, gone)
         if isinstance(closing, Figure):
             return Label(known_on, False, "it was still reporting after the window", None, closing)
         if not closing:
-            return Label(known_on, None, "it stopped reporting, and nothing in the store says why")
+            return Label(known_on, None, "the store has no later report of it, and no sign of its exit")
         if closing.left.day > end:
             return Label(known_on, False, f"it stayed on the market until {closing.left.day}", None, closing.left)
         if not closing.offer:
@@ -122,7 +126,9 @@ def outcomes(metrics: pd.DataFrame, years: pd.DataFrame, figures: pd.DataFrame, 
         for name, label in histories[key].labels(start.date(), end.date())
     ]
     labelled = pd.DataFrame(labels, columns=[*STEP, "outcome", *_LABEL]).astype(observed[STEP].dtypes)
-    return labelled.merge(observed).assign(valid_to=None)
+    return labelled.merge(observed).assign(
+        valid_to=None, claim_class=lambda rows: rows.cited_class.fillna(rows.claim_class)
+    )
 
 
 def _histories(figures: pd.DataFrame, filings: pd.DataFrame) -> dict[str, History]:

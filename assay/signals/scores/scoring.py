@@ -17,20 +17,17 @@ def scores(metrics: pd.DataFrame, past_years: pd.DataFrame, cards: pd.DataFrame)
     for model, fits in cards.groupby("model"):
         refitted = steps[["company_key"]].drop_duplicates().merge(fits.valid_from.rename("day"), how="cross")
         days = latest(pd.concat([steps[STEP], refitted]).drop_duplicates(), steps)
-        scored = pd.concat(_scored(days[_within(days.day, fit)], fit) for fit in rows_of(fits))
+        scored = pd.concat(_scored(days, fit) for fit in rows_of(fits))
         timelines.append(as_intervals(days[STEP].join(scored)).dropna(subset="probability").assign(model=model))
     return pd.concat(timelines)
-
-
-def _within(days: pd.Series, fit: Any) -> pd.Series:
-    return (days >= fit.valid_from) & ~(days >= (fit.valid_to or pd.NaT))
 
 
 def _scored(days: pd.DataFrame, fit: Any) -> pd.DataFrame:
     predictor = Predictor.load(fit.candidates)[fit.served]
     # Priors say nothing of a company whose inputs are unknown. Real outcomes include such companies.
     needed = set(predictor.inputs) - {"cash_runway_years"} if fit.basis == "synthetic" else _NEEDED
-    days = days.dropna(subset=list(needed))
+    standing = days.day.between(fit.valid_from, fit.valid_to or pd.Timestamp.max, inclusive="left")
+    days = days[standing].dropna(subset=list(needed))
     template = "{" + ", ".join(f'"{name}": %.2f' for name in predictor.inputs) + "}"
     return pd.DataFrame(
         {

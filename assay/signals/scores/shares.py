@@ -15,9 +15,9 @@ from assay.signals.timelines import rows_of
 # A count stands for a day up to a quarter later, and a 52/53-week year may end a week after the calendar's.
 QUARTER, WEEK = timedelta(days=100), timedelta(days=7)
 _LEAST_SPLIT = 1.15
-# No buyback retires so much between two reports.
-_STEEPEST_FALL = 0.6
-_SPLIT_RATIOS, _NEAR = (2, 3, 4, 5, 10, 20), 0.015
+# Between two reports, hardly a buyback retires so much, and only a count in thousands rises so far.
+_STEEPEST_FALL, _STEEPEST_RISE = 0.8, 200
+_SPLIT_RATIOS, _NEAR = (*range(2, 9), 10, 20), 0.015
 
 
 class Figure(NamedTuple):
@@ -56,7 +56,7 @@ class Step(NamedTuple):
     def hides_a_split(self) -> bool:
         """Whether it has the look of a split that no source reports."""
         is_round = any(abs(self.factor / ratio - 1) < _NEAR for ratio in _SPLIT_RATIOS)
-        return self.factor < _STEEPEST_FALL or (is_round and not self.shown_by)
+        return not _STEEPEST_FALL <= self.factor < _STEEPEST_RISE or (is_round and not self.shown_by)
 
 
 class Rise(NamedTuple):
@@ -113,7 +113,9 @@ class Shares:
         ratio = new.value / old.value
         steps = [step for step in self._steps if old.published < step.after.published <= new.published]
         step = min((each._replace(split=1) for each in steps), key=lambda step: _misfit(step, ratio), default=None)
-        if step in steps and step and step.factor / ratio > 0.8 and (step.factor < 0.8 or _misfit(step, ratio) < 0):
+        if not step or step not in steps or step.factor / ratio < _STEEPEST_FALL:
+            return
+        if step.factor < _STEEPEST_FALL or _misfit(step, ratio) < 0:
             self._split(step, ratio, old, new)
 
     def _split(self, step: Step, ratio: float, *shown_by: Figure) -> None:
@@ -137,18 +139,22 @@ def _as_first_reported(versions: list[Figure]) -> list[Figure]:
 
 
 def _without_slips(counts: list[Figure]) -> list[Figure]:
-    """A count that leaps away and straight back has lost a share class, or has one twice."""
-    slips = {
-        count
-        for before, count, after in zip(counts, counts[1:], counts[2:], strict=False)
-        if 0.95 < after.value / before.value < 1.2 and not 0.7 < count.value / before.value < 1.5
-    }
+    """Counts that leap away and, within two reports, come back have lost a share class or have one twice."""
+    slips: set[Figure] = set()
+    for place, before in enumerate(counts):
+        for length in (1, 2):
+            *run, after = counts[place + 1 : place + length + 2] or [before]
+            is_back = before not in slips and 0.95 < after.value / before.value < 1.2
+            if is_back and not any(0.7 < count.value / before.value < 1.5 for count in run):
+                slips.update(run)
     return [count for count in counts if count not in slips]
 
 
 def _restatements(versions: list[Figure]) -> Iterator[tuple[Figure, Figure]]:
-    latest: dict[date, Figure] = {}
+    """Each count against each earlier version of it, the latest first. One of those may be a mere slip."""
+    earlier: dict[date, list[Figure]] = defaultdict(list)
     for new in versions:
-        if (old := latest.get(new.day)) and not 1 / _LEAST_SPLIT < new.value / old.value < _LEAST_SPLIT:
-            yield old, new
-        latest[new.day] = new
+        for old in reversed(earlier[new.day]):
+            if not 1 / _LEAST_SPLIT < new.value / old.value < _LEAST_SPLIT:
+                yield old, new
+        earlier[new.day].append(new)

@@ -43,7 +43,7 @@ class Resampled:
 
 
 def _over(top: Array, bottom: Array) -> Array:
-    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
+    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 def interval(measured: Array) -> tuple[float | None, float | None, float | None]:

@@ -57,7 +57,7 @@ def _prepared(examples: pd.DataFrame, inputs: Sequence[str]) -> tuple[Predictor,
     # Nothing can be learned of an input that never varied, so it must not move a later score.
     varied = values.loc[:, values.nunique() > 1]
     values = values.iloc[:, :1].fillna(0) if varied.empty else varied
-    blank = Predictor(list(values), values.mean().tolist(), values.std().clip(lower=_NARROWEST).tolist(), [])
+    blank = Predictor(list(values.columns), values.mean().tolist(), values.std().clip(lower=_NARROWEST).tolist(), [])
     return blank, torch.from_numpy(blank.scaled(examples)), torch.tensor(examples.happened.to_numpy(float))
 
 

@@ -88,7 +88,8 @@ def _lift(rows: list[Row]) -> Row:
 
 
 def _calibration(rows: list[Row]) -> Row:
-    drawn = [row for row in rows if row["model"] in _DRAWN]
+    # A flag makes only two forecasts.
+    drawn = [row for row in rows if row["model"] in _DRAWN[:2]]
     top = max(part["forecast"] for row in drawn for part in row["calibration"]) * 1.1
     percent = {"tickformat": ".0%", "rangemode": "tozero"}
     return {
@@ -114,7 +115,7 @@ def _quarters(rows: list[Row]) -> Row:
         ],
         "layout": _LEGEND
         | {
-            "xaxis": {"type": "date", "showgrid": False},
+            "xaxis": {"type": "category", "showgrid": False},
             "yaxis": {"title": {"text": "AUC"}, "hoverformat": ".3f"},
             "shapes": [_GUIDE | {"xref": "paper", "x0": 0, "x1": 1, "y0": 0.5, "y1": 0.5}],
         },

@@ -6,7 +6,7 @@ models:
     columns:
       - {name: day, description: "The date of the count, the split or the balance sheet."}
   - name: stg_exit_filings
-    description: Offers, delistings and the reports around them. A row with no form is a deal from a person's table.
+    description: Each company's filings, among which its exit is looked for. A row with no form is a deal from a person's table.
   - name: stg_fit_days
     description: Models are fitted again each quarter, on the first day on which a report closes a window.
     columns:

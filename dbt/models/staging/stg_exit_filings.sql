@@ -10,8 +10,8 @@ with filings as (
 
 events as (
     from filings
-    where form similar to '(10-[KQ]T?|[24]0-F|25|25-NSE|15F?(-1.*[^A])?|SC ?(1[34][DE][39]C?|TO-T)|(PRE|DEF)M14[AC])'
-        or form = '8-K' and regexp_matches(items, '1\.0[23]|5\.01')
+    -- Insiders' trades are most of a list, and tell nothing of an exit.
+    where form not in ('3', '4', '5', '144')
     union all
     select subject, valid_from, null, null, announced_on, locator, doc_id
     from {{ standing('own_deals') }}
