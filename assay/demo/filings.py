@@ -25,16 +25,16 @@ _NAMESPACES = {
 def reports(company: Company) -> Iterator[DemoFile]:
     for quarter in company.quarters:
         if quarter.end >= FIRST_REPORT:
-            yield _Report(company, quarter, amended=False).file()
+            yield Report(company, quarter, amended=False).file()
         if quarter.end == AMENDED_QUARTER and company.restates:
-            yield _Report(company, quarter, amended=True).file()
+            yield Report(company, quarter, amended=True).file()
 
 
 def _spoken(day: date) -> str:
     return f"{day:%B} {day.day}, {day.year}"
 
 
-class _Report:
+class Report:
     def __init__(self, company: Company, quarter: Quarter, *, amended: bool) -> None:
         self.company, self.quarter, self.amended = company, quarter, amended
         self.form = quarter.form + "/A" * amended
@@ -48,7 +48,7 @@ class _Report:
             self._statement("Statement of Operations", operations(company, quarter)),
             self._statement("Statement of Cash Flows", cash_flows(company, quarter, amended=self.amended)),
         ]
-        pages = [self._cover(), *self._discussion(), *statements, self._signatures()]
+        pages = [self._cover(), *self.discussion(), *statements, self._signatures()]
         first_statement = len(pages) - len(statements) - 1
         folios = ["", *map(str, range(2, first_statement + 1)), "F-1", "F-2", "F-3", str(first_statement + 1)]
         body = '\n<hr style="page-break-after:always"/>\n'.join(
@@ -107,7 +107,7 @@ class _Report:
  format="ixt:num-dot-decimal">{company.shares:,}</ix:nonFraction>
  shares of common stock outstanding.</p>"""
 
-    def _discussion(self) -> list[str]:
+    def discussion(self) -> list[str]:
         company, quarter = self.company, self.quarter
         terms = [
             "If our partner exercises its option to acquire us, stockholders would receive cash"

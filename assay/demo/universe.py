@@ -91,7 +91,7 @@ def universe() -> list[Company]:
             name=f"{stem}{ending} {trade}, Inc.",
             ticker=f"Z{stem[:2]}{ending[:2]}".upper(),
             shares=int(random.integers(15_000_000, 90_000_000)),
-            quarters=_quarters(random, liquidity[n], profitable[n]),
+            quarters=quarters(random, liquidity[n], profitable[n]),
             holders=sorted(map(str, random.choice(list(FUNDS), specialists[n], replace=False))),
             has_cvr=cvr[n],
             has_mae=mae[n],
@@ -101,7 +101,7 @@ def universe() -> list[Company]:
     ]
 
 
-def _quarters(random: np.random.Generator, liquidity: float, profitable: bool) -> list[Quarter]:
+def quarters(random: np.random.Generator, liquidity: float, profitable: bool) -> list[Quarter]:
     """Drawn backwards from the latest, so that each quarter's cash flow explains the change in liquidity."""
     burn = liquidity / (4 * random.lognormal(0.85, 0.55))
     cap = liquidity * random.lognormal(0.6, 0.7)

@@ -16,7 +16,7 @@ import duckdb
 
 from assay.model.derived import Alias, Company
 from assay.model.identifiers import name_alias, short_name
-from assay.store.derivation import standing
+from assay.store.derivation import digest
 from assay.store.history import transaction, write_history
 
 _INPUTS = ("silver.identities", "silver.holdings")
@@ -121,7 +121,7 @@ class Registry:
 
 def update(con: duckdb.DuckDBPyConnection, recipe: str = "") -> None:
     """Does nothing if the statements, the holdings and the `recipe` (the code's hash) are as they last were."""
-    totals = [con.execute(f"SELECT sum(hash(t)) FROM {standing(table)} t").fetchall() for table in _INPUTS]
+    totals = [con.execute(f"SELECT {digest(table)}").fetchall() for table in _INPUTS]
     computed = [Company.table.name, "", f"{recipe}{totals}"]
     if con.execute("FROM store.computed WHERE name = ? AND key = ? AND fingerprint = ?", computed).fetchall():
         return

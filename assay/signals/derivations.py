@@ -44,14 +44,14 @@ def derivations(settings: Settings, code_hash: str) -> dict[str, Derivation]:
             ["staging.stg_facts"],
             pd.DataFrame,
             code_hash,
-            watched=["staging.stg_figures", "silver.quarantined"],
+            watched=["staging.stg_figure_marks", "silver.quarantined"],
         ),
         Derivation(
             Quarter.table,
             ["staging.stg_quarters"],
             pd.DataFrame,
             code_hash,
-            watched=["staging.stg_figures", "silver.facts"],
+            watched=["staging.stg_figure_marks", "silver.facts"],
         ),
         Derivation(
             Portfolio.table,

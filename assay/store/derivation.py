@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -11,6 +12,7 @@ import duckdb
 from assay.model.checks import SHAPE, Blocked, Failure
 from assay.model.derived import Unread
 from assay.model.table import Table
+from assay.store import texts
 from assay.store.history import transaction, write_history
 
 if TYPE_CHECKING:
@@ -26,7 +28,10 @@ _LONGEST_ERROR = 200
 class Derivation:
     table: Table
     inputs: Sequence[str]
-    """Relations whose rows, as frames, are the arguments of `compute`."""
+    """Relations whose rows, as frames, are the arguments of `compute`.
+
+    Once any has a `text_id` column, those after it see only the texts that are so named.
+    """
     compute: Callable[..., "pd.DataFrame"]
     recipe: str = ""
     """Whatever else decides the result: the code's hash and the settings."""
@@ -68,7 +73,7 @@ class Derivation:
         return len(stale)
 
     def _rows(self, con: duckdb.DuckDBPyConnection, keys: list[str]) -> tuple["pd.DataFrame", list[tuple[Any, ...]]]:
-        frames = [con.execute(self._select(con, relation)).df() for relation in self.inputs]
+        frames = self._frames(con)
         try:
             return self._extracted(frames, keys) if self.extracts_for else (self.compute(*frames), [])
         except _FAULTS as error:
@@ -93,24 +98,38 @@ class Derivation:
                 errors[doc_id] = self.extracts_for, self.table.name, doc_id, repr(error)[:_LONGEST_ERROR]
         return of([doc_id for doc_id in keys if doc_id not in errors]), list(errors.values())
 
-    def _is_keyed(self, con: duckdb.DuckDBPyConnection, relation: str) -> bool:
-        return any(name == self.by for name, *_ in con.execute(f"DESCRIBE {relation}").fetchall())
+    def _frames(self, con: duckdb.DuckDBPyConnection) -> list["pd.DataFrame"]:
+        frames: list[pd.DataFrame] = []
+        keyed, scope = self._keyed(con), f"WHERE {self.by} IN (SELECT unnest(getvariable('recomputing')))"
+        for relation in self.inputs:
+            named = [frame.text_id.dropna() for frame in frames if "text_id" in frame]
+            with texts.only(con, chain(*named)) if named else nullcontext():
+                frames.append(con.execute(f"FROM {standing(relation)} {scope * (relation in keyed)}").df())
+        return frames
 
-    def _select(self, con: duckdb.DuckDBPyConnection, relation: str) -> str:
-        scope = f"WHERE {self.by} IN (SELECT unnest(getvariable('recomputing')))"
-        return f"FROM {standing(relation)} {scope if self._is_keyed(con, relation) else ''}"
+    def _keyed(self, con: duckdb.DuckDBPyConnection) -> set[str]:
+        """The relations that have the column `by`."""
+        query = "SELECT schema_name || '.' || table_name FROM duckdb_columns() WHERE column_name = ?"
+        return {relation for (relation,) in con.execute(query, [self.by]).fetchall()}
 
     def _fingerprints(self, con: duckdb.DuckDBPyConnection) -> dict[str, str]:
         shared, own = [self.recipe], {} if self.by else {"": ""}
+        keyed = self._keyed(con)
         for relation in self.watched or self.inputs:
-            key = self.by if self._is_keyed(con, relation) else "NULL"
-            totals = con.execute(f"SELECT {key}, sum(hash(t)) FROM {standing(relation)} t GROUP BY 1").fetchall()
-            for value, total in totals:
+            key = self.by if relation in keyed else "NULL"
+            for value, total in con.execute(f"SELECT {key}, {digest(relation)} GROUP BY 1").fetchall():
                 if value is None:
                     shared.append(f"{relation}{total}")
                 else:
                     own[value] = own.get(value, "") + f"{relation}{total}"
         return {key: hashlib.sha256(f"{shared}{parts}".encode()).hexdigest()[:24] for key, parts in own.items()}
+
+
+def digest(relation: str) -> str:
+    """SQL for a sum that changes with a relation's rows. A stored row never changes, so its moment stands for it."""
+    if relation.startswith("silver."):
+        return f"sum(hash(recorded_from)) FROM {relation} WHERE recorded_to IS NULL"
+    return f"sum(hash(t)) FROM {relation} t"
 
 
 def standing(relation: str) -> str:

@@ -37,6 +37,7 @@ def point_at_texts(con: duckdb.DuckDBPyConnection, home: Home) -> None:
     """`gold.pages` finds its files through a variable, so that a store can be moved."""
     con.execute("SET enable_progress_bar = false")  # It would be drawn on stdout.
     con.execute("SET VARIABLE texts = ?", [f"{glob_escaped(home.texts)}/*.parquet"])
+    con.execute("SET VARIABLE text_folder = ?", [str(home.texts)])
 
 
 class Unpublished(AssayError):

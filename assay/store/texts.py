@@ -2,7 +2,8 @@
 
 import glob
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -55,6 +56,18 @@ def pages(home: Home, text_id: str) -> list[Passage]:
 
     rows = pq.ParquetFile(_intact(home, text_id)).read(list(Passage._fields)).to_pylist()
     return [Passage(**row) for row in rows if row["part"][0] == "p"]
+
+
+@contextmanager
+def only(con: duckdb.DuckDBPyConnection, text_ids: Iterable[str]) -> Iterator[None]:
+    """Show the views some texts alone. Merely to list them all takes longer than to read a few."""
+    [(every, folder)] = con.execute("SELECT getvariable('texts'), getvariable('text_folder')").fetchall()
+    files = [f"{glob.escape(folder)}/{text_id}.parquet" for text_id in set(text_ids)]
+    con.execute("SET VARIABLE texts = ?", [files or every])
+    try:
+        yield
+    finally:
+        con.execute("SET VARIABLE texts = ?", [every])
 
 
 def _intact(home: Home, text_id: str) -> Path:

@@ -7,6 +7,10 @@ models:
     columns:
       - {name: report_id, description: "One report within a document."}
       - {name: figure_no, description: "The figure's place in its document."}
+  - name: stg_figure_marks
+    description: When each of a company's figures was recorded, which tells cheaply whether any has changed.
+    columns:
+      - {name: recorded_from, description: "When this store recorded the figure."}
   - name: stg_items
     description: One value for each line item, period and report. Share classes are summed and repeats dropped.
     columns:

@@ -92,11 +92,10 @@ def filings(
 
 def _meanwhile(download: threading.Thread, store: Store) -> Iterator[bool]:
     """Whether files are still arriving. A long download's waits go to work that would otherwise follow it."""
+    # Only a first run is sure to train a model.
+    training = [] if store.home.snapshot.exists() else ["assay.signals.scores.cards", "torch._dynamo"]
     chores: Iterator[Callable[[], object]] = chain(
-        (
-            partial(import_module, name)
-            for name in ("assay.signals.scores.cards", "torch._dynamo", "great_expectations")
-        ),
+        (partial(import_module, name) for name in (*training, "great_expectations")),
         repeat(partial(index.update, store.con, store.home, Reporter())),
     )
     due = time.monotonic() + _CHORE_SECONDS

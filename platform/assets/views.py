@@ -1,6 +1,6 @@
 """The dbt models as assets."""
 
-import hashlib
+import math
 from collections.abc import Iterator, Mapping
 from datetime import date
 from graphlib import TopologicalSorter
@@ -14,10 +14,13 @@ from ..lineage import column_lineage
 from ..resources import Store
 from .describe import COLUMN_DOCS, describe, describe_lineage
 
-_GROUPS = dict.fromkeys(["stg_figures", "stg_items", "stg_reported", "stg_facts", "stg_quarters"], "facts")
+_GROUPS = dict.fromkeys(
+    ["stg_figures", "stg_figure_marks", "stg_items", "stg_reported", "stg_facts", "stg_quarters"], "facts"
+)
 _GROUPS |= {"stg_quotes": "metrics", "stg_positions": "metrics"}
 _GROUPS |= dict.fromkeys(["stg_share_figures", "stg_exit_filings", "stg_fit_days", "stg_examples"], "scores")
 _GROUPS |= {"stg_label_versions": "labels", "stg_label_sections": "labels"}
+_DRIFT = 0.01
 
 
 class _Translator(DagsterDbtTranslator):
@@ -43,24 +46,29 @@ def _step(project: DbtProject, name: str, specs: list[dg.AssetSpec]) -> dg.Asset
         project.create_views(store)
         store.con.execute("SET VARIABLE as_of = ?", [store.settings.demo_clock])
         for key in filter(context.selected_asset_keys.__contains__, keys):
-            view, state = ".".join(key.path), _state(project, store, key)
-            # Counting a view computes it, which took half of a run that had nothing else to do.
             last = context.instance.get_latest_materialization_event(key)
             metadata = dict(last.asset_materialization.metadata) if last and last.asset_materialization else {}
-            if metadata.get("state") != state:
+            view, state = ".".join(key.path), _state(project, store, key)
+            if _has_moved(metadata.get("counted_over"), state):
                 lineage = describe_lineage(column_lineage(project, store.con, view))
-                metadata = describe(store.con, view, docs) | lineage | {"state": state}
+                metadata = describe(store.con, view, docs) | lineage | {"counted_over": dg.MetadataValue.json(state)}
             yield dg.MaterializeResult(asset_key=key, metadata=metadata)
 
     return views
 
 
-def _state(project: DbtProject, store: Store, key: dg.AssetKey) -> dg.MetadataValue[str]:
-    """A hash of all that decides a view's rows: its SQL, the last write to each of its tables and, in gold, the day."""
+def _state(project: DbtProject, store: Store, key: dg.AssetKey) -> dict[str, Any]:
+    """What decides a view's rows: its SQL, in gold the day, and how many writes each of its tables has had."""
     writes = " UNION ALL ".join(
-        f"SELECT '{table}', count(*), max(greatest(recorded_from, recorded_to))::VARCHAR FROM silver.{table}"
+        f"SELECT '{table}', count(*) + count(recorded_to) FROM silver.{table}"
         for table in project.tables_under(f"model.assay.{key.path[-1]}")
     )
     day = key.path[0] == "gold" and (store.settings.demo_clock or date.today())
-    state = project.folder.name, day, sorted(store.con.execute(writes).fetchall())
-    return dg.MetadataValue.text(hashlib.sha256(repr(state).encode()).hexdigest()[:16])
+    return {"version": f"{project.folder.name} {day}", "writes": dict(store.con.execute(writes).fetchall())}
+
+
+def _has_moved(counted_over: dg.MetadataValue[Any] | None, state: dict[str, Any]) -> bool:
+    """To count a view is to compute all of it, which one filing among thousands does not warrant."""
+    if not counted_over or (then := counted_over.value)["version"] != state["version"]:
+        return True
+    return any(not math.isclose(n, then["writes"][table], rel_tol=_DRIFT) for table, n in state["writes"].items())

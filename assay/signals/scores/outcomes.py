@@ -70,7 +70,7 @@ class History:
 
     def _diluted(self, start: date, end: date, gone: Exit | None) -> Label:
         known_on, closing = _closed(self.counts, end, gone)
-        shares = Shares(self.counts, self.splits, known_on)
+        shares = Shares(self.counts, self.splits, start, known_on)
         if not (first := shares.on(start)):
             return Label(known_on, None, "the store has no share count from the start of the window")
         rises = shares.rises(first, end)

@@ -9,12 +9,13 @@ from assay.signals.timelines import STEP, as_intervals, latest, turning_days, va
 
 # From the end of the latest quarter to that of the fourth latest, with room for a 53-week year.
 _THREE_QUARTERS = pd.Timedelta(days=300)
+_LOOKING_BACK = timedelta(days=550)
 
 
 def past_years(figures: pd.DataFrame, quarters: pd.DataFrame) -> pd.DataFrame:
     growth = pd.DataFrame(
         [
-            (key, day, *_growth(Shares(own["shares_outstanding"], own["split"], day)))
+            (key, day, *_growth(Shares(own["shares_outstanding"], own["split"], day - _LOOKING_BACK, day)))
             for key, own in figures_by_company(figures).items()
             for day in sorted({figure.published for figure in own["shares_outstanding"] + own["split"]})
         ],

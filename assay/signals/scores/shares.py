@@ -14,6 +14,8 @@ from assay.signals.timelines import rows_of
 
 # A count stands for a day up to a quarter later, and a 52/53-week year may end a week after the calendar's.
 QUARTER, WEEK = timedelta(days=100), timedelta(days=7)
+# An annual report restates counts of up to two years before.
+_COMPARATIVES = timedelta(days=800)
 _LEAST_SPLIT = 1.15
 # Between two reports, hardly a buyback retires so much, and only a count in thousands rises so far.
 _STEEPEST_FALL, _STEEPEST_RISE = 0.8, 200
@@ -80,10 +82,10 @@ class Rise(NamedTuple):
 
 
 class Shares:
-    """A company's counts as they were known on one day, each as it was first reported."""
+    """A company's counts from a `start`, as they were known on a later day, each as it was first reported."""
 
-    def __init__(self, versions: list[Figure], splits: list[Figure], known_on: date) -> None:
-        versions = [version for version in versions if version.published <= known_on]
+    def __init__(self, versions: list[Figure], splits: list[Figure], start: date, known_on: date) -> None:
+        versions = [version for version in versions if start - _COMPARATIVES <= version.published <= known_on]
         self.counts = _without_slips(_as_first_reported(versions))
         self._steps = [Step(before, after, 1, ()) for before, after in pairwise(self.counts)]
         for split in splits:

@@ -1,7 +1,7 @@
 {# `documents` applies both time axes. Materialized, so that no other text is read as JSON. #}
 with searches as materialized (
     select doc_id, part, text, published_at
-    from {{ texts() }} as texts inner join {{ ref('documents') }} as documents using (doc_id, text_id)
+    from {{ with_texts(ref('documents')) }}
     where kind = 'negative' and part = 'r1'
 )
 

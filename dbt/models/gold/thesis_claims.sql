@@ -1,7 +1,7 @@
 {# `documents` applies both time axes. Materialized, so that no other text is read as JSON. #}
 with works as materialized (
     select doc_id, part, text, published_at
-    from {{ texts() }} as texts inner join {{ ref('documents') }} as documents using (doc_id, text_id)
+    from {{ with_texts(ref('documents')) }}
     where kind = 'work' and part = 'r1' and starts_with(title, 'thesis ')
 ),
 

@@ -11,16 +11,12 @@ headings as (
     select doc_id, page_no, to_json(list(position order by position)) as headings
     from {{ standing('headings') }} semi join sources using (doc_id)
     group by all
-),
-
-pages as (
-    select doc_id, try_cast(part[2:] as integer) as page_no, printed_page, text
-    from {{ texts() }} as texts inner join sources using (doc_id, text_id)
-    where starts_with(part, 'p')
 )
 
 select
     doc_id as source_id, page_no, printed_page, text,
     coalesce(spans::text, '[]') as spans,
     coalesce(headings::text, '[]') as headings
-from pages left join spans using (doc_id, page_no) left join headings using (doc_id, page_no)
+from {{ with_pages('sources') }} as pages
+left join spans using (doc_id, page_no)
+left join headings using (doc_id, page_no)

@@ -14,9 +14,11 @@ places as (
     select locator, split_part(locator, '#', 1) as doc_id, locator[len(doc_id) + 2:] as part, bool_or(is_quoted) as is_quoted
     from cited
     group by locator
+),
+
+sources as (
+    select doc_id, text_id from {{ standing('documents') }} as documents semi join places using (doc_id)
 )
 
 select locator, part, if(is_quoted, text, '') as text
-from {{ texts() }} as texts
-inner join places using (doc_id, part)
-inner join (select doc_id, text_id from {{ standing('documents') }}) as documents using (doc_id, text_id)
+from {{ with_texts('sources') }} as texts inner join places using (doc_id, part)

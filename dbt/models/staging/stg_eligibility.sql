@@ -1,5 +1,8 @@
-select nct_id, doc_id, text
-from {{ texts() }} as texts
-inner join {{ standing('documents') }} as documents using (doc_id, text_id)
-inner join (select doc_id, nct_id from {{ standing('studies') }}) as studies using (doc_id)
-where printed_page = 'Eligibility' and {{ in_scope('nct_id') }}
+with records as (
+    select nct_id, doc_id, text_id
+    from {{ standing('documents') }} as documents
+    inner join (select doc_id, nct_id from {{ standing('studies') }}) as studies using (doc_id)
+    where {{ in_scope('nct_id') }}
+)
+
+select nct_id, doc_id, text from {{ with_texts('records') }} where printed_page = 'Eligibility'

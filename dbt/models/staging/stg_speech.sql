@@ -1,7 +1,7 @@
 with turns as (
     from {{ ref('stg_turns') }} where preferred and {{ in_scope('company_key') }}
-)
+),
 
-select turns.*, texts.text
-from turns inner join {{ texts() }} as texts
-    on texts.text_id = turns.text_id and texts.doc_id = turns.doc_id and texts.part = 'p' || turns.page_no
+calls as (select distinct doc_id, text_id from turns)
+
+select turns.*, pages.text from turns inner join {{ with_pages('calls') }} as pages using (doc_id, page_no)

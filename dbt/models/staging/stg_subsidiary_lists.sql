@@ -5,4 +5,4 @@ with latest as (
     qualify rank() over (partition by company_key order by valid_from desc) = 1
 )
 
-select company_key, valid_from, text from {{ texts() }} as texts inner join latest using (doc_id, text_id)
+select company_key, valid_from, text from {{ with_texts('latest') }}
