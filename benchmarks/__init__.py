@@ -5,9 +5,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+import psutil
 
 ASSAY = [sys.executable, "-m", "assay"]
 
@@ -40,3 +43,21 @@ def side_by_side(contenders: list[Callable[[], object]], rounds: int) -> list[fl
 
 def command(*arguments: str) -> Callable[[], object]:
     return lambda: subprocess.run(arguments, check=True, capture_output=True)
+
+
+class Usage(NamedTuple):
+    seconds: float
+    gigabytes: float
+    """The most that a command and all of its children held at once."""
+
+
+def usage(*arguments: str) -> Usage:
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(list(arguments), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]))
+        time.sleep(0.1)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, arguments)
+    return Usage(time.perf_counter() - start, peak / 1e9)

@@ -4,7 +4,7 @@ import sys
 
 from tabulate import tabulate
 
-from benchmarks import drift, onboarding, parsing, searching, store, workbench
+from benchmarks import drift, onboarding, parsing, scale, searching, store, workbench
 
 BENCHMARKS = {
     "parsing": parsing.run,
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "searching": searching.run,
     "drift": drift.run,
     "workbench": workbench.run,
+    "scale": scale.run,
 }
 
 rows = [

@@ -158,9 +158,10 @@ def _prose(company: Company, quarter: Quarter, topic: str, pages: int) -> list[s
 
 
 def _outlook(company: Company, quarter: Quarter) -> str:
+    year = quarter.end.year
     return (
-        f"<p>We expect our cash to fund our operations into the second half of {quarter.end.year + 2}. We expect to "
-        f"report topline data from our Phase 2 trial of {company.ticker}-101 in the first half of {quarter.end.year + 1}."
+        f"<p>We expect our cash to fund our operations into the second half of {year + 2}. We expect to report topline "
+        f"data from our Phase 2 trial of {company.ticker}-101 in the first half of {year + 1}."
         " Tariffs on imported ingredients could raise our costs.</p>"
     )
 
