@@ -1,6 +1,7 @@
 """dbt's tests. dbt keeps each as a view of its failures, in the schema `blocking` or `warning`."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from assay.checks.inspection import Check, Inspection
 from assay.model.checks import Failure
@@ -11,7 +12,12 @@ SCHEMAS = ("blocking", "warning")
 def dbt_test(schema: str, name: str, description: str = "") -> Check:
     def find(inspection: Inspection) -> Iterator[Failure]:
         query = f"SELECT company_key, place, expected, observed, locator FROM {schema}.{name} ORDER BY ALL"
-        return (inspection.failure(name, *row) for row in inspection.con.execute(query).fetchall())
+        rows: dict[tuple[Any, ...], None] = {}
+        for companies in inspection.lots:
+            inspection.con.execute("SET VARIABLE recomputing = ?", [companies])
+            # What concerns no one company is found in every lot.
+            rows |= dict.fromkeys(inspection.con.execute(query).fetchall())
+        return (inspection.failure(name, *row) for row in rows)
 
     return Check(name, description, find, blocking=schema == "blocking")
 

@@ -14,12 +14,14 @@ from assay.model.settings import Settings
 from assay.model.table import Table
 from assay.model.tables import TABLES
 from assay.model.time import new_york_date, now
+from assay.store.derivation import batches
 from assay.store.home import Home
 
 # Stands for the run when a person checks a published snapshot.
 AUDIT = "verify"
 # A fault in the code fails on every row, and this many show it.
 _MOST_BLOCKING_FAILURES = 100
+_ROWS_A_LOT = 150_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,15 @@ class Inspection:
         ]
         keys = self.con.execute(" UNION ".join(touched), [self.since]).fetchall()
         return sorted(key for (key,) in keys if key)
+
+    @cached_property
+    def lots(self) -> list[list[str] | None]:
+        """Those companies in lots, since a query that joins each one's days to its rows would outgrow the memory."""
+        rows = " UNION ALL ".join(f"SELECT company_key FROM {table}" for table in TABLES if "company_key" in table.key)
+        sizes = dict(self.con.execute(f"SELECT company_key, count(*) FROM ({rows}) GROUP BY 1 ORDER BY 1").fetchall())
+        wanted = {key: sizes.get(key, 0) for key in (sizes if self.companies is None else self.companies)}
+        lots = list(batches(wanted, _ROWS_A_LOT))
+        return [*lots] if lots[1:] else [self.companies]
 
     def fresh(self, table: Table) -> str:
         """The standing rows that are in question, as SQL."""

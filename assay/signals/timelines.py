@@ -1,7 +1,10 @@
 """Frames whose rows hold for a stretch of valid time, and steps: frames that say what holds from each `day` on."""
 
+from collections import namedtuple
+from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 STEP = ["company_key", "day"]
@@ -9,7 +12,13 @@ STEP = ["company_key", "day"]
 
 def rows_of(frame: pd.DataFrame) -> list[Any]:
     """A frame's rows as named tuples, with None for whatever is missing."""
-    return list(frame.astype(object).where(frame.notna(), None).itertuples(index=False))
+    return list(map(_row_type(*frame.columns)._make, np.where(frame.notna(), frame.astype(object), None).tolist()))
+
+
+@cache
+def _row_type(*columns: str) -> Any:
+    """To make a class takes far longer than to read a document's few rows."""
+    return namedtuple("Row", columns, rename=True)
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:

@@ -1,7 +1,8 @@
 """Keep a derived table in step with its inputs, recomputing only the companies whose inputs changed."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -18,8 +19,8 @@ from assay.store.history import transaction, write_history
 if TYPE_CHECKING:
     import pandas as pd
 
-# Bounds the memory of one pass.
-_KEYS_AT_ONCE = 400
+# These bound the memory of one pass.
+_KEYS_AT_ONCE, _ROWS_AT_ONCE = 200, 60_000
 _FAULTS = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
 _LONGEST_ERROR = 200
 
@@ -51,11 +52,10 @@ class Derivation:
 
     def update(self, con: duckdb.DuckDBPyConnection) -> int:
         """Returns how many companies (or other values of `by`) were recomputed. With no `by`, the whole is one."""
-        current = self._fingerprints(con)
+        current, sizes = self._fingerprints(con)
         stored = dict(con.execute("SELECT key, fingerprint FROM store.computed WHERE name = ?", [self.name]).fetchall())
         stale = sorted(key for key in current.keys() | stored.keys() if current.get(key) != stored.get(key))
-        for start in range(0, len(stale), _KEYS_AT_ONCE):
-            keys = stale[start : start + _KEYS_AT_ONCE]
+        for keys in batches({key: sizes[key] for key in stale}, _ROWS_AT_ONCE, _KEYS_AT_ONCE):
             # Staging views read the variable too, so that they do no work for other companies.
             con.execute("SET VARIABLE recomputing = ?", [keys])
             rows, unread = self._rows(con, keys)
@@ -112,17 +112,35 @@ class Derivation:
         query = "SELECT schema_name || '.' || table_name FROM duckdb_columns() WHERE column_name = ?"
         return {relation for (relation,) in con.execute(query, [self.by]).fetchall()}
 
-    def _fingerprints(self, con: duckdb.DuckDBPyConnection) -> dict[str, str]:
+    def _fingerprints(self, con: duckdb.DuckDBPyConnection) -> tuple[dict[str, str], Counter[str]]:
+        """Each key's fingerprint, and how many rows it has."""
+        sizes: Counter[str] = Counter()
         shared, own = [self.recipe], {} if self.by else {"": ""}
         keyed = self._keyed(con)
         for relation in self.watched or self.inputs:
             key = self.by if relation in keyed else "NULL"
-            for value, total in con.execute(f"SELECT {key}, {digest(relation)} GROUP BY 1").fetchall():
+            for value, rows, total in con.execute(f"SELECT {key}, count(*), {digest(relation)} GROUP BY 1").fetchall():
                 if value is None:
                     shared.append(f"{relation}{total}")
                 else:
                     own[value] = own.get(value, "") + f"{relation}{total}"
-        return {key: hashlib.sha256(f"{shared}{parts}".encode()).hexdigest()[:24] for key, parts in own.items()}
+                    sizes[value] += rows
+        common = str(shared)
+        return {key: hashlib.sha256((common + parts).encode()).hexdigest()[:24] for key, parts in own.items()}, sizes
+
+
+def batches(sizes: Mapping[str, int], most_rows: int, most_keys: int | None = None) -> Iterator[list[str]]:
+    """Keys, in lots that are small enough to work on at once. `sizes` has the rows of each."""
+    batch: list[str] = []
+    rows = 0
+    for key, size in sizes.items():
+        if len(batch) == most_keys or (batch and rows + size > most_rows):
+            yield batch
+            batch, rows = [], 0
+        batch.append(key)
+        rows += size
+    if batch:
+        yield batch
 
 
 def digest(relation: str) -> str:
