@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterable
 from typing import Any, TextIO
 
 from assay.store.snapshot import Row
@@ -11,9 +12,12 @@ _NARROWEST, _WIDEST = 12, 44
 
 
 def write_csv(rows: list[Row], file: TextIO) -> None:
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerows([map(_csv_cell, rows[0])] if rows else [])
-    writer.writerows(map(_csv_cell, row.values()) for row in rows)
+    write_lines([rows[0], *(row.values() for row in rows)] if rows else [], file, "\n")
+
+
+def write_lines(lines: Iterable[Iterable[Any]], file: TextIO, ending: str = "\r\n") -> None:
+    """Python quotes a cell with a carriage return only if lines end in one. Unquoted, it would start a new row."""
+    csv.writer(file, lineterminator=ending).writerows(map(_csv_cell, line) for line in lines)
 
 
 def _flat(value: Any) -> Any:
