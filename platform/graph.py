@@ -9,7 +9,7 @@ from assay.model.progress import Reporter
 from assay.store.home import Home
 
 from . import sensors
-from .assets import derived, digest, folders, loading, publishing, searching, theses, views
+from .assets import derived, digest, exporting, folders, loading, publishing, searching, theses, views
 from .dbt_project import DbtProject
 from .resources import Store
 
@@ -34,6 +34,7 @@ def build_definitions(
         publishing.snapshot(project),
         digest.digest,
         folders.research_folders,
+        *exporting.assets(home),
     ]
     return dg.Definitions(
         assets=dg.map_asset_specs(lambda spec: dg.apply_freshness_policy(spec, FRESHNESS), assets),

@@ -22,6 +22,7 @@ from assay.watch.due import due
 from assay.watch.poll import Download
 
 from .assets.digest import tell
+from .assets.exporting import keep_delta
 from .assets.folders import update
 from .assets.loading import Offer
 from .assets.theses import take_in
@@ -89,7 +90,8 @@ def refresh(home: Home, download: Download, reporter: Reporter) -> Outcome:
     if due(home, code_hash()):
         done = _execute(home, Offer(), reporter, download)
     else:
-        done = _Run(said={"digest": tell(home, Settings.read(home.settings)), "research_folders": update(home)})
+        said = {"digest": tell(home, Settings.read(home.settings)), "research_folders": update(home)}
+        done = _Run(said=said | {"delta_tables": keep_delta(home)})
     polled = download.result()
     outcome = _outcome(home, done, polled.intake, polled.failures, every_hold=True)
     notes = [{"file": source, "note": note} for source, note in polled.notes]
@@ -109,6 +111,9 @@ def _execute(home: Home, offer: Offer, reporter: Reporter, download: Download | 
         for event in result.get_asset_materialization_events()
         if event.asset_key
     }
+    # An export that failed has materialized nothing.
+    for seen in result.asset_observations_for_node("delta_tables") if job.graph.has_node_named("delta_tables") else ():
+        said["delta_tables"] = {name: entry.value for name, entry in seen.metadata.items()}
     return _Run(result.run_id, said)
 
 
@@ -157,7 +162,7 @@ def _outcome(home: Home, done: _Run, intake: Intake, failures: list[str], *, eve
         published=done.of("snapshot", "changed", False),
         digest=done.of("digest", "path", None),
         findings=done.of("digest", "dagster/row_count", 0),
-        failures=failures + done.of("digest", "failures", []),
+        failures=failures + done.of("digest", "failures", []) + done.of("delta_tables", "failures", []),
         thesis_flags=done.of("digest", "thesis_flags", []),
     )
 

@@ -51,6 +51,15 @@ class SearchSettings(BaseModel):
     reranker: str | None = None
 
 
+class ExportSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    delta: str | None = None
+    """The folder or URI of the Delta tables that each refresh updates."""
+    tables: tuple[str, ...] = ()
+    """By default, all."""
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
@@ -88,6 +97,8 @@ class Settings(BaseModel):
     """Read into `models`, which alone is consulted."""
     models: ModelSettings = Field(default=ModelSettings(), exclude=True)
     """They decide nothing that a run derives, and apply from the next command."""
+    export: ExportSettings = Field(default=ExportSettings(), exclude=True)
+    """It only copies what was published."""
 
     @model_validator(mode="before")
     @classmethod
