@@ -1,5 +1,6 @@
 """Tables in Databricks. Rows are staged, and then one MERGE changes a table, which is never emptied first."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -67,6 +68,8 @@ def connected() -> Iterator[Warehouse]:
         from databricks import sql
     except ImportError:
         raise missing_extra("databricks") from None
+    # It logs the server's own words, which may repeat the token.
+    logging.getLogger("databricks").setLevel(logging.CRITICAL + 1)
     with _reported(given[_TOKEN]):
         connection = sql.connect(
             server_hostname=given[_HOST],

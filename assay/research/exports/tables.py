@@ -13,6 +13,7 @@ import pyarrow as pa
 from filelock import FileLock
 
 from assay.model.errors import AssayError
+from assay.model.settings import Settings
 from assay.model.table import Column
 from assay.research.exports.origins import Origins
 from assay.store.home import Home
@@ -88,6 +89,8 @@ class Gold:
         if unknown := [name for name in self.names if name not in self._queries]:
             raise AssayError(f"there is no table {unknown[0]!r}. Choose from {', '.join(sorted(self._queries))}")
         self._origins = Origins(snapshot)
+        # What cannot stream, such as a sort, then spills to disk.
+        snapshot.con.execute(f"SET memory_limit = '{Settings.read(snapshot.home.settings).sql.memory_mb}MiB'")
 
     @cached_property
     def stamp(self) -> dict[str, str]:
