@@ -12,12 +12,15 @@ _NARROWEST, _WIDEST = 12, 44
 
 
 def write_csv(rows: list[Row], file: TextIO) -> None:
-    write_lines([rows[0], *(row.values() for row in rows)] if rows else [], file, "\n")
+    """Its lines end in a line feed alone, as programs that read it expect."""
+    for line in [rows[0], *(row.values() for row in rows)] if rows else []:
+        write_lines([line], written := io.StringIO())
+        file.write(written.getvalue()[:-2] + "\n")
 
 
-def write_lines(lines: Iterable[Iterable[Any]], file: TextIO, ending: str = "\r\n") -> None:
+def write_lines(lines: Iterable[Iterable[Any]], file: TextIO) -> None:
     """Python quotes a cell with a carriage return only if lines end in one. Unquoted, it would start a new row."""
-    csv.writer(file, lineterminator=ending).writerows(map(_csv_cell, line) for line in lines)
+    csv.writer(file).writerows(map(_csv_cell, line) for line in lines)
 
 
 def _flat(value: Any) -> Any:

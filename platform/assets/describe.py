@@ -27,18 +27,21 @@ def table_result(con: duckdb.DuckDBPyConnection, table: Table, **metadata: Any) 
     return dg.MaterializeResult(asset_key=table.name, metadata=describe(con, str(table), table.docs) | metadata)
 
 
-def describe(con: duckdb.DuckDBPyConnection, relation: str, docs: Mapping[str, str]) -> dict[str, Any]:
+def describe(
+    con: duckdb.DuckDBPyConnection, relation: str, docs: Mapping[str, str], *, with_rows: bool = True
+) -> dict[str, Any]:
     # A staging view computes all of its rows to give any, so one pass must also count them.
     counted = "count(*) OVER ()" if relation.startswith("staging.") else f"(SELECT count(*) FROM {standing(relation)})"
-    result = con.execute(f"SELECT {counted}, * FROM {standing(relation)} LIMIT {_PREVIEW_ROWS}")
+    result = con.execute(f"SELECT {counted}, * FROM {standing(relation)} LIMIT {_PREVIEW_ROWS * with_rows}")
     columns = [dg.TableColumn(name, str(kind), docs.get(name)) for name, kind, *_ in (result.description or ())[1:]]
     rows = result.fetchall()
-    return {
-        "dagster/table_name": relation,
+    shown = {
         "dagster/row_count": rows[0][0] if rows else 0,
-        "dagster/column_schema": dg.TableSchema(columns),
         "preview": preview([column.name for column in columns], (row[1:] for row in rows)),
     }
+    return {"dagster/table_name": relation, "dagster/column_schema": dg.TableSchema(columns)} | (
+        shown if with_rows else {}
+    )
 
 
 def describe_lineage(lineage: dg.TableColumnLineage) -> dict[str, Any]:

@@ -21,6 +21,8 @@ _GROUPS |= {"stg_quotes": "metrics", "stg_positions": "metrics"}
 _GROUPS |= dict.fromkeys(["stg_share_figures", "stg_exit_filings", "stg_fit_days", "stg_examples"], "scores")
 _GROUPS |= {"stg_label_versions": "labels", "stg_label_sections": "labels"}
 _DRIFT = 0.01
+# A run computes a staging view in lots. All at once, only to be counted, a larger one would take gigabytes.
+_MOST_ROWS_TO_STAGE = 500_000
 
 
 class _Translator(DagsterDbtTranslator):
@@ -51,7 +53,12 @@ def _step(project: DbtProject, name: str, specs: list[dg.AssetSpec]) -> dg.Asset
             view, state = ".".join(key.path), _state(project, store, key)
             if _has_moved(metadata.get("counted_over"), state):
                 lineage = describe_lineage(column_lineage(project, store.con, view))
-                metadata = describe(store.con, view, docs) | lineage | {"counted_over": dg.MetadataValue.json(state)}
+                is_costly = key.path[0] == "staging" and sum(state["writes"].values()) > _MOST_ROWS_TO_STAGE
+                metadata = (
+                    describe(store.con, view, docs, with_rows=not is_costly)
+                    | lineage
+                    | {"counted_over": dg.MetadataValue.json(state)}
+                )
             yield dg.MaterializeResult(asset_key=key, metadata=metadata)
 
     return views
