@@ -10,6 +10,7 @@ from assay.cli import (
     ask,
     audit,
     backtest,
+    backup,
     catalysts,
     cite,
     compare,
@@ -75,6 +76,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Decide": [review.review, decide.decide, report.report],
     "Govern": [watch.status, models.models, redteam.redteam, guard.guard, evals.eval_],
     "Share": [mcp.mcp],
+    "Operate": [backup.backup, backup.restore],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

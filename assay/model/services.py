@@ -93,6 +93,11 @@ class Services(BaseModel):
             raise ValueError(f"the SEC allows no more than {EDGAR_PER_SECOND} requests a second")
         return self
 
+    @property
+    def secrets(self) -> list[str]:
+        """The names of those that are set here, and not in the environment."""
+        return [name for name, field in type(self).model_fields.items() if not field.repr and getattr(self, name)]
+
     def base(self, source: str) -> str:
         return str(getattr(self, f"{SERVED_BY.get(source, source)}_url"))
 
