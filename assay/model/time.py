@@ -5,6 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 NEW_YORK = ZoneInfo("America/New_York")
+# The days of a fiscal year, or between a period and its like a year on. Some years have 52 or 53 weeks.
+A_YEAR = range(355, 376)
 
 
 def now() -> datetime:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from assay.model.settings import Settings
+from assay.model.time import A_YEAR
 from assay.signals.ownership import holder_steps
 from assay.signals.timelines import STEP, latest, turning_days, valid_on
 
@@ -74,7 +75,7 @@ def _balance_sheets(quarters: pd.DataFrame, settings: Settings) -> pd.DataFrame:
         start=("period_start", "min"),
         end=("period_end", "max"),
     )
-    year = year[(year.quarters == 4) & (year.end - year.start).between(355 * _DAY, 375 * _DAY)]
+    year = year[(year.quarters == 4) & (year.end - year.start).between(A_YEAR[0] * _DAY, A_YEAR[-1] * _DAY)]
     for part in (sheets, quarter, year[["ttm_flow", "ttm_terms", "ttm_classes"]].reset_index()):
         days = days.merge(part, on=STEP, how="left")
     return days

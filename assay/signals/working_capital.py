@@ -7,16 +7,15 @@ import pandas as pd
 
 from assay.model.derived import WorkingCapital
 from assay.model.locator import derived_class
+from assay.model.time import A_YEAR
 from assay.signals.timelines import rows_of
 
 BALANCES = ("inventory", "noncurrent_inventory", "receivables")
-# A year of 52 or 53 weeks.
-_YEAR = range(355, 376)
 
 
 def working_capital(quarters: pd.DataFrame, facts: pd.DataFrame) -> Iterator[WorkingCapital]:
     quarters, facts = (frame[frame.unit == "USD"].sort_values(["valid_from", "terms"]) for frame in (quarters, facts))
-    years = facts[(facts.period_end - facts.period_start).dt.days.isin(_YEAR)]
+    years = facts[(facts.period_end - facts.period_start).dt.days.isin(A_YEAR)]
     flows = pd.concat([quarters.assign(basis="quarter"), years.assign(basis="year")]).query("measure == 'revenue'")
     balances = quarters[quarters.measure.isin(BALANCES)]
     revenues: dict[tuple[str, Any, str], list[Any]] = {}
@@ -31,7 +30,7 @@ def working_capital(quarters: pd.DataFrame, facts: pd.DataFrame) -> Iterator[Wor
     for _, series in balances.groupby(["company_key", "measure"]):
         versions = rows_of(series)
         for balance in versions:
-            a_year_before = [v for v in versions if (balance.period_end - v.period_end).days in _YEAR]
+            a_year_before = [v for v in versions if (balance.period_end - v.period_end).days in A_YEAR]
             before = _on(balance.valid_from, a_year_before)
             pairs = [(revenue(balance, basis), before and revenue(before, basis)) for basis in ("quarter", "year")]
             # The quarter, unless only the year can be compared.

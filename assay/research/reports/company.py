@@ -7,6 +7,7 @@ from assay.evidence.sentences import Gate
 from assay.model.briefs import Brief, Section
 from assay.model.errors import AssayError
 from assay.model.sentences import Quantity, Sentence
+from assay.model.time import A_YEAR
 from assay.research import theses
 from assay.research.coverage import ABSENT
 from assay.research.dossier import Dossier
@@ -24,7 +25,6 @@ _TILES = {
     "burn_to_cap_ratio": "Burn over market cap",
 }
 _VERDICTS = {"danger": "is in", "possible": "may be in", "clear": "is clear of"}
-_A_YEAR = range(355, 376)
 
 
 def on_company(snapshot: Snapshot, company: Row) -> Brief:
@@ -123,7 +123,7 @@ def latest_revenue(quarters: list[Row]) -> Iterator[Sentence]:
     for latest in quarters[-1:]:
         text, quantities = f"Revenue was {latest['quantity']} in the quarter to {latest['period_end']}", []
         for before in quarters:
-            if (latest["period_end"] - before["period_end"]).days in _A_YEAR and before["value"] > 0:
+            if (latest["period_end"] - before["period_end"]).days in A_YEAR and before["value"] > 0:
                 quantities = [growth := latest["quantity"].growth(before["quantity"])]
                 text += f", {'up' if growth.value >= 0 else 'down'} {str(growth).lstrip('-')} on a year before"
         yield Sentence(text=f"{text}.", quantities=(latest["quantity"], *quantities))

@@ -9,10 +9,10 @@ from assay.evidence import amounts
 from assay.model.errors import AssayError
 from assay.model.locator import split_terms
 from assay.model.sentences import Quantity
+from assay.model.time import A_YEAR
 from assay.research import wording
 from assay.store.snapshot import Row, Snapshot
 
-_YEAR_DAYS = range(350, 380)
 # Below this, dollars in a sentence are a price, or a table's cell without its scale.
 _LEAST_SUM = 10_000
 # The words of these are about their dollars. In a reworded sentence or a question, a sum is beside the point.
@@ -49,7 +49,7 @@ def _revenue(snapshot: Snapshot, company: Row) -> Size | None:
     if not quarters:
         return None
     last, first = quarters[0], quarters[-1]
-    if len(quarters) == 4 and (last["period_end"] - first["period_start"]).days in _YEAR_DAYS:
+    if len(quarters) == 4 and (last["period_end"] - first["period_start"]).days in A_YEAR:
         total, terms = sum(row["value"] for row in quarters), " ".join(row["terms"] for row in quarters)
         return Size(Quantity.summed("revenue of four quarters", total, "USD", terms), True, last["period_end"])
     quarter = Quantity.summed("revenue of the quarter", last["value"], "USD", last["terms"])

@@ -8,13 +8,12 @@ from assay.evidence.lookup import find_company, find_drug
 from assay.model.conditions import METRICS
 from assay.model.errors import AssayError
 from assay.model.sentences import Quantity, Sentence
+from assay.model.time import A_YEAR
 from assay.research import wording
 from assay.research.screen import metrics_of
 from assay.store.snapshot import Row, Snapshot
 
 _SPOKEN = {"research_and_development": "R&D expense"}
-# A year of 52 or 53 weeks ends within days of the calendar's.
-_A_YEAR = range(357, 374)
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ def growth(snapshot: Snapshot, subject: Subject, measure: str) -> Reading:
     """Of the latest quarter over the same one a year before."""
     quarters = _quarters(snapshot, subject, measure)
     last = _reported(subject, measure, quarters[max(quarters)])
-    before = next((row for end, row in quarters.items() if (last.period_end - end).days in _A_YEAR), None)
+    before = next((row for end, row in quarters.items() if (last.period_end - end).days in A_YEAR), None)
     if not before or before["value"] <= 0 or before["lower_bound"] or last.lower_bound:
         raise AssayError(f"the store has no whole, positive {measure} a year before {last.period_end} to compare with")
     base = _reported(subject, measure, before).quantity

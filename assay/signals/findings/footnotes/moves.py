@@ -9,6 +9,7 @@ from rapidfuzz.fuzz import ratio
 
 from assay.model.numbers import dollars
 from assay.model.sentences import Quantity
+from assay.model.time import A_YEAR
 from assay.signals.findings.footnotes.measures import BY_NAME
 
 _MOST_FOR_A_REPORT = 5
@@ -16,7 +17,6 @@ _LEAST_CHANGE = 0.1
 _LEAST_OF_ASSETS = 0.003
 _LEAST_POINTS = 0.05
 _SAME_WORDING = 90
-_A_YEAR = range(357, 374)
 # These occur once, so they are news when first stated and are not compared.
 _EVENTS = ("damages awarded", "settlement")
 _NEWS = (*_EVENTS, "litigation accrual", "possible loss", "proposed tax assessment")
@@ -73,7 +73,7 @@ def _before(after: Any, report: Any, own: Sequence[Any], previous: Sequence[Any]
     if not _sole([a for a in series if (a.period_start, a.period_end) == (after.period_start, after.period_end)]):
         return None
     then = [a for a in previous if (a.series, a.unit, a.period_end) == (after.series, after.unit, report.previous_end)]
-    beside = [a for a in series if (after.period_end - a.period_end).days in _A_YEAR or a.quote == after.quote]
+    beside = [a for a in series if (after.period_end - a.period_end).days in A_YEAR or a.quote == after.quote]
     like = [a for a in (*beside, *then) if _is_like(a, after)]
     latest = max((a.period_end for a in like), default=None)
     like = [a for a in like if a.period_end == latest]
@@ -86,10 +86,10 @@ def _is_like(before: Any, after: Any) -> bool:
     if before.period_start and after.period_start:
         # Shares of receivables are tagged with any period, but are balances.
         if "Receivable" not in after.series:
-            return apart in _A_YEAR and (after.period_start - before.period_start).days in _A_YEAR
+            return apart in A_YEAR and (after.period_start - before.period_start).days in A_YEAR
     elif before.period_start or after.period_start:
         return False
-    return bool(0 < apart < _A_YEAR.stop)
+    return bool(0 < apart < A_YEAR.stop)
 
 
 def _sole(candidates: Sequence[Any]) -> Any:
