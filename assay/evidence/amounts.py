@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from assay.model.errors import AssayError
 from assay.model.locator import row_cells
+from assay.model.months import MONTH_START
 
 _WORDS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _POWERS = _WORDS | {"k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9, "t": 12, "tn": 12}
@@ -22,7 +23,7 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _RANGE = re.compile(r" ?[-–] ?| to ")
-_MONTH = re.compile(r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:r?uary|ch|il|e|y|ust|t|\w*ber)?\.? +$")
+_MONTH = re.compile(rf"\b{MONTH_START}(?:r?uary|ch|il|e|y|ust|t|\w*ber)?\.? +$")
 _COUNTED = re.compile(r" ?(?:[mµμn]?g|mcg|m[lL]|IU|units|patients|subjects|participants|employees|shares)\b")
 
 _MAGNITUDE = "|".join(_WORDS)

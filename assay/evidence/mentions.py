@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from assay.evidence import amounts
 from assay.evidence.amounts import Amount
+from assay.model.months import month_number
 
 Day = tuple[int, ...]
 """A year, with its month and day where they are given."""
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _NAME = r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?"
 _NAME += r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?![\d%]|[.,]\d)"
@@ -79,7 +79,7 @@ def _days(text: str) -> tuple[list[Day], str]:
 
 def _day(match: re.Match[str]) -> Day:
     said = match.groupdict()
-    month = _MONTHS.index(said["name"][:3].lower()) + 1 if said.get("name") else said.get("month")
+    month = month_number(said["name"]) if said.get("name") else said.get("month")
     return tuple(int(part) for part in (said.get("year"), month, said.get("day")) if part)
 
 

@@ -11,6 +11,7 @@ from lxml import etree
 from assay.model.errors import Unreadable
 from assay.model.locator import Passage
 from assay.model.metadata import Metadata
+from assay.model.months import month_number
 from assay.model.results import Article
 from assay.parsers.content import one_line, parse_xml
 from assay.parsers.draft import Draft, Parser, Source
@@ -18,7 +19,6 @@ from assay.parsers.draft import Draft, Parser, Source
 _RECORDS = ("PubmedArticle", "PubmedBookArticle")
 _ROOTS = ("pubmedarticleset", "pubmedbookarticleset", "pubmedarticle", "pubmedbookarticle", "efetchresult")
 _NCT = re.compile(r"\bNCT ?(\d{8})\b", re.I)
-_MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
 _DATE = re.compile(r"\b((?:1[89]|20)\d\d)\b(?: ([A-Za-z]{3,9}|\d\d?)\b(?: (\d\d?)\b)?)?")
 _RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _AUTHORS_SHOWN = 6
@@ -106,7 +106,7 @@ def _first_day(text: str) -> date | None:
     if not (match := _DATE.search(text)):
         return None
     year, named = int(match[1]), (match[2] or "").lower()
-    month = int(named) if named.isdigit() else _MONTHS.get(named[:3])
+    month = int(named) if named.isdigit() else month_number(named)
     with suppress(ValueError):
         return date(year, month, int(match[3] or 1)) if month else date(year, 1, 1)
     return None
@@ -119,8 +119,8 @@ def _last_day(text: str) -> date | None:
         return None
     year, month, day = int(years[-1][0]), 0, 0
     for word in re.findall(r"\w+", text[years[-1].end() :].lower()):
-        if word[:3] in _MONTHS:
-            month, day = _MONTHS[word[:3]], 0
+        if named := month_number(word):
+            month, day = named, 0
         elif word.isdecimal() and not day:
             month, day = (month, int(word)) if month else (int(word), 0)
     if not 1 <= month <= 12:

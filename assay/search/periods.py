@@ -6,17 +6,17 @@ from contextlib import suppress
 
 from dateutil.parser import parse
 
+from assay.model.months import MONTH_START, QUARTERS
 from assay.search.shelf import Period, Shelved
 
-_ORDINALS = ["first", "second", "third", "fourth"]
 _YEAR = r"(?:(?:fy|cy|fiscal(?: year)?) ?'?(?:19|20)?\d\d|'\d\d|(?:19|20)\d\d)"
-_QUARTER = rf"(?:q[1-4]|[1-4]q|(?:{'|'.join(_ORDINALS)}|1st|2nd|3rd|4th)[ -](?:fiscal )?quarter)"
+_QUARTER = rf"(?:q[1-4]|[1-4]q|(?:{'|'.join(QUARTERS)}|1st|2nd|3rd|4th)[ -](?:fiscal )?quarter)"
 PERIOD = re.compile(
     rf"(?<![\w$.,-])(?:(?P<quarter>{_QUARTER})(?:,? of|,)?[ -]?(?P<of>{_YEAR}|\d\d)"
     rf"|(?P<year>{_YEAR})(?:[ -]?(?P<then>{_QUARTER}))?)(?![\w%]|[.,]\d)",
     re.I,
 )
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = MONTH_START + r"[a-z]*\.?"
 _DAY = re.compile(rf"\b(?:{_MONTH} \d\d?,?|\d\d? {_MONTH}) (?:19|20)\d\d\b|\b(?:19|20)\d\d-\d\d-\d\d\b", re.I)
 _HALF = re.compile(r"(?<![\w-])(?:(?P<before>[12])H|H(?P<after>[12]) )'?(?:20)?(?P<year>\d\d)\b")
 
@@ -34,7 +34,7 @@ def periods_in(text: str) -> Iterator[tuple[re.Match[str], Period]]:
     for match in PERIOD.finditer(re.sub(r"(?<=\d\d)-(?=(?:FY)?20\d\d\b)", " ", text)):
         year = int(re.sub(r"\D", "", match["of"] or match["year"]))
         quarter = (match["quarter"] or match["then"] or "").lower()
-        number = next((n for n, word in enumerate(_ORDINALS, 1) if word in quarter or str(n) in quarter), None)
+        number = next((n for n, word in enumerate(QUARTERS, 1) if word in quarter or str(n) in quarter), None)
         yield match, Period(year if year > 99 else year + (1900 if year > 70 else 2000), number)
 
 

@@ -10,22 +10,8 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from assay.model.catalysts import Precision
+from assay.model.months import MONTH, MONTHS, SHORT_MONTHS
 
-MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
-MONTH = "|".join(MONTHS)
 DATE = re.compile(
     rf"\b(?:(?P<early_day>\d{{1,2}}) )?(?P<month>{MONTH})(?: (?P<day>\d{{1,2}}))?(?: ?,| of)? (?P<year>(?:19|20)\d\d)\b"
 )
@@ -36,8 +22,7 @@ _ORDINAL = "|".join(_ORDINALS)
 # The first and last months of a year that each word can mean.
 _SEASONS = {"early": (1, 4), "beginning": (1, 3), "start": (1, 3), "mid": (5, 8), "middle": (5, 8), "late": (9, 12)}
 _SEASONS |= {"latter part": (7, 12), "latter half": (7, 12), "back half": (7, 12)}
-_SHORT_MONTHS = [month[:3].lower() for month in MONTHS]
-_ANY_MONTH = rf"(?:{MONTH}|(?:{'|'.join(_SHORT_MONTHS)}|sept)\b\.?)"
+_ANY_MONTH = rf"(?:{MONTH}|(?:{'|'.join(SHORT_MONTHS)}|sept)\b\.?)"
 # These two are verbose patterns that ignore case. "Early in the second quarter" promises no more than that quarter.
 SHADE = rf"(?:early|late|mid|middle)(?:\ in|\ of)?(?:\ the)?(?=[ -](?:{_ORDINAL}|Q\d|{MONTH}))"
 PART = rf"""(?:(?P<ordinal>{_ORDINAL})(?:\ or\ (?P<other>{_ORDINAL}))?
@@ -83,7 +68,7 @@ def days_of(match: re.Match[str]) -> tuple[date, date]:
 def months_of(match: re.Match[str]) -> tuple[int, int]:
     """The first and the last month of a year that a `PART` can mean."""
     if match["month"]:
-        return (month := _SHORT_MONTHS.index(match["month"][:3].lower()) + 1), month
+        return (month := SHORT_MONTHS.index(match["month"][:3].lower()) + 1), month
     if match["season"]:
         return _SEASONS[match["season"].lower()]
     if match["code"]:

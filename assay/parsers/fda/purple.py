@@ -1,12 +1,13 @@
 """The Purple Book: a banner, the month's changes, and then, below a second header, the full list."""
 
 import re
-from calendar import month_name, monthrange
+from calendar import monthrange
 from datetime import date
 
 from assay.model.errors import Unreadable
 from assay.model.fda import Product
 from assay.model.metadata import Metadata
+from assay.model.months import MONTH, MONTHS
 from assay.parsers.draft import Draft
 from assay.parsers.fda.tables import add_once, optional_date, padded, parser
 from assay.parsers.sheet import Layout, Row, Sheet, read_rows
@@ -21,8 +22,7 @@ LAYOUT = Layout(
     dates=("Approval Date", _EXCLUSIVE, _ORPHAN),
     month_first_if="BLA Number",
 )
-_MONTHS = [name.casefold() for name in month_name]
-_BANNER = re.compile(rf"purple book.{{0,80}}?({'|'.join(_MONTHS[1:])}),? (\d{{4}})")
+_BANNER = re.compile(rf"purple book.{{0,80}}?({MONTH.lower()}),? (\d{{4}})")
 # Licences that were renumbered in 2000, or pending then. Some go back to the 1920s.
 _OLD_LICENCES = range(100_000, 104_000)
 _LAST_OLD_LICENCE = 2010
@@ -43,7 +43,7 @@ def _month_end(sheet: Sheet) -> date | None:
     above = " ".join(cell for line, cells in sheet.grid.top if line < sheet.header_line for cell in cells)
     if not (banner := _BANNER.search(above.casefold())):
         return None
-    year, month = int(banner[2]), _MONTHS.index(banner[1])
+    year, month = int(banner[2]), MONTHS.index(banner[1].title()) + 1
     return date(year, month, monthrange(year, month)[1])
 
 

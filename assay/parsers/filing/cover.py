@@ -9,8 +9,9 @@ from dateutil import parser as dates
 
 from assay.model.identifiers import name_alias
 from assay.model.metadata import Metadata
+from assay.model.months import MONTH_START, QUARTERS
 
-_DAY = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?\s+\d\d?\s*,\s*\d{4}"
+_DAY = MONTH_START + r"[a-z]*\.?\s+\d\d?\s*,\s*\d{4}"
 _SIGNATURES = re.compile(
     r"duly\s+caused\s+this\s+(?:\S+\s+){1,8}?to\s+be\s+signed|this report was signed on behalf", re.I
 )
@@ -36,9 +37,8 @@ _LISTED = re.compile(
     r"\((?i:NYSE|Nasdaq)[\w ]{0,20}: ?(?P<ticker>[A-Z]{1,5})\b"
 )
 _RESULTS = re.compile(r"(?:financial|operating|quarter|year|\d{4}) (?:results|earnings)|results for", re.I)
-_ORDINALS = ["first", "second", "third", "fourth"]
 _QUARTER = re.compile(
-    rf"(?:(?P<before>20\d\d) )?\b(?:(?P<ordinal>{'|'.join(_ORDINALS)})[ -]quarter|Q(?P<digit>[1-4])\b)"
+    rf"(?:(?P<before>20\d\d) )?\b(?:(?P<ordinal>{'|'.join(QUARTERS)})[ -]quarter|Q(?P<digit>[1-4])\b)"
     r"(?:[a-z ,-]{0,30}?(?P<after>20\d\d|(?<=FY)\d\d)\b)?",
     re.I,
 )
@@ -119,7 +119,7 @@ def _quarter_ending(end: date, text: str) -> int:
 def _named_quarter(cover: str) -> tuple[int, int | None] | None:
     if not (match := _QUARTER.search(cover)):
         return None
-    quarter = int(match["digit"] or _ORDINALS.index(match["ordinal"].lower()) + 1)
+    quarter = int(match["digit"] or QUARTERS.index(match["ordinal"].lower()) + 1)
     year = match["before"] or match["after"]
     return quarter, 2000 + int(year) % 100 if year else None
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from dateutil import parser as dates
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+from assay.model.months import MONTH_START, QUARTERS
+
+_MONTH = MONTH_START + r"[a-z]*\.?"
 _DAY = re.compile(
     rf"(?<!ended )(?<!ending )\b(?:{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?[ -]{_MONTH}[ -]\d{{4}}"
     r"|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4})",
     re.I,
 )
-_ORDINALS = ["first", "second", "third", "fourth"]
 _QUARTERS = [
     re.compile(pattern, re.I)
     for pattern in (
@@ -92,7 +93,7 @@ def _quarter(text: str) -> str | None:
     if not (match := next((match for pattern in _QUARTERS if (match := pattern.search(text))), None)):
         return None
     quarter = match["quarter"].lower() or "4"
-    return f"Q{quarter if quarter.isdigit() else _ORDINALS.index(quarter) + 1} {2000 + int(match['year']) % 100}"
+    return f"Q{quarter if quarter.isdigit() else QUARTERS.index(quarter) + 1} {2000 + int(match['year']) % 100}"
 
 
 def _day(text: str) -> date | None:

@@ -5,7 +5,9 @@ from datetime import date, datetime
 
 from dateutil import parser
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+from assay.model.months import MONTH_START
+
+_MONTH = MONTH_START + r"[a-z]{0,6}\.?"
 _DATE = (
     rf"(?:\d\d?(?:st|nd|rd|th)?[- ]?{_MONTH}[-, ]{{0,2}}20\d\d|{_MONTH},? (?:\d\d?(?:st|nd|rd|th)?,? ?)?20\d\d"
     r"|20\d\d-\d\d-\d\d|\d\d?/\d\d?/20\d\d)"

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from assay.model.identifiers import name_alias
+from assay.model.months import MONTHS
 from assay.research.ask.passages.terms import Role, Term, TermReader
 from assay.research.ask.passages.wants import Want, wanted_by
 from assay.search import index
@@ -11,7 +12,6 @@ from assay.search.filters import Filters
 from assay.search.router import Route
 from assay.search.searcher import Searcher
 from assay.search.shelf import Period
-from assay.signals.dates import MONTHS
 from assay.store.snapshot import Snapshot
 
 _ASIDE_WEIGHT, _VERB_WEIGHT, _FOCUS = 0.6, 0.65, 1.3

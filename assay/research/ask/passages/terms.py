@@ -7,6 +7,7 @@ from typing import Literal
 
 from assay.evidence import drugs
 from assay.evidence.stems import TOKEN
+from assay.model.months import MONTH
 from assay.research.ask.passages.lexicon import lexicon
 from assay.search import index
 from assay.search.periods import periods_in
@@ -14,7 +15,6 @@ from assay.search.router import Route
 from assay.search.searcher import Searcher
 from assay.search.shelf import KINDS, pages_of
 from assay.search.words import Words, longest_matches, words
-from assay.signals.dates import MONTH
 from assay.store.snapshot import Snapshot
 
 Role = Literal["company", "deal", "drug", "trial", "name", "topic"]

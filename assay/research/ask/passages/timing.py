@@ -3,12 +3,12 @@
 import re
 from datetime import date
 
+from assay.model.months import MONTHS
 from assay.research.ask.passages.pieces import Piece
 from assay.research.ask.passages.question import QUARTERS, Question, looks_ahead
 from assay.research.ask.passages.wants import FIGURES
 from assay.search.periods import periods_in
 from assay.search.shelf import Period
-from assay.signals.dates import MONTHS
 
 _REPORTED_WITHIN = 75
 _FLOW = re.compile(r"(?i)\b(?:sales|revenues?|expenses?|spend\w*|income|earnings|eps|loss|margin)\b")

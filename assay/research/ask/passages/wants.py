@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from assay.signals.dates import MONTH
+from assay.model.months import MONTH
 
 Want = Literal["money", "percent", "count", "amount", "dose", "date", "duration", "name", "place", "cause", "any"]
 FIGURES = ("money", "percent", "count", "amount", "dose")

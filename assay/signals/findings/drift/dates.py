@@ -4,11 +4,12 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from assay.model.months import MONTH
 from assay.signals import redline
 
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4, "1": 1, "2": 2, "3": 3, "4": 4}
 _SEASONS = {"early": 4, "beginning": 3, "mid": 7, "middle": 7, "late": 12, "end": 12}
-_MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
+_MONTH = MONTH.lower()
 _MONTHS = _MONTH.split("|")
 _DATE = re.compile(
     rf"""(?<![\w$.,])(?<![a-z]{{2}}-(?<!mid-))(?:

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import pandas as pd
 
 from assay.model.footnotes import Basis, RunwayGuidance
-from assay.signals.dates import MONTH, MONTHS
+from assay.model.months import MONTH, MONTHS
 from assay.signals.findings import as_frame
 from assay.signals.findings.footnotes.horizons import Horizon, horizons
 from assay.signals.findings.footnotes.notes import sentences_with

@@ -11,7 +11,8 @@ from assay.evidence import amounts
 from assay.evidence.amounts import Amount
 from assay.model.footnotes import NoteAmount
 from assay.model.locator import Locator, line_at, row_cells
-from assay.signals.dates import DATE, MONTH, YEAR, days_of
+from assay.model.months import MONTH
+from assay.signals.dates import DATE, YEAR, days_of
 from assay.signals.findings import as_frame
 from assay.signals.findings.footnotes.measures import by_concept, by_wording
 from assay.signals.findings.footnotes.notes import Notes, name_of

@@ -8,17 +8,17 @@ from typing import NamedTuple, TypeVar
 
 from dateutil.relativedelta import relativedelta
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_DAY = rf"\b(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?\s+(?P<day>\d\d?)\b"
+from assay.model.months import QUARTERS, SHORT_MONTHS
+
+_DAY = rf"\b(?P<month>{'|'.join(SHORT_MONTHS)})[a-z]{{0,6}}\.?\s+(?P<day>\d\d?)\b"
 YEAR = r"(?<![\d$.])(?:19|20)\d\d(?![,.]?\d)"
 DATE = re.compile(rf"{_DAY}(?: ?,?\s*(?P<year>{YEAR}))?", re.IGNORECASE)
 _COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "quarter": 3, "year": 12}
 _LENGTH = re.compile(
     r"\b(three|six|nine|twelve)(?=-?(?: and \w+)?[- ](?:fiscal )?months?)|\b(quarter|year)s?(?= end(?:ed|ing))", re.I
 )
-_QUARTERS = ["first", "second", "third", "fourth"]
 _MENTION = re.compile(
-    rf"(?P<length>{_LENGTH.pattern})|(?P<quarter>{'|'.join(_QUARTERS)}) (?:fiscal )?quarter|{_DAY}|(?P<year>{YEAR})",
+    rf"(?P<length>{_LENGTH.pattern})|(?P<quarter>{'|'.join(QUARTERS)}) (?:fiscal )?quarter|{_DAY}|(?P<year>{YEAR})",
     re.IGNORECASE,
 )
 _ONE_DAY = timedelta(1)
@@ -90,7 +90,7 @@ class Calendar:
             if match["length"]:
                 lengths, day, quarter = [*([] if used else lengths), _COUNTS[match[0].lower().rstrip("s")]], None, None
             elif match["quarter"]:
-                lengths, day, quarter = [], None, _QUARTERS.index(match["quarter"].lower()) + 1
+                lengths, day, quarter = [], None, QUARTERS.index(match["quarter"].lower()) + 1
             elif match["month"]:
                 day = match
             elif used and len(lengths) > 1:
@@ -126,6 +126,6 @@ def _spread(stated: Sequence[_T], columns: int) -> list[_T | None] | None:
 
 def _date(day: re.Match[str], year: str) -> date | None:
     try:
-        return date(int(year), _MONTHS.index(day["month"].lower()) + 1, int(day["day"]))
+        return date(int(year), SHORT_MONTHS.index(day["month"].lower()) + 1, int(day["day"]))
     except ValueError:
         return None
