@@ -1,7 +1,6 @@
 """`assay audit`: the queue of things that await a person."""
 
 import getpass
-import os
 from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from assay.cli.load import report, run_pipeline
-from assay.cli.options import AsOf, HomeOption, Json, KnownAt, open_snapshot, parsed
+from assay.cli.options import AsOf, HomeOption, Json, KnownAt, list_by_default, open_snapshot, parsed
 from assay.cli.output import harmless, print_json, warn
 from assay.model.errors import AssayError
 from assay.model.time import as_moment, now
@@ -25,18 +24,6 @@ _OF_A_CLAIM = ("claim", "reason", "source", "page_says", "model")
 Target = Annotated[str, typer.Argument(metavar="ID", help="An id in the queue, or a figure's locator or id.")]
 Reason = Annotated[str, typer.Option(help="Why. The decision keeps it.")]
 By = Annotated[str | None, typer.Option(help="Who decides. By default, your login name.")]
-
-
-@app.callback(invoke_without_command=True)
-def _audit(
-    context: typer.Context, json: Json = False, as_of: AsOf = None, known_at: KnownAt = None, home: HomeOption = None
-) -> None:
-    if not context.invoked_subcommand:
-        list_(json, as_of, known_at, home)
-    elif json or as_of or known_at:
-        raise typer.BadParameter(f"put the options after `{context.invoked_subcommand}`")
-    elif home:
-        os.environ["ASSAY_HOME"] = str(home)
 
 
 @app.command("list")
@@ -154,3 +141,6 @@ def _decide(home: Path | None, json: bool, by: str | None, **said: Any) -> None:
     decision = decide(store := _store(home), asked)
     warn(f"recorded at {decision.locator}. `assay withdraw {decision.doc_id} --reason ...` takes it back")
     report(run_pipeline(store), json, decision=decision.model_dump() | {"locator": str(decision.locator)})
+
+
+list_by_default(app, list_)

@@ -12,6 +12,7 @@ from rich.text import Text
 from assay.cli.options import AsOf, HomeOption, Json, KnownAt, open_reader
 from assay.cli.output import harmless, print_json, print_table, warn
 from assay.cli.redline import LEGEND, marked
+from assay.research.labels import differs
 from assay.signals.redline import Span, trimmed
 from assay.store.snapshot import Row
 
@@ -148,7 +149,7 @@ def _print_comparison(answer: Row, *, full: bool) -> None:
     print_table(["Section", "Only in A", "Only in B"], counts)
     _say(console, "\n+ only this label says it    ~ the other says something like it", "dim")
     for section in answer["sections"]:
-        if full or any(_differs(row) for row in section["rows"]) or len(answer["sections"]) == 1:
+        if full or any(differs(row) for row in section["rows"]) or len(answer["sections"]) == 1:
             _say(console, f"\n== {section['section']}", "bold")
             console.print(_columns(section, full=full))
 
@@ -164,18 +165,14 @@ def _lacks(section: Row, side: str) -> str:
     return ", ".join(filter(None, told)) or "-"
 
 
-def _differs(row: Row) -> bool:
-    return any(statement["match"] != "same" for statement in row["a"] + row["b"])
-
-
 def _columns(section: Row, *, full: bool) -> Table:
     table = Table(box=box.SIMPLE_HEAD, expand=True, show_edge=False, pad_edge=False)
     for side in "ab":
         cited = f"{section[side]['citation']}\n{section[side]['locator']}" if section[side] else "no such section"
         table.add_column(Text(harmless(f"{side.upper()}: {cited}")), ratio=1, overflow="fold")
     # Where nothing differs, a count of what is left out would be the whole answer.
-    full = full or not any(map(_differs, section["rows"]))
-    for shown, rows in groupby(section["rows"], key=lambda row: full or _differs(row)):
+    full = full or not any(map(differs, section["rows"]))
+    for shown, rows in groupby(section["rows"], key=lambda row: full or differs(row)):
         if shown:
             for row in rows:
                 table.add_row(_cell(row["a"]), _cell(row["b"]))

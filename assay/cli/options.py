@@ -1,5 +1,6 @@
 """The options that commands share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -27,6 +28,25 @@ KnownAt = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 CompanyArgument = Annotated[str, typer.Argument(help="A ticker, a CIK or a name.")]
+
+
+def list_by_default(group: typer.Typer, list_: Callable[[bool, str | None, str | None, Path | None], None]) -> None:
+    """Makes a group that is given no subcommand do what its `list` does."""
+
+    @group.callback(invoke_without_command=True)
+    def _alone(
+        context: typer.Context,
+        json: Json = False,
+        as_of: AsOf = None,
+        known_at: KnownAt = None,
+        home: HomeOption = None,
+    ) -> None:
+        if not context.invoked_subcommand:
+            list_(json, as_of, known_at, home)
+        elif json or as_of or known_at:
+            raise typer.BadParameter(f"put the options after `{context.invoked_subcommand}`")
+        elif home:
+            os.environ["ASSAY_HOME"] = str(home)
 
 
 def open_reader(home: Path | None, as_of: str | None, known_at: str | None) -> Reader:

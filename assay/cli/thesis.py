@@ -1,14 +1,13 @@
 """`assay thesis`: a person's claims, and what has befallen them."""
 
 import getpass
-import os
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 from pydantic import BaseModel
 
 from assay.cli.briefs import print_brief
-from assay.cli.options import AsOf, CompanyArgument, HomeOption, Json, KnownAt, open_snapshot
+from assay.cli.options import AsOf, CompanyArgument, HomeOption, Json, KnownAt, list_by_default, open_snapshot
 from assay.cli.output import harmless, print_json, print_table, warn
 from assay.model.time import new_york_date, now
 from assay.store.snapshot import Snapshot
@@ -24,18 +23,6 @@ ClaimId = Annotated[str, typer.Argument(metavar="CLAIM", help="The claim's id.")
 By = Annotated[str | None, typer.Option(help="Whose change it is. By default, your login name.")]
 On = Annotated[str | None, typer.Option("--as-of", metavar="DATE", help="Back-date it to that day.")]
 Confidence = Annotated[str | None, typer.Option(help="From 0 to 1, or a percentage.")]
-
-
-@app.callback(invoke_without_command=True)
-def _thesis(
-    context: typer.Context, json: Json = False, as_of: AsOf = None, known_at: KnownAt = None, home: HomeOption = None
-) -> None:
-    if not context.invoked_subcommand:
-        list_(json, as_of, known_at, home)
-    elif json or as_of or known_at:
-        raise typer.BadParameter(f"put the options after `{context.invoked_subcommand}`")
-    elif home:
-        os.environ["ASSAY_HOME"] = str(home)
 
 
 @app.command("list")
@@ -252,3 +239,6 @@ def _line(kept: dict[str, Any]) -> str:
 def _tell(snapshot: Snapshot, version: "Version", json: bool) -> None:
     kept = _kept(snapshot, version)
     print_json(kept) if json else print(_line(kept))
+
+
+list_by_default(app, list_)

@@ -3,6 +3,8 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Mapping
+from typing import Any
 
 _LEGAL_FORM = re.compile(
     r"(?:[\s,]+(?:&|and|inc|incorporated|corp|corporation|co|company|ltd|limited|plc|llc|l\.?p|n\.?v|s\.?a|ag|se|a/s)\.?)+$",
@@ -65,3 +67,7 @@ def best_alias(cik: str | None, ticker: str | None, name: str | None = None) -> 
 def surrogate(kind: str, *natural: str) -> str:
     """A key that is the same in every store and every version. In SQL it is `md5(concat_ws('|', ...))[:16]`."""
     return hashlib.md5("|".join([kind, *natural]).encode(), usedforsecurity=False).hexdigest()[:16]
+
+
+def ticker_or_name(company: Mapping[str, Any]) -> str:
+    return str(company["ticker"] or company["company"] or company["company_key"])

@@ -6,6 +6,7 @@ from typing import Literal
 from assay.model.locator import ClaimClass
 from assay.model.parsed import Dated, FromDocument
 
+ONGOING = ("NOT_YET_RECRUITING", "RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING")
 # How a study's summary page heads the line of each field.
 LABELS = {
     "nct_id": "ClinicalTrials.gov number",

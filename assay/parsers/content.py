@@ -58,6 +58,12 @@ class Content:
     def synthetic(self) -> bool:
         return SYNTHETIC_MARK.encode() in self.data[:HEAD_CHARACTERS]
 
+    @property
+    def results(self) -> list[Any]:
+        """openFDA's records: those of an answer or a list, or one alone."""
+        found = self.json["results"] if self.has_keys("results") else self.json
+        return found if isinstance(found, list) else [found]
+
     def has_keys(self, *keys: str) -> bool:
         return isinstance(self.json, dict) and all(key in self.json for key in keys)
 

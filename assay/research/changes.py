@@ -6,6 +6,7 @@ from datetime import date
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
 from assay.evidence.sentences import Gate
+from assay.model.identifiers import ticker_or_name
 from assay.research import wording
 from assay.store.snapshot import Row, Snapshot
 
@@ -105,5 +106,5 @@ def _place(finding: Row, side: str) -> tuple[str | None, str | None, float | Non
 
 def subject(finding: Row) -> str:
     """Whom a finding is about, as a list of them names it."""
-    company = finding["ticker"] or finding["company"] or finding["company_key"]
+    company = ticker_or_name(finding)
     return " ".join(filter(None, [company, finding["drug"]])) or "Unknown company"

@@ -1,6 +1,7 @@
 """Mechanisms on which many companies work."""
 
 from assay.evidence import gate
+from assay.model.identifiers import ticker_or_name
 from assay.research.screen import verified
 from assay.store.snapshot import Row, Snapshot
 
@@ -33,10 +34,10 @@ def crowding(snapshot: Snapshot, min_companies: int = 5, *, active: bool = False
         its_entrants = row.pop("entrants")
         classes = {p[name] for e in its_entrants for p in e["programs"] for name in ("claim_class", "mechanism_class")}
         classes |= {e["company"]["claim_class"] for e in its_entrants if e["company"]["market_cap"]}
-        row["tickers"] = [_label(entrant["company"]) for entrant in its_entrants]
+        row["tickers"] = [ticker_or_name(entrant["company"]) for entrant in its_entrants]
         row["claim_class"] = max(classes.intersection(_CLASSES), key=_CLASSES.index, default="derived")
         row["programs"] = [
-            {"ticker": _label(entrant["company"]), "market_cap": entrant["company"]["market_cap"]}
+            {"ticker": ticker_or_name(entrant["company"]), "market_cap": entrant["company"]["market_cap"]}
             | {name: program[name] for name in _OF_PROGRAM}
             | {name: entrant["company"][name] for name in ("company_key", "company", "market_cap_basis", "quote_terms")}
             | {name: program[name] for name in ("drug_key", "quote")}
@@ -53,10 +54,6 @@ def coverage(snapshot: Snapshot) -> Row:
         "SELECT count(*) AS programs, count(*) - count(mechanism_key) AS unknown FROM gold.dim_program"
     )
     return row
-
-
-def _label(company: Row) -> str:
-    return str(company["ticker"] or company["company"] or company["company_key"])
 
 
 def _verify_caps(snapshot: Snapshot, companies: list[Row]) -> None:

@@ -9,6 +9,7 @@ from assay.evidence.drugs import spelling
 from assay.evidence.sentences import Gate
 from assay.model.briefs import Section
 from assay.model.errors import AssayError
+from assay.model.identifiers import ticker_or_name
 from assay.model.sentences import Quantity, Sentence, Source, Statement
 from assay.research import prospects, wording
 from assay.research.assets import find_drug
@@ -35,7 +36,7 @@ _GUIDANCE = {
 class Dossier:
     def __init__(self, gate: Gate, company: Row) -> None:
         self.gate, self.snapshot, self.company = gate, gate.snapshot, company
-        self.name: str = company["ticker"] or company["company"] or company["company_key"]
+        self.name = ticker_or_name(company)
         self.handle: str = company["ticker"] or company["cik"] or self.name
         self.warnings: list[str] = []
         self.screen: Row = {}

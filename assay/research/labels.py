@@ -151,3 +151,8 @@ def _citation(version: Row, part: Part) -> str | None:
     pages = dict.fromkeys(loinc.kind_of(section.top_loinc).name for section in part.sections)
     name = version["brand"] or version["generic"] or version["set_id"]
     return f"{name} label v{version['version']}, {' and '.join(pages)}" if pages else None
+
+
+def differs(row: Row) -> bool:
+    """Whether two labels say anything but the same in a row of `compare`."""
+    return any(statement["match"] != "same" for statement in row["a"] + row["b"])

@@ -86,19 +86,14 @@ class _Application(Shape):
     submissions: list[dict[str, Any]] | None = None
 
 
-def _records(content: Content) -> list[Any]:
-    found = content.json["results"] if content.has_keys("results") else content.json
-    return found if isinstance(found, list) else [found]
-
-
 def _recognises(content: Content) -> bool:
     """Any one field may be lost, which is for the contract to report."""
-    records = (record for record in _records(content)[:2] if isinstance(record, dict))
+    records = (record for record in content.results[:2] if isinstance(record, dict))
     return any(len(record.keys() & _Application.model_fields.keys()) > 1 for record in records)
 
 
 def _parse(source: Source) -> Iterator[Draft]:
-    body, records = source.content.json, _records(source.content)
+    body, records = source.content.json, source.content.results
     updated = body.get("meta", {}).get("last_updated") if isinstance(body, dict) else None
     draft = Draft(source, "drugsfda", Metadata(published=updated))
     draft.title = "Drugs@FDA, from openFDA"
@@ -151,6 +146,6 @@ PARSERS = [
         VERSION,
         _recognises,
         _parse,
-        Contract("openFDA drugsfda", lambda body: [(_Application, _records(body))]),
+        Contract("openFDA drugsfda", lambda body: [(_Application, body.results)]),
     ),
 ]

@@ -37,22 +37,17 @@ class _Label(Shape):
     openfda: Json | None = None
 
 
-def _records(content: Content) -> list[Any]:
-    found = content.json["results"] if content.has_keys("results") else content.json
-    return found if isinstance(found, list) else [found]
-
-
 def _recognises(content: Content) -> bool:
     """Any one field may be lost, which is for the contract to report."""
     return any(
         record.keys() & {"set_id", "effective_time"} and len(record.keys() & {*_Label.model_fields, *_CODES}) > 1
-        for record in _records(content)[:2]
+        for record in content.results[:2]
         if isinstance(record, dict)
     )
 
 
 def _parse(source: Source) -> Iterator[Draft]:
-    records = _records(source.content)
+    records = source.content.results
     for number, record in enumerate(records, 1):
         draft = Draft(source, "label", part=number if records[1:] else 0)
         row = _Record(str(number), record)
@@ -182,5 +177,5 @@ def _tidy(text: str) -> str:
 
 
 PARSER = Parser(
-    "openfda", VERSION, _recognises, _parse, Contract("openFDA", lambda content: [(_Label, _records(content))])
+    "openfda", VERSION, _recognises, _parse, Contract("openFDA", lambda content: [(_Label, content.results)])
 )

@@ -7,6 +7,7 @@ from functools import cache
 
 from assay.evidence.models import ModelFailed, Models
 from assay.evidence.sentences import Gate
+from assay.model.identifiers import ticker_or_name
 from assay.model.roles import ChatRole
 from assay.model.sentences import Source
 from assay.research import wording
@@ -93,7 +94,7 @@ def deliberate(snapshot: Snapshot, companies: Sequence[Row], bench: Bench | None
         turns, ruling, _ = bench.hear(row, trials, masked[key]) if bench else Hearing((), None)
         verdict = Verdict(
             **{name: row[name] for name in ("company_key", "detector", "finding_id", "published_at", "locator")},
-            company=name_of(held[key]),
+            company=ticker_or_name(held[key]),
             weight=candidate.weight,
             stands=ruling.stands if ruling else all(trial.outcome != "veto" for trial in trials),
             ruled_by=(ruling and ruling.sentence.model) or "rules",
@@ -105,15 +106,11 @@ def deliberate(snapshot: Snapshot, companies: Sequence[Row], bench: Bench | None
     return Sealed(
         as_of=snapshot.as_of,
         known_at=datetime.fromisoformat(snapshot.moment),
-        companies={key: name_of(company) for key, company in held.items()},
+        companies={key: ticker_or_name(company) for key, company in held.items()},
         findings_read=sum(map(len, findings.values())),
         rulings=tuple(ruling for ruling, _ in decided),
         **rank(snapshot, [each for _, each in decided if each.verdict.stands])._asdict(),
     )
-
-
-def name_of(company: Row) -> str:
-    return str(company["ticker"] or company["company"] or company["company_key"])
 
 
 def _case(row: Row, stakes: Stakes, hide: Callable[[str], str]) -> rules.Case:

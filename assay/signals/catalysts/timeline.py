@@ -10,12 +10,12 @@ import pandas as pd
 from assay.evidence.drugs import spelling
 from assay.model.catalysts import Basis, Catalyst, Expected, Precision
 from assay.model.identifiers import surrogate
-from assay.model.trials import stated
+from assay.model.trials import ONGOING, stated
 from assay.signals.catalysts.subjects import Subject, Subjects
 from assay.signals.catalysts.threads import Thread, Version, threads
 from assay.signals.findings import as_frame
 from assay.signals.timelines import rows_of
-from assay.signals.trials.news import ONGOING, completion, named
+from assay.signals.trials.news import completion, named
 
 _CONFIDENCE: dict[Basis, float] = {"agency": 0.9, "guidance": 0.6, "books": 0.5, "registry": 0.3}
 _CALLED = {"pdufa": "FDA goal date", "adcom": "FDA advisory committee", "readout": "Data, as the company guides,"}

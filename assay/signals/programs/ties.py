@@ -10,13 +10,13 @@ import pandas as pd
 
 from assay.evidence.drugs import spelling
 from assay.model.identifiers import surrogate
+from assay.model.trials import ONGOING
 from assay.signals.programs import vocabulary
 from assay.signals.programs.lexicon import is_name
 from assay.signals.timelines import rows_of
 
 NEVER = pd.Timestamp.max
-_RUNNING = ("NOT_YET_RECRUITING", "RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING")
-_IS_ACTIVE = dict.fromkeys(_RUNNING, True) | dict.fromkeys(("TERMINATED", "WITHDRAWN"), False)
+_IS_ACTIVE = dict.fromkeys(ONGOING, True) | dict.fromkeys(("TERMINATED", "WITHDRAWN"), False)
 _INERT = re.compile(r"placebo|vehicle|saline|sham|diluent|buffer", re.I)
 # An annual report comes every year, and is allowed to be a quarter late.
 _RECENT = pd.Timedelta(days=460)

@@ -10,7 +10,6 @@ from dateutil.relativedelta import relativedelta
 from assay.model.sentences import Quantity
 from assay.signals.timelines import rows_of
 
-ONGOING = ("NOT_YET_RECRUITING", "RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING")
 _STATUSES = {
     "TERMINATED": ("trial_termination", "was terminated", 0.9),
     "SUSPENDED": ("trial_suspension", "was suspended", 0.85),

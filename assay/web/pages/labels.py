@@ -47,8 +47,8 @@ def compare(visit: Visiting, a: Name, b: Name, section: Name = "", full: bool = 
     answer = labels.compare_section(visit.snapshot, a, b, section)
     rows = answer["section"]["rows"]
     # Where nothing differs, a count of what is left out would be the whole answer.
-    everything = full or not any(map(_differs, rows))
-    runs = [(shown, list(run)) for shown, run in groupby(rows, lambda row: everything or _differs(row))]
+    everything = full or not any(map(labels.differs, rows))
+    runs = [(shown, list(run)) for shown, run in groupby(rows, lambda row: everything or labels.differs(row))]
     return visit.render("labels/compare.html", **answer, runs=runs, full=full)
 
 
@@ -84,7 +84,3 @@ def redline(
 
 def _choices(rows: list[Row]) -> dict[str, str]:
     return {row["set_id"]: title(row) for row in rows}
-
-
-def _differs(row: Row) -> bool:
-    return any(statement["match"] != "same" for statement in row["a"] + row["b"])
