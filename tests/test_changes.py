@@ -27,7 +27,7 @@ import assay
 from assay.model.errors import Unverified
 
 Q2, Q3 = "2025-04-01/2025-06-30", "2025-07-01/2025-09-30"
-BAKER, RA, PERCEPTIVE = 1263508, 1346824, 1224962
+BAKER, RA = 1263508, 1346824
 TODAY = "2026-01-05"
 
 

@@ -54,22 +54,22 @@ def paged(*bodies, header="Table of Contents\nAcme, Inc.", footer="| 2025 Form 1
 @pytest.mark.parametrize("footer", ["{}", "- {} -", "Page {} of 9", "| 2025 Form 10-K | {} |"])
 def test_a_quote_runs_past_the_margins_but_must_touch_its_page(footer):
     pages = paged("One.", "The drug was", "well", "tolerated in all.", "Five.", footer=footer)
-    assert [quotes.run_over("drug was well", pages, n) for n in (1, 2, 3, 4)] == [[], [2, 3], [2, 3], []]
-    assert quotes.run_over("was well tolerated", pages, 3) == [2, 3, 4]
-    assert quotes.run_over(f"was {footer.format(2)} Table of Contents Acme, Inc. well", pages, 2) == [2, 3]
-    assert quotes.run_over("was tolerated", pages, 2) == []
+    assert [quotes.crossing("drug was well", pages, n)[0] for n in (1, 2, 3, 4)] == [[], [2, 3], [2, 3], []]
+    assert quotes.crossing("was well tolerated", pages, 3)[0] == [2, 3, 4]
+    assert quotes.crossing(f"was {footer.format(2)} Table of Contents Acme, Inc. well", pages, 2)[0] == [2, 3]
+    assert quotes.crossing("was tolerated", pages, 2)[0] == []
 
 
 @pytest.mark.parametrize("last", ["not", "Not applicable.", "100", "| Total | 5 | 5 |", "2"])
 def test_body_text_at_a_break_is_never_skipped_though_it_repeats(last):
     pages = paged(*(f"Start {word}\nend {word}\n{last}" for word in "abcde"), footer="{}")
-    assert quotes.run_over(f"end b {last} Start c", pages, 2) == [2, 3]
-    assert quotes.run_over("end b Start c", pages, 2) == []
+    assert quotes.crossing(f"end b {last} Start c", pages, 2)[0] == [2, 3]
+    assert quotes.crossing("end b Start c", pages, 2)[0] == []
 
 
 def test_the_name_of_a_label_section_is_not_a_folio():
     pages = {1: Passage("p1", "Uses", "Uses\nFor pain"), 2: Passage("p2", "Warnings", "Warnings\nIn children")}
-    assert [quotes.run_over(quote, pages, 1) for quote in ("pain Warnings In", "pain In")] == [[1, 2], []]
+    assert [quotes.crossing(quote, pages, 1)[0] for quote in ("pain Warnings In", "pain In")] == [[1, 2], []]
 
 
 STATEMENT = """(in millions, except share and per share amounts)

@@ -173,6 +173,3 @@ def _source(row: Row) -> str:
 
 def _hops(count: int) -> str:
     return f"{count} hop{'s' * (count != 1)}"
-
-
-COMMANDS = [graph, diligence]

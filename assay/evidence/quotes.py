@@ -74,13 +74,11 @@ def places(text: str) -> list[slice]:
     return found
 
 
-def run_over(quote: str, pages: Mapping[int, Passage], page_no: int) -> list[int]:
-    """The pages of a quote that touches one and crosses a break, with or without the margins. Empty if none does."""
-    return crossing(quote, pages, page_no)[0]
-
-
 def crossing(quote: str, pages: Mapping[int, Passage], page_no: int) -> tuple[list[int], tuple[int, ...]]:
-    """As `run_over`, with the indexes of the quote's tokens among those of that one page."""
+    """The pages of a quote that touches one and crosses a break, with or without the margins. Empty if none does.
+
+    With them come the indexes of the quote's tokens among those of that one page.
+    """
     wanted, index = tokens(quote), 0
     # Each match under way: how many tokens it has, and the page on which it began.
     under_way: dict[tuple[int, int], tuple[int, ...]] = {}

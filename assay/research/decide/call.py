@@ -131,7 +131,7 @@ def _decided(dossier: Dossier, terms: Known, cases: Sequence[Case], text: str, a
     call = next((case for case in ranked if case.is_weighed and not case.fatal), None)
     others = [case for case in ranked if case is not call]
     watched = signals.signals(dossier, terms, call) if call else []
-    dossier.warnings += memo.cautions(dossier, call, others) if call else []
+    dossier.warnings += memo.cautions(call, others) if call else []
     decision = Decision(
         status="decided" if call else "none_survives",
         company=dossier.name,

@@ -61,7 +61,7 @@ def memo(
     yield Section(heading="Position", statements=(*dossier.position, *gate.admit(Return("cut", given).assumptions())))
 
 
-def cautions(dossier: Dossier, call: Case, others: Sequence[Case]) -> Iterator[str]:
+def cautions(call: Case, others: Sequence[Case]) -> Iterator[str]:
     """What a reader must know before trusting the call."""
     if placeholders := call.returns.placeholders:
         yield f"the call's value rests on placeholders that nobody has estimated: {', '.join(placeholders)}"

@@ -107,7 +107,7 @@ class Judge:
         around, answers = self._around(piece), self._answers(piece)
         credits = self._credits(piece, own, around, answers)
         in_time = timing.fit(piece, question)
-        signs = self._wording(piece, own, credits) | self._manner(piece, own, answers) | {"period": in_time}
+        signs = self._wording(piece, credits) | self._manner(piece, own, answers) | {"period": in_time}
         lack = self._lack(piece, own, credits, answers) or (None if in_time else "it is of another period")
         earlier = self._spots(piece.before.text) if piece.before else {}
         leans_back = any(
@@ -284,7 +284,7 @@ class Judge:
             for term in self._question.of("name")
         )
 
-    def _wording(self, piece: Piece, own: Spots, credits: dict[Term, float]) -> dict[str, float]:
+    def _wording(self, piece: Piece, credits: dict[Term, float]) -> dict[str, float]:
         """How much of the question it has."""
         question, topics = self._question, self._topics
         whole = sum(term.weight for term in topics)

@@ -102,7 +102,7 @@ def exposure(sentence: str, cues: Sequence[re.Match[str]]) -> Exposure | None:
 def _amounts(sentence: str) -> Iterator[Exposure]:
     """Those that can be an exposure. A range is one, whose value is its upper end."""
     found = list(on_page(sentence, {}))
-    spans = [_span(sentence, amount) for amount in found]
+    spans = [_span(amount) for amount in found]
     for index, (amount, (start, stop)) in enumerate(zip(found, spans, strict=True)):
         if index + 1 < len(found) and _is_range(sentence, spans[index], spans[index + 1]):
             continue
@@ -122,7 +122,7 @@ def _amounts(sentence: str) -> Iterator[Exposure]:
         yield Exposure(start, stop, sentence[bound.start() if bound else start : stop], value, unit)
 
 
-def _span(sentence: str, amount: Amount) -> tuple[int, int]:
+def _span(amount: Amount) -> tuple[int, int]:
     start = amount.position - len(re.split(r"[\d.]", amount.printed)[0])
     return start, start + len(amount.printed)
 
