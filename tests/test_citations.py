@@ -92,6 +92,7 @@ Cash ........   $  7,125     (918)"""
         *((claim, "exact") for claim in (2_690_600_000, "$2,690.6 million", -10.4e6, "$(10.4) million", "33.0%")),
         *((claim, "exact") for claim in ("$4.26", Decimal("4.26"), 258_200, "1,200 million", "€1.2bn", 87, "22%")),
         *((claim, "exact") for claim in (0.22, "$3.1B", "-6.5 percent", 640, "$7.125 million", -918_000)),
+        *[("2690600000.0", "exact"), ("2690600000.00", None), ("87.0", None)],
         *((claim, "rounded") for claim in ("$2.7 billion", 2.69e9, "$2,691M", "-$10 million", "4.3")),
         *((claim, "as printed") for claim in ("2,690.6", "(10.4)")),
         *((claim, None) for claim in ("$2.6 billion", "$2,690.6 thousand", 2_690_612_345, 3e9, "10.4 million")),

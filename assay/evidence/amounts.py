@@ -74,6 +74,8 @@ def read_claim(number: float | Decimal | str) -> Amount:
 
 # "$1 billion" is a rounding of $507 million, but no support for it.
 _LOOSEST = Decimal("0.1")
+# As JSON and CSV write a whole amount. Its ".0" claims no tenths.
+_WHOLE_FLOAT = re.compile(r"-?\d{4,}\.0")
 
 
 def bears_out(printed: Amount, claim: Amount) -> str | None:
@@ -85,7 +87,7 @@ def bears_out(printed: Amount, claim: Amount) -> str | None:
     claimed, shown = _last_place(claim), _last_place(printed)
     if claim.value == printed.value:
         # The zeros of 1,200 million fill places. That of 1.20 billion claims a digit.
-        return "exact" if claimed >= min(shown, claim.scale) else None
+        return "exact" if claimed >= min(shown, claim.scale) or _WHOLE_FLOAT.fullmatch(claim.printed) else None
     if not claim.scaled_by:
         if claim.digits == printed.digits and (printed.is_percent or printed.scaled_by != "words"):
             return "as printed"
