@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from assay.research import ask as asking
+from assay.research import starts
 from assay.search import lexical
 from assay.search.filters import Filters
 from assay.search.highlights import highlighted
 from assay.search.searcher import Searcher
-from assay.web.pages import starts
 from assay.web.pages.forms import answered, filled
 from assay.web.visits import Visiting
 

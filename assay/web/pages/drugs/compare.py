@@ -4,9 +4,8 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from assay.research import assets
+from assay.research import assets, starts
 from assay.store.snapshot import Row
-from assay.web.pages import starts
 from assay.web.pages.forms import answered, filled
 from assay.web.parameters import page_of
 from assay.web.visits import Visiting

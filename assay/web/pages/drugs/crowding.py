@@ -33,7 +33,6 @@ def crowding(
         total=len(rows),
         coverage=research.coverage(visit.snapshot),
         figure=_figure(visit, shown[:_CHARTED]),
-        cap=_cap,
         opened=mechanism,
         **pager,
     )
@@ -79,8 +78,4 @@ def _figure(visit: Visit, rows: list[Row]) -> Row:
 def _combined(row: Row) -> str:
     if row["combined_market_cap"] is None:
         return "unknown"
-    return "≥ " * bool(row["caps_unknown"]) + _cap(row["combined_market_cap"])
-
-
-def _cap(value: float) -> str:
-    return f"${value / 1e9:,.1f}B" if value >= 1e9 else dollars(value)
+    return "≥ " * bool(row["caps_unknown"]) + dollars(row["combined_market_cap"])
