@@ -1,6 +1,7 @@
 """The two time axes: valid time is a New York date, system time a UTC moment."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -42,3 +43,18 @@ def as_moment(value: date | str) -> datetime:
     if not isinstance(value, datetime):
         return datetime.combine(value, time.max, NEW_YORK)
     return value if value.tzinfo else value.replace(tzinfo=UTC)
+
+
+def read_day(text: str) -> date:
+    """An `as_of` from outside. The ValueError says how to write one."""
+    with suppress(ValueError, OverflowError):
+        return as_date(text)
+    raise ValueError("write it like 2026-01-05")
+
+
+def read_moment(text: str) -> datetime:
+    """The same for a `known_at`, which must fall on a day of the calendar in New York."""
+    with suppress(ValueError, OverflowError):
+        new_york_date(moment := as_moment(text))
+        return moment
+    raise ValueError("write it like 2026-01-05T14:30:00Z")

@@ -1,21 +1,20 @@
 """One request's view of the store. Its two times come from the URL, and travel with every link."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 from urllib.parse import quote as encoded
 from urllib.parse import urlencode
 
 from fastapi import Depends, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse
 
-from assay.model.time import as_date, as_moment
+from assay.model.time import read_day, read_moment
 from assay.research.reader import Reader
 from assay.store.snapshot import Snapshot
 from assay.web.templating import TEMPLATES
 
-T = TypeVar("T")
 _TIMES = ("as_of", "known_at")
 # Enough to find a passage, and short enough for any server's limit on a URL.
 _QUOTED_WORDS = 150
@@ -77,14 +76,10 @@ def _visit(
 
 
 def times(as_of: str | None, known_at: str | None) -> tuple[date | None, datetime | None]:
-    return _read(as_date, as_of, "2026-01-05"), _read(as_moment, known_at, "2026-01-05T14:30:00Z")
-
-
-def _read(read: Callable[[str], T], text: str | None, example: str) -> T | None:
     try:
-        return read(text) if text else None
-    except (ValueError, OverflowError):
-        raise HTTPException(422, f"{text!r} is not written like {example}") from None
+        return read_day(as_of) if as_of else None, read_moment(known_at) if known_at else None
+    except ValueError as error:
+        raise HTTPException(422, f"a date in the address cannot be read: {error}") from None
 
 
 Visiting = Annotated[Visit, Depends(_visit, scope="function")]

@@ -9,7 +9,7 @@ from pydantic_core import core_schema
 
 from assay.model.errors import AssayError
 from assay.model.locator import Locator
-from assay.model.time import as_date, as_moment
+from assay.model.time import read_day, read_moment
 
 MOST_ROWS = 500
 # Spans are added to a date and taken from it, and must stay within the calendar.
@@ -36,20 +36,13 @@ def among(choices: Iterable[str]) -> GetPydanticSchema:
     return GetPydanticSchema(lambda kind, _: one if kind is str else core_schema.list_schema(one))
 
 
-def _time(read: Callable[[str], date], example: str) -> BeforeValidator:
+def _time(read: Callable[[str], date]) -> BeforeValidator:
     def check(text: object) -> date:
-        try:
-            if isinstance(text, str) and (found := read(text)).year in _YEARS:
-                return found
-        except (ValueError, OverflowError):
-            pass
-        raise ValueError(f"write it like {example}, from the year {_YEARS[0]} to {_YEARS[-1]}")
+        if (found := read(text if isinstance(text, str) else "")).year not in _YEARS:
+            raise ValueError(f"give one from the year {_YEARS[0]} to {_YEARS[-1]}")
+        return found.astimezone(UTC) if isinstance(found, datetime) else found
 
     return BeforeValidator(check)
-
-
-def _in_utc(text: str) -> datetime:
-    return as_moment(text).astimezone(UTC)
 
 
 def _has_words(text: str) -> None:
@@ -73,9 +66,9 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class Asked(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
-    as_of: Annotated[date, _time(as_date, "2026-01-05")] | None = None
+    as_of: Annotated[date, _time(read_day)] | None = None
     """Answer as the world could know by the end of this day in New York. By default, today."""
-    known_at: Annotated[datetime, _time(_in_utc, "2026-01-05T14:30:00Z")] | None = None
+    known_at: Annotated[datetime, _time(read_moment)] | None = None
     """Answer as this store did at this moment (UTC unless it names a zone). By default, now."""
     limit: int = Field(50, ge=1, le=MOST_ROWS)
     """The most rows on a page."""

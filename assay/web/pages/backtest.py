@@ -1,15 +1,15 @@
 """How the scores would have done, and the outcomes that they are held against."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from assay.evidence.lookup import find_company
 from assay.model.scores import OUTCOME_OF
 from assay.research import backtest as research
 from assay.research import scores
 from assay.store.snapshot import Row
-from assay.web.parameters import PAGE_SIZE, page_of
+from assay.web.parameters import PAGE_SIZE, Page, page_of
 from assay.web.visits import Visiting
 
 router = APIRouter()
@@ -43,7 +43,7 @@ def backtest(visit: Visiting) -> Response:
 
 
 @router.get("/companies/{name}/outcomes")
-def outcomes(visit: Visiting, name: str, page: Annotated[int, Query(ge=1)] = 1) -> Response:
+def outcomes(visit: Visiting, name: str, page: Page = 1) -> Response:
     company = find_company(visit.snapshot, name)
     rows, pager = page_of(scores.outcomes(visit.snapshot, [company["company_key"]]), page, PAGE_SIZE)
     return visit.render("backtest/outcomes.html", company=company, rows=rows, **pager)

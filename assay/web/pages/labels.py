@@ -12,7 +12,7 @@ from assay.research.label_names import find_label, title
 from assay.research.review.rivals import Market
 from assay.signals.redline import Span, trimmed
 from assay.store.snapshot import Row
-from assay.web.parameters import page_of
+from assay.web.parameters import Page, page_of
 from assay.web.visits import Visiting
 
 router = APIRouter(prefix="/labels")
@@ -23,7 +23,7 @@ _CONTEXT_WORDS = 25
 
 
 @router.get("")
-def held(visit: Visiting, q: Name = "", page: Annotated[int, Query(ge=1, le=10**6)] = 1) -> HTMLResponse:
+def held(visit: Visiting, q: Name = "", page: Page = 1) -> HTMLResponse:
     every = labels.listing(visit.snapshot)
     try:
         rows = labels.listing(visit.snapshot, q) if q.strip() else every

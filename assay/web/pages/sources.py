@@ -17,7 +17,7 @@ from assay.research import documents
 from assay.research.trace import loaded_by
 from assay.store.snapshot import Row
 from assay.web.metrics import described, in_full
-from assay.web.parameters import page_of
+from assay.web.parameters import Page, page_of
 from assay.web.typesetting import Typesetter
 from assay.web.visits import Visit, Visiting
 
@@ -65,7 +65,7 @@ def figures(visit: Visiting, terms: Annotated[str, Query(pattern=r"\S", max_leng
 
 
 @router.get("/documents/{doc_id}")
-def document(visit: Visiting, doc_id: str, page: Annotated[int, Query(ge=1, le=10**6)] = 1) -> HTMLResponse:
+def document(visit: Visiting, doc_id: str, page: Page = 1) -> HTMLResponse:
     found = documents.find_document(visit.snapshot, doc_id)
     contents = documents.contents(visit.snapshot, found)
     listed, pager = page_of(contents["pages"], page, _PAGES_LISTED)

@@ -12,7 +12,7 @@ from assay.research import catalysts as research
 from assay.research.ics import as_ics
 from assay.store.snapshot import Row, Snapshot
 from assay.web.pages.forms import answered, filled
-from assay.web.parameters import page_of
+from assay.web.parameters import Page, page_of
 from assay.web.visits import Visiting
 
 router = APIRouter()
@@ -67,7 +67,7 @@ def _ahead(snapshot: Snapshot, form: Row) -> research.Calendar:
 
 
 @router.get("/catalysts")
-def calendar(visit: Visiting, form: Form, page: Annotated[int, Query(ge=1)] = 1) -> Response:
+def calendar(visit: Visiting, form: Form, page: Page = 1) -> Response:
     def answer() -> dict[str, Any]:
         rows, notes = _ahead(visit.snapshot, form)
         last_day = research.horizon(visit.snapshot.as_of, form["days"])

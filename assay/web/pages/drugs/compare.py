@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from assay.research import assets, starts
 from assay.store.snapshot import Row
 from assay.web.pages.forms import answered, filled
-from assay.web.parameters import page_of
+from assay.web.parameters import Page, page_of
 from assay.web.visits import Visiting
 
 router = APIRouter()
@@ -23,7 +23,7 @@ def compare(
     line: str = "",
     mechanism: str = "",
     endpoint: str = "",
-    page: Annotated[int, Query(ge=1)] = 1,
+    page: Page = 1,
 ) -> Response:
     typed = {"indication": indication, "line": line, "mechanism": mechanism, "endpoint": endpoint}
     drugs, filters = filled(drug), {name: text.strip() for name, text in typed.items()}

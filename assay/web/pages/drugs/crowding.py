@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from assay.model.numbers import dollars
 from assay.research import crowding as research
 from assay.store.snapshot import Row
-from assay.web.parameters import page_of
+from assay.web.parameters import Page, page_of
 from assay.web.visits import Visit, Visiting
 
 router = APIRouter()
@@ -21,7 +21,7 @@ def crowding(
     min_companies: Annotated[int, Query(ge=1, le=10**6)] = 5,
     active: bool = False,
     mechanism: str = "",
-    page: Annotated[int, Query(ge=1)] = 1,
+    page: Page = 1,
 ) -> Response:
     """`mechanism` is the key of the one that stands open."""
     rows = research.crowding(visit.snapshot, min_companies, active=active)

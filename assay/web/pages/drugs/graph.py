@@ -2,14 +2,15 @@
 
 from itertools import groupby
 from operator import itemgetter
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from assay.research import graph as research
 from assay.research.graph.names import label
 from assay.store.snapshot import Row, Snapshot
 from assay.web.pages.forms import answered
+from assay.web.parameters import Page, on_page
 from assay.web.templating import TEMPLATES
 from assay.web.visits import Visiting
 
@@ -25,9 +26,7 @@ class Group(NamedTuple):
 
 
 @router.get("/graph")
-def graph(
-    visit: Visiting, name: str = "", to: str = "", kind: str = "", page: Annotated[int, Query(ge=1)] = 1
-) -> Response:
+def graph(visit: Visiting, name: str = "", to: str = "", kind: str = "", page: Page = 1) -> Response:
     name, to = name.strip(), to.strip()
     if not name:
         name, to = to, ""
@@ -44,7 +43,7 @@ def graph(
 def _neighbourhood(snapshot: Snapshot, name: str, kind: str, page: int) -> dict[str, Any]:
     window = slice((page - 1) * _OF_ONE_KIND, page * _OF_ONE_KIND) if kind else slice(_OF_EACH_KIND)
     found = research.by_kind(snapshot, name, window, [kind] if kind else [])
-    nodes, counts = found["nodes"], found["counts"]
+    nodes, counts = on_page(found["nodes"], page), found["counts"]
     if kind:
         half = (len(nodes) + 1) // 2
         groups = [Group(kind, part) for part in (nodes[:half], nodes[half:]) if part]

@@ -1,9 +1,9 @@
 """The review queue."""
 
 from collections import Counter
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from assay.model.errors import AssayError
@@ -14,11 +14,11 @@ from assay.research.extraction import review
 from assay.store.rulings import Rulings
 from assay.web.decisions import Refusal, Submitted, record
 from assay.web.pages.governance.visits import Overseeing, Oversight
+from assay.web.parameters import Page
 
 router = APIRouter()
 
 Kind = Literal["failure", "drift", "quarantine", "figure", "report", "warning", "match", "edge"]
-Page = Annotated[int, Query(ge=1)]
 _PAGE = 20
 
 

@@ -3,7 +3,7 @@
 from operator import itemgetter
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Response
+from fastapi import APIRouter, Form, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from assay.model.errors import AssayError
@@ -13,7 +13,7 @@ from assay.research.queue import queue
 from assay.research.reports import rendering
 from assay.research.theses import versions
 from assay.web.decisions import Refusal, Submitted, check_present, record, words
-from assay.web.parameters import page_of
+from assay.web.parameters import Page, page_of
 from assay.web.visits import Visit, Visiting
 
 router = APIRouter()
@@ -24,7 +24,7 @@ _MEDIA = {"html": "text/html", "infographic": "application/json"}
 
 
 @router.get("/reports")
-def kept(visit: Visiting, page: Annotated[int, Query(ge=1)] = 1, subject: str = "", about: str = "") -> HTMLResponse:
+def kept(visit: Visiting, page: Page = 1, subject: str = "", about: str = "") -> HTMLResponse:
     """`subject` and `about` fill in the form, for a link from a company's or a thesis's page."""
     return _listing(visit, page, {"subject": subject, "about": about, "who": ""})
 

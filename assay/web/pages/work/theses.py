@@ -2,9 +2,8 @@
 
 import re
 from contextlib import suppress
-from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from assay.evidence.lookup import find_company
@@ -14,7 +13,7 @@ from assay.research import theses
 from assay.research.theses import versions
 from assay.research.theses.appraisal import Appraised, appraise
 from assay.store.snapshot import Row, Snapshot
-from assay.web.parameters import page_of
+from assay.web.parameters import Page, page_of
 from assay.web.visits import Visiting
 
 router = APIRouter()
@@ -29,7 +28,7 @@ _METRIC = re.compile(r"(?<![\w/])[a-z]+(?:_[a-z]+)+\b(?!\.\w)")
 
 
 @router.get("/theses")
-def listing(visit: Visiting, page: Annotated[int, Query(ge=1)] = 1) -> HTMLResponse:
+def listing(visit: Visiting, page: Page = 1) -> HTMLResponse:
     standing = sorted(versions.standing(visit.snapshot).values(), key=lambda version: version.thesis.retired)
     shown, pager = page_of(standing, page, _PAGE)
     return visit.render(
@@ -56,7 +55,7 @@ def thesis(visit: Visiting, name: str) -> HTMLResponse:
 
 
 @router.get("/theses/{name}/history")
-def history(visit: Visiting, name: str, page: Annotated[int, Query(ge=1)] = 1) -> HTMLResponse:
+def history(visit: Visiting, name: str, page: Page = 1) -> HTMLResponse:
     version, kept = versions.named(visit.snapshot, name), theses.history(visit.snapshot, name)[::-1]
     shown, pager = page_of(kept, page, _VERSIONS)
     return visit.render(
