@@ -71,7 +71,8 @@ def test_a_restored_store_answers_as_the_original_did_at_every_moment(store, new
     assert len({(each.inbox / "note.txt").stat().st_mtime_ns for each in (home, restored)}) == 1
 
 
-@pytest.mark.parametrize("after", ["bronze/ledger", pytest.param("published", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("after", ["published", "bronze/ledger"])
 def test_what_is_published_meanwhile_leaves_no_hole(store, new_home, tmp_path, monkeypatch, after):
     home, copy = new_home(store), backup._copy
     late = [file(quarterly_report("LATE"), published=FILED)]
