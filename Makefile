@@ -2,7 +2,7 @@ PYTHON ?= python3.11
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test test-slow lint bench pin
+.PHONY: run test test-slow lint bench pin surface
 
 run: $(INSTALLED)  ## Print the screen of the demo or, with TICKERS="RYTM VRTX", of real companies
 ifdef TICKERS
@@ -27,6 +27,9 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)  ## The figures in docs/figures.md. Needs ASSAY_SHARED
 	$(BIN)/python -m benchmarks
+
+surface: $(INSTALLED)  ## Add what has become public to tests/surface.txt
+	ASSAY_WRITE_SURFACE=1 $(BIN)/pytest tests/test_surface.py
 
 pin: $(INSTALLED)  ## Rewrite constraints.txt from what is installed
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
