@@ -186,8 +186,6 @@ def test_a_label_leads_to_its_redline_and_to_another_label(page, first):
         ("/changes?since=9999w&as_of=0001-01-01", 422),
         ("/changes?min_materiality=2", 422),
         ("/changes?page=0", 422),
-        *((f"/{name}?page=999", 404) for name in ("changes", "crowding", "catalysts", "labels", "theses", "reports")),
-        ("/health?only=gaps&page=999", 404),
         ("/crowding?page=1000001", 422),
         ("/?known_at=0001-01-01T00:00", 422),
         (f"/changes?company={HOSTILE}", 404),

@@ -14,16 +14,9 @@ PAGE_SIZE = 50
 Page = Annotated[int, Query(ge=1, le=10**6)]
 
 
-def on_page(rows: Sequence[T], page: int) -> list[T]:
-    """The rows that were found for a page. Only the first may have none."""
-    if page > 1 and not rows:
-        raise HTTPException(404, f"this list ends before page {page:,}")
-    return list(rows)
-
-
 def page_of(rows: Sequence[T], page: int, size: int) -> tuple[list[T], dict[str, Any]]:
     """That page's rows, and what its pager needs."""
-    return on_page(rows[(page - 1) * size : page * size], page), {"page": page, "has_more": len(rows) > page * size}
+    return list(rows[(page - 1) * size : page * size]), {"page": page, "has_more": len(rows) > page * size}
 
 
 class Form(BaseModel):
@@ -46,6 +39,8 @@ class Form(BaseModel):
         return (self.page - 1) * PAGE_SIZE
 
     def paged(self, rows: Sequence[T]) -> list[T]:
+        if self.page > 1 and len(rows) <= self.offset:
+            raise HTTPException(404, f"this list ends before page {self.page:,}")
         return page_of(rows, self.page, PAGE_SIZE)[0]
 
 

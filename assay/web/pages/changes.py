@@ -12,7 +12,7 @@ from assay.research import changes, documents, findings, redlines
 from assay.signals.redline import Span, redline
 from assay.store.snapshot import Row
 from assay.web.metrics import described
-from assay.web.parameters import Page, on_page
+from assay.web.parameters import Page
 from assay.web.visits import Visiting
 
 router = APIRouter()
@@ -49,7 +49,7 @@ def moved(
     )
     return visit.render(
         "changes/changes.html",
-        rows=on_page(rows, page),
+        rows=rows,
         count=count,
         kinds=kinds,
         last=max((row["last"] for row in chosen), default=None),
@@ -100,7 +100,7 @@ def company_redlines(
         company=found,
         reports={row["new_doc_id"]: row for row in compared},
         sections=sections,
-        rows=[row | {"spans": _spans(row["old_text"], row["new_text"])} for row in on_page(rows[:_SHOWN], page)],
+        rows=[row | {"spans": _spans(row["old_text"], row["new_text"])} for row in rows[:_SHOWN]],
         asked={"report": report, "item": item, "kind": kind},
         page=page,
         has_more=len(rows) > _SHOWN,

@@ -10,7 +10,7 @@ from assay.research import graph as research
 from assay.research.graph.names import label
 from assay.store.snapshot import Row, Snapshot
 from assay.web.pages.forms import answered
-from assay.web.parameters import Page, on_page
+from assay.web.parameters import Page
 from assay.web.templating import TEMPLATES
 from assay.web.visits import Visiting
 
@@ -43,7 +43,7 @@ def graph(visit: Visiting, name: str = "", to: str = "", kind: str = "", page: P
 def _neighbourhood(snapshot: Snapshot, name: str, kind: str, page: int) -> dict[str, Any]:
     window = slice((page - 1) * _OF_ONE_KIND, page * _OF_ONE_KIND) if kind else slice(_OF_EACH_KIND)
     found = research.by_kind(snapshot, name, window, [kind] if kind else [])
-    nodes, counts = on_page(found["nodes"], page), found["counts"]
+    nodes, counts = found["nodes"], found["counts"]
     if kind:
         half = (len(nodes) + 1) // 2
         groups = [Group(kind, part) for part in (nodes[:half], nodes[half:]) if part]

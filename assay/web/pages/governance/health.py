@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from assay.research import status
 from assay.web.pages.governance.visits import Overseeing
-from assay.web.parameters import Page, on_page
+from assay.web.parameters import Page
 
 router = APIRouter()
 
@@ -23,6 +23,4 @@ def health(visit: Overseeing, only: Part | None = None, page: Page = 1) -> HTMLR
     """The top of each list or, with `only`, the whole of one."""
     start, end = ((page - 1) * _PAGE, page * _PAGE) if only else (0, _GLANCE)
     report = status.health(visit.home, visit.snapshot)
-    if only:
-        on_page((report.get(only) or [])[start:end], page)
     return visit.render("governance/health.html", health=report, only=only, page=page, start=start, end=end)
