@@ -54,22 +54,22 @@ def paged(*bodies, header="Table of Contents\nAcme, Inc.", footer="| 2025 Form 1
 @pytest.mark.parametrize("footer", ["{}", "- {} -", "Page {} of 9", "| 2025 Form 10-K | {} |"])
 def test_a_quote_runs_past_the_margins_but_must_touch_its_page(footer):
     pages = paged("One.", "The drug was", "well", "tolerated in all.", "Five.", footer=footer)
-    assert [quotes.run_over("drug was well", pages, n) for n in (1, 2, 3, 4)] == [[], [2, 3], [2, 3], []]
-    assert quotes.run_over("was well tolerated", pages, 3) == [2, 3, 4]
-    assert quotes.run_over(f"was {footer.format(2)} Table of Contents Acme, Inc. well", pages, 2) == [2, 3]
-    assert quotes.run_over("was tolerated", pages, 2) == []
+    assert [quotes.crossing("drug was well", pages, n)[0] for n in (1, 2, 3, 4)] == [[], [2, 3], [2, 3], []]
+    assert quotes.crossing("was well tolerated", pages, 3)[0] == [2, 3, 4]
+    assert quotes.crossing(f"was {footer.format(2)} Table of Contents Acme, Inc. well", pages, 2)[0] == [2, 3]
+    assert quotes.crossing("was tolerated", pages, 2)[0] == []
 
 
 @pytest.mark.parametrize("last", ["not", "Not applicable.", "100", "| Total | 5 | 5 |", "2"])
 def test_body_text_at_a_break_is_never_skipped_though_it_repeats(last):
     pages = paged(*(f"Start {word}\nend {word}\n{last}" for word in "abcde"), footer="{}")
-    assert quotes.run_over(f"end b {last} Start c", pages, 2) == [2, 3]
-    assert quotes.run_over("end b Start c", pages, 2) == []
+    assert quotes.crossing(f"end b {last} Start c", pages, 2)[0] == [2, 3]
+    assert quotes.crossing("end b Start c", pages, 2)[0] == []
 
 
 def test_the_name_of_a_label_section_is_not_a_folio():
     pages = {1: Passage("p1", "Uses", "Uses\nFor pain"), 2: Passage("p2", "Warnings", "Warnings\nIn children")}
-    assert [quotes.run_over(quote, pages, 1) for quote in ("pain Warnings In", "pain In")] == [[1, 2], []]
+    assert [quotes.crossing(quote, pages, 1)[0] for quote in ("pain Warnings In", "pain In")] == [[1, 2], []]
 
 
 STATEMENT = """(in millions, except share and per share amounts)
@@ -92,6 +92,7 @@ Cash ........   $  7,125     (918)"""
         *((claim, "exact") for claim in (2_690_600_000, "$2,690.6 million", -10.4e6, "$(10.4) million", "33.0%")),
         *((claim, "exact") for claim in ("$4.26", Decimal("4.26"), 258_200, "1,200 million", "€1.2bn", 87, "22%")),
         *((claim, "exact") for claim in (0.22, "$3.1B", "-6.5 percent", 640, "$7.125 million", -918_000)),
+        *[("2690600000.0", "exact"), ("2690600000.00", None), ("87.0", None)],
         *((claim, "rounded") for claim in ("$2.7 billion", 2.69e9, "$2,691M", "-$10 million", "4.3")),
         *((claim, "as printed") for claim in ("2,690.6", "(10.4)")),
         *((claim, None) for claim in ("$2.6 billion", "$2,690.6 thousand", 2_690_612_345, 3e9, "10.4 million")),

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from assay.model.errors import AssayError
 from assay.model.locator import row_cells
+from assay.model.months import MONTH_START
 
 _WORDS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _POWERS = _WORDS | {"k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9, "t": 12, "tn": 12}
@@ -22,7 +23,7 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _RANGE = re.compile(r" ?[-–] ?| to ")
-_MONTH = re.compile(r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:r?uary|ch|il|e|y|ust|t|\w*ber)?\.? +$")
+_MONTH = re.compile(rf"\b{MONTH_START}(?:r?uary|ch|il|e|y|ust|t|\w*ber)?\.? +$")
 _COUNTED = re.compile(r" ?(?:[mµμn]?g|mcg|m[lL]|IU|units|patients|subjects|participants|employees|shares)\b")
 
 _MAGNITUDE = "|".join(_WORDS)
@@ -73,6 +74,8 @@ def read_claim(number: float | Decimal | str) -> Amount:
 
 # "$1 billion" is a rounding of $507 million, but no support for it.
 _LOOSEST = Decimal("0.1")
+# As JSON and CSV write a whole amount. Its ".0" claims no tenths.
+_WHOLE_FLOAT = re.compile(r"-?\d{4,}\.0")
 
 
 def bears_out(printed: Amount, claim: Amount) -> str | None:
@@ -84,7 +87,7 @@ def bears_out(printed: Amount, claim: Amount) -> str | None:
     claimed, shown = _last_place(claim), _last_place(printed)
     if claim.value == printed.value:
         # The zeros of 1,200 million fill places. That of 1.20 billion claims a digit.
-        return "exact" if claimed >= min(shown, claim.scale) else None
+        return "exact" if claimed >= min(shown, claim.scale) or _WHOLE_FLOAT.fullmatch(claim.printed) else None
     if not claim.scaled_by:
         if claim.digits == printed.digits and (printed.is_percent or printed.scaled_by != "words"):
             return "as printed"

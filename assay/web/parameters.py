@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Query
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from assay.research.screen import Rule
@@ -11,6 +11,7 @@ from assay.store.snapshot import Snapshot
 
 T = TypeVar("T")
 PAGE_SIZE = 50
+Page = Annotated[int, Query(ge=1, le=10**6)]
 
 
 def page_of(rows: Sequence[T], page: int, size: int) -> tuple[list[T], dict[str, Any]]:
@@ -21,7 +22,7 @@ def page_of(rows: Sequence[T], page: int, size: int) -> tuple[list[T], dict[str,
 class Form(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    page: Annotated[int, Field(ge=1, le=10**6)] = 1
+    page: Page = 1
 
     @model_validator(mode="before")
     @classmethod
@@ -40,7 +41,7 @@ class Form(BaseModel):
     def paged(self, rows: Sequence[T]) -> list[T]:
         if self.page > 1 and len(rows) <= self.offset:
             raise HTTPException(404, f"this list ends before page {self.page:,}")
-        return list(rows[self.offset : self.offset + PAGE_SIZE])
+        return page_of(rows, self.page, PAGE_SIZE)[0]
 
 
 class Thresholds(Form):

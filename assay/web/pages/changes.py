@@ -12,11 +12,11 @@ from assay.research import changes, documents, findings, redlines
 from assay.signals.redline import Span, redline
 from assay.store.snapshot import Row
 from assay.web.metrics import described
+from assay.web.parameters import Page
 from assay.web.visits import Visiting
 
 router = APIRouter()
 
-Page = Annotated[int, Query(ge=1, le=10**6)]
 _SHOWN = 25
 
 

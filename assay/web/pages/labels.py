@@ -12,7 +12,7 @@ from assay.research.label_names import find_label, title
 from assay.research.review.rivals import Market
 from assay.signals.redline import Span, trimmed
 from assay.store.snapshot import Row
-from assay.web.parameters import page_of
+from assay.web.parameters import Page, page_of
 from assay.web.visits import Visiting
 
 router = APIRouter(prefix="/labels")
@@ -23,7 +23,7 @@ _CONTEXT_WORDS = 25
 
 
 @router.get("")
-def held(visit: Visiting, q: Name = "", page: Annotated[int, Query(ge=1, le=10**6)] = 1) -> HTMLResponse:
+def held(visit: Visiting, q: Name = "", page: Page = 1) -> HTMLResponse:
     every = labels.listing(visit.snapshot)
     try:
         rows = labels.listing(visit.snapshot, q) if q.strip() else every
@@ -47,8 +47,8 @@ def compare(visit: Visiting, a: Name, b: Name, section: Name = "", full: bool = 
     answer = labels.compare_section(visit.snapshot, a, b, section)
     rows = answer["section"]["rows"]
     # Where nothing differs, a count of what is left out would be the whole answer.
-    everything = full or not any(map(_differs, rows))
-    runs = [(shown, list(run)) for shown, run in groupby(rows, lambda row: everything or _differs(row))]
+    everything = full or not any(map(labels.differs, rows))
+    runs = [(shown, list(run)) for shown, run in groupby(rows, lambda row: everything or labels.differs(row))]
     return visit.render("labels/compare.html", **answer, runs=runs, full=full)
 
 
@@ -84,7 +84,3 @@ def redline(
 
 def _choices(rows: list[Row]) -> dict[str, str]:
     return {row["set_id"]: title(row) for row in rows}
-
-
-def _differs(row: Row) -> bool:
-    return any(statement["match"] != "same" for statement in row["a"] + row["b"])

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from assay.model.numbers import dollars
 from assay.research import crowding as research
 from assay.store.snapshot import Row
-from assay.web.parameters import page_of
+from assay.web.parameters import Page, page_of
 from assay.web.visits import Visit, Visiting
 
 router = APIRouter()
@@ -21,7 +21,7 @@ def crowding(
     min_companies: Annotated[int, Query(ge=1, le=10**6)] = 5,
     active: bool = False,
     mechanism: str = "",
-    page: Annotated[int, Query(ge=1)] = 1,
+    page: Page = 1,
 ) -> Response:
     """`mechanism` is the key of the one that stands open."""
     rows = research.crowding(visit.snapshot, min_companies, active=active)
@@ -33,7 +33,6 @@ def crowding(
         total=len(rows),
         coverage=research.coverage(visit.snapshot),
         figure=_figure(visit, shown[:_CHARTED]),
-        cap=_cap,
         opened=mechanism,
         **pager,
     )
@@ -79,8 +78,4 @@ def _figure(visit: Visit, rows: list[Row]) -> Row:
 def _combined(row: Row) -> str:
     if row["combined_market_cap"] is None:
         return "unknown"
-    return "≥ " * bool(row["caps_unknown"]) + _cap(row["combined_market_cap"])
-
-
-def _cap(value: float) -> str:
-    return f"${value / 1e9:,.1f}B" if value >= 1e9 else dollars(value)
+    return "≥ " * bool(row["caps_unknown"]) + dollars(row["combined_market_cap"])

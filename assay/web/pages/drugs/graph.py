@@ -2,14 +2,15 @@
 
 from itertools import groupby
 from operator import itemgetter
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from assay.research import graph as research
 from assay.research.graph.names import label
 from assay.store.snapshot import Row, Snapshot
 from assay.web.pages.forms import answered
+from assay.web.parameters import Page
 from assay.web.templating import TEMPLATES
 from assay.web.visits import Visiting
 
@@ -25,9 +26,7 @@ class Group(NamedTuple):
 
 
 @router.get("/graph")
-def graph(
-    visit: Visiting, name: str = "", to: str = "", kind: str = "", page: Annotated[int, Query(ge=1)] = 1
-) -> Response:
+def graph(visit: Visiting, name: str = "", to: str = "", kind: str = "", page: Page = 1) -> Response:
     name, to = name.strip(), to.strip()
     if not name:
         name, to = to, ""
