@@ -4,6 +4,7 @@ What this module exports is the Python API. Everything else is internal and may 
 """
 
 import os
+import sys
 from datetime import date
 
 from assay.model import time
@@ -13,6 +14,11 @@ from assay.store.home import Home
 from assay.store.snapshot import Snapshot
 
 __all__ = ["AssayError", "Reader", "open"]
+
+# Great Expectations imports pyspark's Connect client. Where the main module has no file, as in `python -c` and in the
+# workers of Dagster and of pytest, that client takes itself for a doctest and exits with 0. Hidden, it is done without.
+if not hasattr(sys.modules["__main__"], "__file__") and not hasattr(sys, "ps1"):
+    sys.modules.setdefault("pyspark.sql.connect", None)  # type: ignore[arg-type]
 
 
 def open(
