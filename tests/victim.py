@@ -102,7 +102,7 @@ class Victim:
 
 def _main(arguments, line, output, pause, fill, pool):
     from assay.cli import main
-    from assay.store import loading
+    from assay.store.engines import embedded
 
     os.setsid()
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -110,7 +110,7 @@ def _main(arguments, line, output, pause, fill, pool):
         os.dup2(output.fileno(), stream)
     os.set_inheritable(line.fileno(), False)
     if pool:
-        loading._WORTH_A_POOL = 0
+        embedded._WORTH_A_POOL = 0
     begun = set()
 
     def begin(stage):

@@ -16,7 +16,7 @@ from assay.model.tables import CITED
 from assay.research import reports
 from assay.research.extraction import review
 from assay.research.queue import Item, item_of, queue, raised
-from assay.store import bronze, intake, loading
+from assay.store import bronze, intake, parsing
 from assay.store.home import Home
 from assay.store.rulings import Rulings
 from assay.store.snapshot import Row, Snapshot
@@ -109,7 +109,7 @@ def _on_row(home: Home, rulings: Rulings, asked: Decision) -> Decision:
     if not entries:
         raise AssayError(f"no file in the store holds {named}")
     ruling = rulings.of(entries[0].file_id)
-    before = _read(entries, loading.parse_file(home, entries, ruling))
+    before = _read(entries, parsing.parse_file(home, entries, ruling))
     row, measure = _find(before, asked.target, cited, bool(asked.value))
     if asked.action == "release" and not _quarantine(before, row):
         raise AssayError(f"{named} is not in quarantine, so there is nothing to release")
@@ -126,24 +126,24 @@ def _on_row(home: Home, rulings: Rulings, asked: Decision) -> Decision:
         decision = decision.model_copy(update=update)
 
     trial = replace(ruling, rows={**ruling.rows, row: [*earlier, _with_id(decision)]})
-    after = _read(entries, loading.parse_file(home, entries, trial))
+    after = _read(entries, parsing.parse_file(home, entries, trial))
     if asked.action != "reject" and (still := _quarantine(after, row)) and not still["rejected_in"]:
         raise AssayError(f"{row} would still be quarantined ({still['rule']}): {still['reason']}. Nothing was recorded")
     return decision
 
 
-def _read(entries: list[Entry], parsed: loading.Parsed) -> loading.Parsed:
+def _read(entries: list[Entry], parsed: parsing.Parsed) -> parsing.Parsed:
     [file] = parsed.tables[File.table.name].to_pylist()
     if file["withdrawn"] or not parsed.tables["documents"].num_rows:
         raise AssayError(f"{entries[0].name} gives no rows: {file['error'] or 'it is withdrawn'}")
     return parsed
 
 
-def _quarantine(parsed: loading.Parsed, row: str) -> Row | None:
+def _quarantine(parsed: parsing.Parsed, row: str) -> Row | None:
     return next((held for held in parsed.tables[Quarantined.table.name].to_pylist() if held["locator"] == row), None)
 
 
-def _find(parsed: loading.Parsed, named: str, cited: dict[str, str], one_number: bool) -> tuple[str, str | None]:
+def _find(parsed: parsing.Parsed, named: str, cited: dict[str, str], one_number: bool) -> tuple[str, str | None]:
     """The row that a locator or a figure id names and, in a row of prices, the column."""
     if _quarantine(parsed, row := cited.get(named, named)):
         return row, None

@@ -18,11 +18,15 @@ def path_of(home: Home, text_id: str) -> Path:
     return home.texts / f"{text_id}.parquet"
 
 
-def _id_of(data: bytes) -> str:
+def id_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
 def put(home: Home, doc_id: str, passages: list[Passage]) -> str:
+    return keep(home, encode(doc_id, passages))
+
+
+def encode(doc_id: str, passages: list[Passage]) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -30,7 +34,11 @@ def put(home: Home, doc_id: str, passages: list[Passage]) -> str:
     buffer = pa.BufferOutputStream()
     table = pa.table(columns, schema=pa.schema((name, pa.string()) for name in _COLUMNS))
     pq.write_table(table, buffer, compression="zstd", row_group_size=20_000, write_statistics=["doc_id"])
-    text_id = _id_of(data := buffer.getvalue().to_pybytes())
+    return bytes(buffer.getvalue())
+
+
+def keep(home: Home, data: bytes) -> str:
+    text_id = id_of(data)
     if not path_of(home, text_id).exists():
         write_file(path_of(home, text_id), data)
     return text_id
@@ -59,7 +67,7 @@ def pages(home: Home, text_id: str) -> list[Passage]:
 
 def _intact(home: Home, text_id: str) -> Path:
     path = path_of(home, text_id)
-    if not path.exists() or _id_of(path.read_bytes()) != text_id:
+    if not path.exists() or id_of(path.read_bytes()) != text_id:
         raise Unverified(f"the stored text {path} is missing or altered. Delete it and run `assay refresh`")
     return path
 
