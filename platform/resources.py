@@ -12,6 +12,8 @@ from pydantic import PrivateAttr
 
 from assay.model.settings import Settings
 from assay.store import warehouse
+from assay.store.engines import spark
+from assay.store.engines.embedded import Engine
 from assay.store.faults import turn
 from assay.store.home import Home
 from assay.store.snapshot import ENGINE, point_at_texts
@@ -24,6 +26,7 @@ class Store(DuckDBResource):
 
     _settings: Settings = PrivateAttr()
     _con: duckdb.DuckDBPyConnection = PrivateAttr()
+    _engine: Engine = PrivateAttr()
     _opened: ExitStack = PrivateAttr(default_factory=ExitStack)
 
     @classmethod
@@ -43,6 +46,10 @@ class Store(DuckDBResource):
     def con(self) -> duckdb.DuckDBPyConnection:
         return self._con
 
+    @property
+    def engine(self) -> Engine:
+        return self._engine
+
     @contextmanager
     def writing(self) -> Iterator[Self]:
         with turn(self.home), self._opened:
@@ -51,7 +58,8 @@ class Store(DuckDBResource):
             warehouse.restore(self.home)
             self._open()
             warehouse.prepare(self.con, self.home)
-            yield self
+            with spark.chosen(self.home, self.settings) as self._engine:
+                yield self
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:

@@ -82,6 +82,8 @@ class Settings(BaseModel):
     """Set by `assay demo`: marks the store as the demo's, and pins its today."""
     sources: Services = Field(default=Services(), exclude=True)
     """The outside services. They decide no result and hold keys, so no recipe or snapshot records them."""
+    engine: Literal["embedded", "spark"] = Field(default="embedded", exclude=True)
+    """Where parsing and the metrics run. Both give the same rows, so a change recomputes nothing."""
     sql: SqlLimits = Field(default=SqlLimits(), exclude=True)
     """They too decide no result, and apply from the next query."""
     search: SearchSettings = Field(default=SearchSettings(), exclude=True)

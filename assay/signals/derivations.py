@@ -18,19 +18,22 @@ from assay.signals.scores.past_years import past_years
 from assay.signals.scores.scoring import scores
 from assay.signals.timelines import as_intervals
 from assay.store.derivation import Derivation
+from assay.store.engines.embedded import EMBEDDED, Engine
 
 _PARTS = trials, identity, exposure, programs, catalysts, results, proposals, graph
 OF_DRUGS = [step for part in _PARTS for step in part.TABLES]
 
 
-def derivations(settings: Settings, code_hash: str) -> dict[str, Derivation]:
+def derivations(settings: Settings, code_hash: str, engine: Engine = EMBEDDED) -> dict[str, Derivation]:
     """In no order: each step follows those whose tables it reads."""
     recipe = code_hash + settings.model_dump_json(exclude={"workers", "success"})
+    # The function may travel to other machines, and the keys of the outside services must not.
+    rules = Settings.model_validate(settings.model_dump())
 
     def metrics(
         quarters: pd.DataFrame, facts: pd.DataFrame, quotes: pd.DataFrame, positions: pd.DataFrame, filed: pd.DataFrame
     ) -> pd.DataFrame:
-        return as_intervals(semper_maior(known_inputs(quarters, facts, quotes, positions, filed, settings), settings))
+        return as_intervals(semper_maior(known_inputs(quarters, facts, quotes, positions, filed, rules), rules))
 
     def model_cards(examples: pd.DataFrame, fit_days: pd.DataFrame) -> pd.DataFrame:
         # PyTorch takes three seconds to import, which a run with nothing to train does not pay.
@@ -63,7 +66,7 @@ def derivations(settings: Settings, code_hash: str) -> dict[str, Derivation]:
         Derivation(
             Metrics.table,
             ["silver.quarters", "silver.facts", "staging.stg_quotes", "staging.stg_positions", "silver.portfolios"],
-            metrics,
+            engine.by_company(metrics),
             recipe,
         ),
         Derivation(PastYear.table, ["staging.stg_share_figures", "silver.quarters"], past_years, code_hash),

@@ -72,12 +72,12 @@ class Home:
 
     @property
     def settings_hash(self) -> str:
-        """Of what can change an answer, which no comment, limit on SQL, choice of model or way to a source does."""
+        """Of what can change an answer, which no comment, limit on SQL, model, engine or way to a source does."""
         try:
             stated = tomllib.loads(self.settings.read_text("utf-8-sig")) if self.settings.exists() else {}
         except ValueError:
             return "unreadable"
-        stated = {name: value for name, value in stated.items() if name not in ("sql", "search", "models")}
+        stated = {name: value for name, value in stated.items() if name not in ("sql", "search", "models", "engine")}
         return hashlib.sha256(repr(sorted((stated | {"sources": None}).items())).encode()).hexdigest()
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from assay.model.derived import Finding, Unread
+from assay.model.derived import Finding, Metrics, Unread
 from assay.model.progress import Reporter
 from assay.model.settings import Settings
 from assay.signals.derivations import OF_DRUGS, derivations
@@ -55,9 +55,11 @@ def _asset(step: Derivation) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, store: Store, reporter: dg.ResourceParam[Reporter]
     ) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]:
         reporter.progress(f"Computing {step.table.name}")
-        derivation = derivations(store.settings, code_hash())[step.name]
+        derivation = derivations(store.settings, code_hash(), store.engine)[step.name]
         recomputed = yield from checks.in_shape(context, store, lambda: derivation.update(store.con))
         metadata = describe(store.con, relation, step.table.docs)
+        if step.table is Metrics.table:
+            metadata["engine"] = store.engine.name
         yield dg.MaterializeResult(
             metadata=metadata | {"dagster/table_name": str(step.table), "recomputed": recomputed}
         )

@@ -76,9 +76,8 @@ def filings(
     reporter: dg.ResourceParam[Reporter],
     download: dg.ResourceParam[threading.Thread],
 ) -> _Results:
-    load = partial(
-        loading.load, store.con, store.home, store.settings.workers, reporter, _meanwhile(download, store).__next__
-    )
+    arriving = _meanwhile(download, store).__next__
+    load = partial(loading.load, store.con, store.home, store.settings.workers, reporter, arriving, store.engine)
     notes = yield from checks.in_shape(context, store, load)
     outcome = {
         "parsed": len(notes),
@@ -87,7 +86,7 @@ def filings(
         "quarantined": loading.quarantined(store.con),
     }
     for table in PARSED:
-        yield table_result(store.con, table, **(outcome if table is File.table else {}))
+        yield table_result(store.con, table, engine=store.engine.name, **(outcome if table is File.table else {}))
 
 
 def _meanwhile(download: threading.Thread, store: Store) -> Iterator[bool]:
