@@ -4,6 +4,7 @@ Parsed rows have been through Pydantic one by one. Derived rows are computed as 
 """
 
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
+# Great Expectations imports pyspark's Connect client. Where the main module has no file, as in `python -c` and in the
+# workers of Dagster and of pytest, that client takes itself for a doctest and exits with 0. Hidden, it is done without.
+if not hasattr(sys.modules["__main__"], "__file__") and not hasattr(sys, "ps1"):
+    sys.modules.setdefault("pyspark.sql.connect", None)  # type: ignore[arg-type]
 
 # Dollars. Outside these, a source has most likely mistaken its unit.
 _PLAUSIBLE = {

@@ -55,10 +55,6 @@ class Table:
         return f"silver.{self.name}"
 
     @property
-    def column_list(self) -> str:
-        return ", ".join(f'"{column.name}"' for column in self.columns)
-
-    @property
     def docs(self) -> dict[str, str]:
         return {column.name: column.description for column in self.columns}
 

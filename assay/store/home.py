@@ -18,6 +18,7 @@ from assay.model.errors import AssayError
 FORMAT_VERSION = 1
 DEFAULT_HOME = "~/.assay"
 
+_DECIDE_NOTHING = ("sql", "search", "models", "export", "engine")
 _PARTIAL = ".partial-"
 
 
@@ -72,12 +73,12 @@ class Home:
 
     @property
     def settings_hash(self) -> str:
-        """Of what can change an answer, which no comment, limit on SQL, model, export or way to a source does."""
+        """Of what can change an answer, which no comment, limit on SQL, model, engine, export or source does."""
         try:
             stated = tomllib.loads(self.settings.read_text("utf-8-sig")) if self.settings.exists() else {}
         except ValueError:
             return "unreadable"
-        stated = {name: value for name, value in stated.items() if name not in ("sql", "search", "models", "export")}
+        stated = {name: value for name, value in stated.items() if name not in _DECIDE_NOTHING}
         return hashlib.sha256(repr(sorted((stated | {"sources": None}).items())).encode()).hexdigest()
 
     @property
