@@ -357,5 +357,5 @@ def test_the_command_imports_no_pyspark_and_the_pipeline_loads_without_it():
 
 @needs_pyspark
 def test_pyspark_does_not_end_a_process_with_no_main_file_that_imports_great_expectations():
-    script = "import assay, great_expectations; print('alive')"
+    script = "import assay.checks, great_expectations; print('alive')"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "alive\n"

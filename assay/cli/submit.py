@@ -24,5 +24,5 @@ class _Stderr(io.TextIOBase):
 def main() -> None:
     if not is_submitted():
         sys.exit("assay: give this script to spark-submit, as in `spark-submit $(which assay-spark.py) refresh`")
-    with redirect_stderr(_Stderr()):  # type: ignore[type-var]
+    with redirect_stderr(_Stderr()):
         cli.main()

@@ -61,8 +61,14 @@ def _read(draft: Draft, sheets: list[Sheet]) -> None:
             raise ValueError("it has no date")
         if announced and announced > known:
             raise ValueError(f"it closed on {closed}, before it was announced on {announced}")
-        days = {"announced_on": announced, "closed_on": closed, "valid_from": draft.row_dated(known)}
-        draft.add(OwnDeal, subject=_target(row), locator=draft.row_locator(), **days)
+        draft.add(
+            OwnDeal,
+            subject=_target(row),
+            announced_on=announced,
+            closed_on=closed,
+            locator=draft.row_locator(),
+            valid_from=draft.row_dated(known),
+        )
         draft.doubt_future(known)
 
     for sheet in sheets:
@@ -117,7 +123,7 @@ def _target(row: Row) -> str:
         ticker = as_ticker(symbol["ticker"])
     if not (cik or ticker or name):
         raise ValueError("it names no target")
-    return best_alias(cik and as_cik(cik), ticker) if cik or ticker else name_alias(name)
+    return best_alias(cik and as_cik(cik), ticker) or name_alias(name)
 
 
 PARSER = LAYOUT.parser("1", _read)

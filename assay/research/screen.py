@@ -9,6 +9,7 @@ from typing import Any
 from assay.evidence import gate
 from assay.evidence.lookup import find_company
 from assay.model.errors import AssayError
+from assay.model.identifiers import ticker_or_name
 from assay.model.sentences import Quantity
 from assay.model.settings import Settings
 from assay.signals.danger_zone import IS_DANGER, Position
@@ -46,7 +47,7 @@ def column_named(name: str) -> str:
 def metrics_of(snapshot: Snapshot, company: Row) -> Row:
     rows = snapshot.rows(f"{_SCREEN} WHERE company_key = ?", [company["company_key"]])
     if not rows:
-        name = company["ticker"] or company["company"] or company["company_key"]
+        name = ticker_or_name(company)
         raise AssayError(f"the store has no balance sheet of {name} that was published by {snapshot.as_of}")
     return rows[0]
 

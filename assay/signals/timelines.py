@@ -4,7 +4,6 @@ from collections import namedtuple
 from functools import cache
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 STEP = ["company_key", "day"]
@@ -12,7 +11,9 @@ STEP = ["company_key", "day"]
 
 def rows_of(frame: pd.DataFrame) -> list[Any]:
     """A frame's rows as named tuples, with None for whatever is missing."""
-    return list(map(_row_type(*frame.columns)._make, np.where(frame.notna(), frame.astype(object), None).tolist()))
+    values = frame.astype(object).to_numpy(copy=True)
+    values[pd.isna(values)] = None
+    return list(map(_row_type(*frame.columns)._make, values.tolist()))
 
 
 @cache

@@ -91,7 +91,7 @@ class Spark(Engine):
         count = min(self._cores, len(keys))
         groups = (_group(keyed, keys[start::count]) for start in range(count))
         inputs = [keyed[n].schema if n in keyed else frame for n, frame in enumerate(frames)]
-        results = self._map(partial(tasks.derive, compute, inputs), groups)
+        results: Iterator[pd.DataFrame] = self._map(partial(tasks.derive, compute, inputs), groups)
         # As objects, since a column that is all null in one group has another type there.
         return pd.concat([rows.astype(object) for rows in results], ignore_index=True)
 
