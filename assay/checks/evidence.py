@@ -13,7 +13,7 @@ from assay.model.table import Table
 from assay.model.tables import PRINTED, TABLES
 from assay.store import bronze, texts
 
-_DOCUMENTS_AT_ONCE = 50
+_DOCUMENTS_AT_ONCE, _CLAIMS_AT_ONCE = 50, 100_000
 
 
 def bronze_is_intact(inspection: Inspection) -> Iterator[Failure]:
@@ -70,7 +70,8 @@ def _read(inspection: Inspection, selects: list[str]) -> Iterator[tuple[str, str
     con = inspection.con
     con.execute(
         f"""CREATE OR REPLACE TEMP TABLE claims AS
-            SELECT dense_rank() OVER (ORDER BY text_id) // {_DOCUMENTS_AT_ONCE} AS batch, text_id, claim.*
+            SELECT dense_rank() OVER (ORDER BY text_id) // {_DOCUMENTS_AT_ONCE}
+                + row_number() OVER (ORDER BY text_id) // {_CLAIMS_AT_ONCE} AS batch, text_id, claim.*
             FROM ({" UNION ALL ".join(selects)}) AS claim (name, locator)
             LEFT JOIN (FROM silver.documents WHERE recorded_to IS NULL) ON doc_id = split_part(locator, '#', 1)"""
     )

@@ -23,15 +23,15 @@ _BATCH_BYTES = 64 * 2**20
 
 # The order of imports decides nothing, so a table cannot correct an earlier one just by coming later.
 _CONFLICTS = """
-    WITH stated AS (
-        SELECT doc_id, value,
-               (subject, item, preference, unit, period_start, period_end, valid_from, accession)::TEXT AS what
+    WITH stated AS NOT MATERIALIZED (
+        SELECT doc_id, subject, value,
+               (item, preference, unit, period_start, period_end, valid_from, accession)::TEXT AS what
         FROM silver.figures WHERE recorded_to IS NULL AND source = 'table' AND item NOT NULL
         UNION ALL
-        SELECT doc_id, value, (subject, measure, unit, valid_from)::TEXT FROM silver.quotes WHERE recorded_to IS NULL
+        SELECT doc_id, subject, value, (measure, unit, valid_from)::TEXT FROM silver.quotes WHERE recorded_to IS NULL
     )
     SELECT fresh.doc_id, other.doc_id, files.name, count(*)
-    FROM stated AS fresh JOIN stated AS other USING (what) JOIN silver.files ON files.doc_id = other.doc_id
+    FROM stated AS fresh JOIN stated AS other USING (subject, what) JOIN silver.files ON files.doc_id = other.doc_id
     WHERE fresh.doc_id IN (SELECT unnest(?::VARCHAR[])) AND other.doc_id <> fresh.doc_id AND recorded_to IS NULL
         AND abs(fresh.value - other.value) > 0.01 * abs(fresh.value)
     GROUP BY ALL ORDER BY ALL

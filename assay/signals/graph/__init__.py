@@ -27,6 +27,7 @@ _READ = ["staging.stg_proposed_edges", *(f"silver.{table}" for table in _STATING
 
 
 def graph(
+    _places: pd.DataFrame,
     passages: pd.DataFrame,
     proposals: pd.DataFrame,
     trials: pd.DataFrame,
@@ -52,4 +53,6 @@ def graph(
     return triples(proposed, {row.locator: Passage(row.part, None, row.text) for row in rows_of(passages)})
 
 
-TABLES = [Derivation(Triple.table, ["staging.stg_edge_passages", *_READ], graph, by=None, watched=_READ)]
+# The places come first, so that only their texts are opened.
+_PASSAGES = ["staging.stg_edge_places", "staging.stg_edge_passages"]
+TABLES = [Derivation(Triple.table, [*_PASSAGES, *_READ], graph, by=None, watched=_READ)]

@@ -1,6 +1,10 @@
 version: 2
 
 models:
+  - name: stg_edge_places
+    description: Each page or row that an edge may cite, and the file that holds its text.
+    columns:
+      - {name: is_quoted, description: "Whether an edge may quote it."}
   - name: stg_edge_passages
     description: The pages and rows that the graph's edges cite. The text is empty where no edge quotes it.
     columns:
