@@ -1,6 +1,8 @@
 """A tenth of the reference size against all of it, and against all of it with ten times the facts."""
 
+import json
 import shutil
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -14,22 +16,27 @@ from assay.store.home import Home, write_file
 from assay.watch.inbox import SETTLE_SECONDS
 from benchmarks import ASSAY, Result, Usage, command, sector, side_by_side, usage
 
+_REFERENCE = {"documents": 7_000, "pages": 80_000, "facts": 120_000}
 _EARLIER = ("--as-of", "2025-06-30")
 
 
 def run() -> Iterator[Result]:
     companies = sector.companies(sector.REFERENCE)
     with TemporaryDirectory() as folder:
-        tenth, whole, deep = (Home(Path(folder, name)) for name in ("tenth", "whole", "deep"))
-        small = _import(tenth, sector.files(companies[: len(companies) // 10]))
-        large = _import(whole, sector.files(companies))
+        one, tenth, whole, deep = (Home(Path(folder, name)) for name in ("one", "tenth", "whole", "deep"))
+        few = companies[: len(companies) // 10]
+        fixed = _import(one, sector.files(companies[:1])).seconds
+        small, large = _import(tenth, sector.files(few)), _import(whole, sector.files(companies), _REFERENCE)
         yield Result("Build, against ten builds of a tenth", large.seconds, 10 * small.seconds, "s", 1)
+        yield Result(
+            "The same, less a build of one company", large.seconds - fixed, 10 * (small.seconds - fixed), "s", 1
+        )
         yield Result("Its peak memory", large.gigabytes, 4, "GB", 1)
 
-        shutil.copytree(whole.root, deep.root)
-        further = _import(deep, sector.early_years(companies))
-        yield Result("Nine times its facts added, against nine builds", further.seconds, 9 * large.seconds, "s", 1)
-        yield Result("Their peak memory", further.gigabytes, 4, "GB", 1)
+        small = _import(_copy(tenth, Home(Path(folder, "deep tenth"))), sector.early_years(few))
+        large = _import(_copy(whole, deep), sector.early_years(companies), _REFERENCE | {"facts": 1_200_000})
+        yield Result("Adding nine times the facts, against ten tenths", large.seconds, 10 * small.seconds, "s", 1)
+        yield Result("Its peak memory", large.gigabytes, 4, "GB", 1)
 
         stores = tenth, whole, deep
         yield from _compared("Refresh with one new filing", [_refresh(home, companies) for home in stores], rounds=3)
@@ -42,7 +49,12 @@ def run() -> Iterator[Result]:
                 yield from _compared(f"`{named}`", commands, rounds=7)
 
 
-def _import(home: Home, files: Iterable[DemoFile]) -> Usage:
+def _copy(home: Home, to: Home) -> Home:
+    shutil.copytree(home.root, to.root)
+    return to
+
+
+def _import(home: Home, files: Iterable[DemoFile], size: dict[str, int] | None = None) -> Usage:
     used = usage(*ASSAY, "import", "--catalog", str(write_demo(home, files)), "--home", str(home.root))
     with assay.open(home.root) as reader:
         [held] = reader.sql(
@@ -51,6 +63,8 @@ def _import(home: Home, files: Iterable[DemoFile]) -> Usage:
         )
     sizes = {part.name: _megabytes(part) for part in (home.bronze, home.texts, home.index, home.snapshot.parent)}
     print(f"{home.root.name}: {held}, {used}, megabytes {sizes}", file=sys.stderr)
+    if size and any(held[name] < 0.97 * wanted for name, wanted in size.items()):
+        sys.exit(f"The store is smaller than {size}.")
     return used
 
 
@@ -59,17 +73,17 @@ def _megabytes(folder: Path) -> int:
 
 
 def _refresh(home: Home, companies: list[Company]) -> Callable[[], object]:
-    filings, refresh = map(sector.next_report, companies), command(*ASSAY, "refresh", "--home", str(home.root))
+    filings = map(sector.next_report, companies)
 
     def deliver() -> None:
         filing = next(filings)
         write_file(home.inbox / Path(filing.name).name, filing.text.encode())
 
     def with_a_filing() -> None:
-        published = home.snapshot.stat().st_mtime
-        refresh()
-        if home.snapshot.stat().st_mtime == published:
-            sys.exit("The refresh published nothing, so its time would mean nothing.")
+        done = subprocess.run([*ASSAY, "refresh", "--json", "--home", home.root], check=True, capture_output=True)
+        outcome = json.loads(done.stdout)
+        if not (outcome["imported"] == 1 and outcome["published"] and outcome["findings"]):
+            sys.exit(f"The refresh did not publish its one filing: {outcome}")
         deliver()
 
     # Each is delivered a turn ahead, as a refresh would wait for a file that is only just written.

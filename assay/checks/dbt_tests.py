@@ -13,7 +13,9 @@ def dbt_test(schema: str, name: str, description: str = "") -> Check:
     def find(inspection: Inspection) -> Iterator[Failure]:
         query = f"SELECT company_key, place, expected, observed, locator FROM {schema}.{name} ORDER BY ALL"
         rows: dict[tuple[Any, ...], None] = {}
-        for companies in inspection.lots:
+        scoped = "FROM duckdb_views() WHERE view_name = ? AND contains(sql, 'recomputing')"
+        is_scoped = inspection.con.execute(scoped, [name]).fetchall()
+        for companies in inspection.lots if is_scoped else [inspection.companies]:
             inspection.con.execute("SET VARIABLE recomputing = ?", [companies])
             # What concerns no one company is found in every lot.
             rows |= dict.fromkeys(inspection.con.execute(query).fetchall())

@@ -56,8 +56,9 @@ class Inspection:
     @cached_property
     def lots(self) -> list[list[str] | None]:
         """Those companies in lots, since a query that joins each one's days to its rows would outgrow the memory."""
-        rows = " UNION ALL ".join(f"SELECT company_key FROM {table}" for table in TABLES if "company_key" in table.key)
-        sizes = dict(self.con.execute(f"SELECT company_key, count(*) FROM ({rows}) GROUP BY 1 ORDER BY 1").fetchall())
+        rows = " UNION ALL ".join(f"SELECT company_key FROM {table}" for table in TABLES if "company_key" in table.docs)
+        counts = f"SELECT company_key, count(*) FROM ({rows}) WHERE company_key NOT NULL GROUP BY 1 ORDER BY 1"
+        sizes = dict(self.con.execute(counts).fetchall())
         wanted = {key: sizes.get(key, 0) for key in (sizes if self.companies is None else self.companies)}
         lots = list(batches(wanted, _ROWS_A_LOT))
         return [*lots] if lots[1:] else [self.companies]
