@@ -92,6 +92,7 @@ def test_what_is_published_meanwhile_leaves_no_hole(store, new_home, tmp_path, m
 def test_it_keeps_what_is_dear_and_leaves_what_is_made_again(store, new_home, tmp_path):
     home = new_home(store)
     dear = {"cache/replies/ab/abc", "cache/cursors/ctgov.json", "digests/.told.json", "watchlist.toml", "my/notes.md"}
+    dear |= {"my/poetry.lock", "notes.db-2025.csv"}
     for name in (*dear, "cache/edgar/bulk.zip", "texts/.partial-1/file", "warehouse.duckdb.wal"):
         (home.root / name).parent.mkdir(parents=True, exist_ok=True)
         (home.root / name).write_text("{}")
@@ -102,7 +103,7 @@ def test_it_keeps_what_is_dear_and_leaves_what_is_made_again(store, new_home, tm
 
     assert dear <= names
     assert [name for name in names if name.startswith(("cache/edgar", "cache/dbt", "index", "warehouse"))] == []
-    assert [name for name in names if ".partial-" in name or name.endswith((".lock", "-wal"))] == []
+    assert [name for name in names - dear if ".partial-" in name or name.endswith((".lock", "-wal"))] == []
     with closing(sqlite3.connect(tmp_path / "backup/store/cache/embeddings/a.sqlite")) as copy:
         assert copy.execute("SELECT * FROM vectors").fetchall() == [(7,)]
 

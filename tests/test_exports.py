@@ -124,6 +124,13 @@ def test_a_failure_replaces_no_file(export, release, demo_home, tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_a_lost_text_stops_an_export(export, new_home, demo_home, tmp_path):
+    home = new_home(demo_home)
+    max(home.texts.iterdir(), key=lambda path: path.stat().st_size).unlink()
+    assert "missing or altered" in export("delta", tmp_path, tables=["pages"], home=home, code=1)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_mistakes_are_named(export, demo_home, tmp_path):
     assert "no table 'score'. Choose from aliases" in export("csv", tmp_path, tables=["score"], code=1)
     assert "would take in" in export("parquet", demo_home.texts, code=1)

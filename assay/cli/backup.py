@@ -48,7 +48,9 @@ def restore(
     with progress_bar() as reporter:
         manifest = backup.restore(source.expanduser().resolve(), store, partial(_ready, reporter=reporter), reporter)
     print(f"Restored {store.root} as it was at {manifest.taken_at:%F %R} UTC")
-    warn("`assay refresh` catches up. It uses the same webhook and research folders as the store that was backed up")
+    warn(
+        "`assay refresh` catches up. It uses the same webhook, folders and Delta tables as the store that was backed up"
+    )
     _fail_if_lacking(manifest)
 
 

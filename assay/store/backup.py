@@ -21,7 +21,8 @@ from assay.store.home import Home, replacing, write_file
 from assay.store.snapshot import Snapshot
 
 _MANIFEST, _STORE = "backup.json", "store"
-_PASSING = (".partial-*", "*.lock", "*.db-*", "*.sqlite-*")
+_PASSING = (".partial-*", "writer.lock", "ledger.lock", "watchlist.lock", "logs/*.lock", "digests/*.lock")
+_PASSING += tuple(f"*.{kind}-{beside}" for kind in ("db", "sqlite") for beside in ("wal", "shm", "journal"))
 # The rest of the cache is dbt's copy and downloads. These took money or hours.
 _DEAR = ("replies", "embeddings")
 

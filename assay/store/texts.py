@@ -47,7 +47,7 @@ def keep(home: Home, data: bytes) -> str:
 
 def get(con: duckdb.DuckDBPyConnection, home: Home, text_ids: Iterable[str], locators: list[str]) -> dict[str, Passage]:
     """The text at each locator that those files hold. A file that is not as it was written is refused."""
-    paths = [_intact(home, text_id) for text_id in set(text_ids)]
+    paths = [intact(home, text_id) for text_id in set(text_ids)]
     if not paths:
         return {}
     rows = con.execute(
@@ -62,7 +62,7 @@ def pages(home: Home, text_id: str) -> list[Passage]:
     """A document's pages, without the rows of its hidden numbers."""
     import pyarrow.parquet as pq
 
-    rows = pq.ParquetFile(_intact(home, text_id)).read(list(Passage._fields)).to_pylist()
+    rows = pq.ParquetFile(intact(home, text_id)).read(list(Passage._fields)).to_pylist()
     return [Passage(**row) for row in rows if row["part"][0] == "p"]
 
 
@@ -78,7 +78,7 @@ def only(con: duckdb.DuckDBPyConnection, text_ids: Iterable[str]) -> Iterator[No
         con.execute("SET VARIABLE texts = ?", [every])
 
 
-def _intact(home: Home, text_id: str) -> Path:
+def intact(home: Home, text_id: str) -> Path:
     path = path_of(home, text_id)
     if not path.exists() or id_of(path.read_bytes()) != text_id:
         raise Unverified(f"the stored text {path} is missing or altered. Delete it and run `assay refresh`")

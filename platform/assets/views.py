@@ -9,6 +9,8 @@ from typing import Any
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, build_dbt_asset_specs
 
+from assay.model.time import now
+
 from ..dbt_project import DbtProject
 from ..lineage import column_lineage
 from ..resources import Store
@@ -57,7 +59,7 @@ def _step(project: DbtProject, name: str, specs: list[dg.AssetSpec]) -> dg.Asset
                 metadata = (
                     describe(store.con, view, docs, with_rows=not is_costly)
                     | lineage
-                    | {"counted_over": dg.MetadataValue.json(state)}
+                    | {"counted_over": dg.MetadataValue.json(state), "counted_at": dg.MetadataValue.timestamp(now())}
                 )
             yield dg.MaterializeResult(asset_key=key, metadata=metadata)
 

@@ -16,6 +16,7 @@ from assay.model.errors import AssayError
 from assay.model.settings import Settings
 from assay.model.table import Column
 from assay.research.exports.origins import Origins
+from assay.store import texts
 from assay.store.home import Home
 from assay.store.snapshot import Snapshot
 
@@ -34,6 +35,8 @@ _UNIVERSE = """
     LEFT JOIN gold.scores AS acquisition
         ON acquisition.company_key = metrics.company_key AND acquisition.model = 'acquisition'
 """
+_TIERS = ("core_plus", "core", "peripheral", "unknown")
+_TIER = Column("tier", str, False, "The ownership tier's name.", (("value_set", _TIERS),))
 _BATCH_ROWS = 2048
 
 
@@ -88,6 +91,9 @@ class Gold:
         self.names = sorted({name.lower().removeprefix("gold.") for name in chosen} or self._queries)
         if unknown := [name for name in self.names if name not in self._queries]:
             raise AssayError(f"there is no table {unknown[0]!r}. Choose from {', '.join(sorted(self._queries))}")
+        # A view would pass over a lost text, and a destination would keep the gap until the next snapshot.
+        for row in snapshot.rows("SELECT DISTINCT text_id FROM gold.documents"):
+            texts.intact(snapshot.home, row["text_id"])
         self._origins = Origins(snapshot)
         # What cannot stream, such as a sort, then spills to disk.
         snapshot.con.execute(f"SET memory_limit = '{Settings.read(snapshot.home.settings).sql.memory_mb}MiB'")
@@ -132,7 +138,9 @@ class Gold:
         # A file is passed on without its metadata, so each row says it.
         if self.synthetic and "synthetic" not in self.snapshot.con.sql(sql).columns:
             sql = f"SELECT *, true AS synthetic FROM ({sql})"
-        declared = {column: origin.column for column, origin in origins.items()}
+        declared = {column: origin.column for column, origin in origins.items()} | (
+            {"tier": _TIER} if name == UNIVERSE else {}
+        )
         schema = pa.schema(
             field.with_metadata({"comment": declared[field.name].description}) if field.name in declared else field
             for field in self.snapshot.con.sql(sql).limit(0).to_arrow_table().schema
