@@ -16,17 +16,14 @@ BENCHMARKS = {
     "scale": scale.run,
 }
 
-rows = [
-    [
-        result.what,
-        f"{result.ours:,.4g} {result.unit}",
-        f"{result.yardstick:,.4g} {result.unit}",
-        f"{result.ours / result.yardstick:.2f}",
-        f"{result.at_most:.2f}",
-        "met" if result.ours / result.yardstick <= result.at_most else "MISSED",
-    ]
-    for name in sys.argv[1:] or BENCHMARKS
-    for result in BENCHMARKS[name]()
-]
+rows = []
+for name in sys.argv[1:] or BENCHMARKS:
+    for result in BENCHMARKS[name]():
+        ratio = result.ours / result.yardstick
+        measured = [f"{value:,.4g} {result.unit}" for value in (result.ours, result.yardstick)]
+        verdict = "met" if ratio <= result.at_most else "MISSED"
+        rows.append([result.what, *measured, f"{ratio:.2f}", f"{result.at_most:.2f}", verdict])
+        # Some take half an hour, and one that fails should not lose the figures before it.
+        print(*rows[-1], sep=" | ", file=sys.stderr)
 print(tabulate(rows, ["Measure", "Assay", "Yardstick", "Ratio", "At most", ""], "github", disable_numparse=True))
 sys.exit(any(row[-1] != "met" for row in rows))
