@@ -189,7 +189,10 @@ def test_an_edge_whose_quote_has_gone_is_withheld(ask, store, new_home):
 
 def test_a_faulty_edge_awaits_a_person_and_stops_no_run(ask, store, new_home):
     with fixtures.writer(home := new_home(store)) as con:
-        con.execute("UPDATE silver.study_terms SET locator = doc_id || '#p99' WHERE term = 'Far University'")
+        con.execute(
+            """UPDATE silver.study_terms SET locator = doc_id || '#p99', recorded_from = recorded_from - to_seconds(1)
+               WHERE term = 'Far University'"""
+        )
         derivations(Settings(), code_hash())["triples"].update(con)
         warehouse.publish(con, home, Settings(), "test", code_hash())
     [item] = [item for item in answer(ask("audit", "--json", home=home)) if item["kind"] == "edge"]

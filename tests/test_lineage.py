@@ -9,6 +9,7 @@ from assay.platform.instance import open_instance
 
 # Each says which branch of a union gave the row.
 CONSTANTS = {("press_attention", "counted_from"), ("stg_drug_mentions", "source"), ("thesis_claims", "claim_class")}
+CONSTANTS |= {("stg_edge_places", "is_quoted")}
 # A hash of a whole row, which names no column.
 CONSTANTS |= {("stg_proposals", "source_state")}
 LABELS = "figures.concept holdings.issuer quotes.measure reserves.label medicare_spending.brand medicare_spending.part"
@@ -35,8 +36,8 @@ def test_every_column_of_every_model_comes_from_columns_that_exist(empty_home, s
         assert origins.keys() == columns(said[key]), key
         for column, deps in origins.items():
             assert deps or (key.path[1], column) in CONSTANTS, (key, column)
-            # The settings of a snapshot are no asset.
-            deps = [dep for dep in deps if dep.asset_key.path[0] != "store"]
+            # The settings of a snapshot are no asset, and an asset's schema leaves out when its rows were recorded.
+            deps = [dep for dep in deps if dep.asset_key.path[0] != "store" and dep.column_name != "recorded_from"]
             assert all(dep.column_name in columns(said[dep.asset_key]) for dep in deps), (key, column)
 
 

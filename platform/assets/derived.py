@@ -43,7 +43,8 @@ def _key(step: Derivation) -> dg.AssetKey:
 
 
 def _asset(step: Derivation) -> dg.AssetsDefinition:
-    deps = [dg.AssetKey(relation.removeprefix("silver.").split(".")) for relation in step.inputs]
+    read = dict.fromkeys([*step.inputs, *step.watched])
+    deps = [dg.AssetKey(relation.removeprefix("silver.").split(".")) for relation in read]
     spec = table_spec(step.table, _GROUPS.get(step.table.name, step.table.name), deps)
     relation = str(step.table)
     if step.detector:
