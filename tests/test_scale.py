@@ -5,13 +5,18 @@ import subprocess
 import sys
 
 import pytest
-from fixtures import file, ingest, quarterly_report, quote, writer
+from fixtures import file, gold, ingest, quarterly_report, quote, writer
 
 from assay.checks import dbt_tests, inspection
 from assay.model.settings import Settings
-from assay.store import derivation, texts
+from assay.store import derivation, loading, texts
 from benchmarks import sector
 
+FILES = [
+    offered
+    for ticker in ("ACME", "BOLT")
+    for offered in (file(quarterly_report(ticker), published="2025-11-05"), quote(ticker, "2025-11-10", 310))
+]
 WATCHED_RUN = """
 import json, sys
 from pathlib import Path
@@ -38,9 +43,16 @@ def test_lots_are_bounded_in_rows_and_in_keys_and_lose_none():
 
 @pytest.fixture(scope="module")
 def store(new_home):
-    reports = [file(quarterly_report(ticker), published="2025-11-05") for ticker in ("ACME", "BOLT")]
-    ingest(home := new_home(), *reports, quote("ACME", "2025-11-10", 310), quote("BOLT", "2025-11-10", 310))
+    ingest(home := new_home(), *FILES)
     return home
+
+
+def test_files_that_are_written_apart_give_the_same_store(store, new_home, monkeypatch):
+    monkeypatch.setattr(loading, "_BATCH_FILES", 1)
+    ingest(home := new_home(), *FILES)
+    assert gold(home) == gold(store)
+    with writer(home) as con:
+        assert con.execute("SELECT count(DISTINCT recorded_from) FROM silver.files").fetchall() == [(len(FILES),)]
 
 
 def test_a_check_in_lots_finds_what_it_finds_at_once(store, monkeypatch):

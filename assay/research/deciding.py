@@ -133,14 +133,14 @@ def _on_row(home: Home, rulings: Rulings, asked: Decision) -> Decision:
 
 
 def _read(entries: list[Entry], parsed: parsing.Parsed) -> parsing.Parsed:
-    [file] = parsed.tables[File.table.name].to_pylist()
-    if file["withdrawn"] or not parsed.tables["documents"].num_rows:
+    [file] = parsed.rows(File.table)
+    if file["withdrawn"] or "documents" not in parsed.tables:
         raise AssayError(f"{entries[0].name} gives no rows: {file['error'] or 'it is withdrawn'}")
     return parsed
 
 
 def _quarantine(parsed: parsing.Parsed, row: str) -> Row | None:
-    return next((held for held in parsed.tables[Quarantined.table.name].to_pylist() if held["locator"] == row), None)
+    return next((held for held in parsed.rows(Quarantined.table) if held["locator"] == row), None)
 
 
 def _find(parsed: parsing.Parsed, named: str, cited: dict[str, str], one_number: bool) -> tuple[str, str | None]:
@@ -150,7 +150,7 @@ def _find(parsed: parsing.Parsed, named: str, cited: dict[str, str], one_number:
     figures = [
         figure
         for table in CITED
-        for figure in parsed.tables[table.name].to_pylist()
+        for figure in parsed.rows(table)
         if named in (figure["figure_id"], _row_of(figure, cited), figure["locator"])
     ]
     if not figures:

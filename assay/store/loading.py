@@ -19,7 +19,7 @@ from assay.store.home import Home
 from assay.store.parsing import Job, Parsed
 from assay.store.rulings import Rulings
 
-_BATCH_BYTES = 64 * 2**20
+_BATCH_BYTES, _BATCH_FILES = 64 * 2**20, 1_000
 
 # The order of imports decides nothing, so a table cannot correct an earlier one just by coming later.
 _CONFLICTS = """
@@ -80,7 +80,7 @@ def _load(
         notes[parsed.file_id] = parsed.notes
         batch.append(parsed)
         size += sum(table.nbytes for table in parsed.tables.values())
-        if size > _BATCH_BYTES or done == len(files):
+        if size > _BATCH_BYTES or len(batch) == _BATCH_FILES or done == len(files):
             _write(con, batch)
             batch, size = [], 0
     return len(files)
@@ -120,4 +120,5 @@ def _write(con: duckdb.DuckDBPyConnection, batch: list[Parsed]) -> None:
     scope = {f"left(doc_id, {FILE_ID_LENGTH})": [parsed.file_id for parsed in batch]}
     with transaction(con) as moment:
         for table in PARSED:
-            write_history(con, table, pa.concat_tables(parsed.tables[table.name] for parsed in batch), moment, scope)
+            parts = [parsed.tables[table.name] for parsed in batch if table.name in parsed.tables]
+            write_history(con, table, pa.concat_tables(parts or [table.to_arrow([])]), moment, scope)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -13,6 +13,7 @@ from assay.model.errors import Unreadable
 from assay.model.metadata import Entry
 from assay.model.parsed import File
 from assay.model.settings import Settings
+from assay.model.table import Table
 from assay.model.tables import PARSED
 from assay.model.time import new_york_date
 from assay.parsers import registry
@@ -34,7 +35,11 @@ class Job(NamedTuple):
 class Parsed:
     file_id: str
     tables: dict[str, pa.Table]
+    """Only those with rows: thousands of files' empty tables would fill gigabytes."""
     notes: list[str]
+
+    def rows(self, table: Table) -> list[dict[str, Any]]:
+        return self.tables[table.name].to_pylist() if table.name in self.tables else []
 
 
 def parse_file(home: Home, entries: list[Entry], ruling: Ruling) -> Parsed:
@@ -86,7 +91,7 @@ def read(data: bytes, retrieved_on: date, entries: list[Entry], ruling: Ruling) 
         ruling=ruling.fingerprint,
     )
     rows[File.table.name] = [file.as_row()]
-    tables = {table.name: table.to_arrow(rows[table.name]) for table in PARSED}
+    tables = {table.name: table.to_arrow(rows[table.name]) for table in PARSED if rows[table.name]}
     notes = drafts[0].notes if drafts else []
     if (survey := latest.survey) and survey.new_fields:
         notes.append(f"has fields that are new to {survey.source}, and not read: {', '.join(survey.new_fields[:10])}")
