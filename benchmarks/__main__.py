@@ -1,9 +1,11 @@
 """Run every benchmark, or those named: `python -m benchmarks parsing`."""
 
+import compileall
 import sys
 
 from tabulate import tabulate
 
+import assay
 from benchmarks import drift, onboarding, parsing, scale, searching, store, workbench
 
 BENCHMARKS = {
@@ -16,6 +18,8 @@ BENCHMARKS = {
     "scale": scale.run,
 }
 
+# As in an install, and like the yardsticks, even where Python is told to write no bytecode.
+compileall.compile_dir(assay.__path__[0], quiet=1)
 rows = []
 for name in sys.argv[1:] or BENCHMARKS:
     for result in BENCHMARKS[name]():

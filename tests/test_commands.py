@@ -215,7 +215,7 @@ import sys
 from assay.cli import app
 for command in {READING!r}:
     app([*command, "--as-of", {DAY!r}, "--home", {str(store.root)!r}], standalone_mode=False)
-print(sorted(sys.modules.keys() & {{"dagster", "dbt", "torch", "great_expectations"}}))
+print(sorted(sys.modules.keys() & {{"dagster", "dbt", "torch", "great_expectations", "assay.parsers.registry"}}))
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.splitlines()[-1] == "[]"

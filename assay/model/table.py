@@ -7,21 +7,16 @@ import inspect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args, get_origin
 
-import pyarrow as pa
 from annotated_types import Ge, Gt, Le
 from pydantic import BaseModel, ConfigDict
 from pydantic.fields import FieldInfo
 
-_TYPES = {
-    str: ("VARCHAR", pa.string()),
-    int: ("BIGINT", pa.int64()),
-    float: ("DOUBLE", pa.float64()),
-    bool: ("BOOLEAN", pa.bool_()),
-    date: ("DATE", pa.date32()),
-    datetime: ("TIMESTAMPTZ", pa.timestamp("us", "UTC")),
-}
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE", bool: "BOOLEAN", date: "DATE", datetime: "TIMESTAMPTZ"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +30,7 @@ class Column:
 
     @property
     def sql_type(self) -> str:
-        return _TYPES[self.type][0]
+        return _SQL_TYPES[self.type]
 
 
 SYSTEM_TIME = (
@@ -64,10 +59,17 @@ class Table:
         return f"CREATE TABLE IF NOT EXISTS {self} ({', '.join(columns)})"
 
     @property
-    def arrow_schema(self) -> pa.Schema:
-        return pa.schema(pa.field(column.name, _TYPES[column.type][1]) for column in self.columns)
+    def arrow_schema(self) -> "pa.Schema":
+        # A command that only reads needs no Arrow, which takes a tenth of a second to import.
+        import pyarrow as pa
 
-    def to_arrow(self, rows: list[tuple[Any, ...]]) -> pa.Table:
+        types = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_(), date: pa.date32()}
+        types[datetime] = pa.timestamp("us", "UTC")
+        return pa.schema(pa.field(column.name, types[column.type]) for column in self.columns)
+
+    def to_arrow(self, rows: list[tuple[Any, ...]]) -> "pa.Table":
+        import pyarrow as pa
+
         schema = self.arrow_schema
         return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
 

@@ -9,7 +9,6 @@ from assay.model.errors import AssayError
 from assay.model.identity import NOBODY
 from assay.model.metadata import Metadata
 from assay.model.time import new_york_date, now
-from assay.store import intake
 from assay.store.home import Home
 from assay.store.snapshot import Row, Snapshot
 
@@ -29,6 +28,8 @@ def matches(snapshot: Snapshot, text: str) -> list[Row]:
 
 def override(home: Home, name: str, company: str | None, drug: str | None, who: str, reason: str) -> None:
     """Put it in bronze as a table of one row, such as a person could import. The next run applies it."""
+    from assay.store import intake
+
     if company and company.lower() != NOBODY:
         with Snapshot(home) as snapshot:
             found = find_company(snapshot, company)

@@ -7,7 +7,6 @@ from assay.model.errors import AssayError
 from assay.model.locator import Locator
 from assay.model.negatives import ROW, Negative
 from assay.model.time import now
-from assay.store import intake
 from assay.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -17,6 +16,8 @@ if TYPE_CHECKING:
 
 def record(snapshot: Snapshot, query: str, filters: "Filters", found: "Found") -> tuple[Negative, Locator]:
     """Keep what was asked and what was searched. The next run publishes it."""
+    # It brings in every parser, which the commands that only read a negative do not need.
+
     if found.hits:
         first = found.hits[0]
         raise AssayError(
