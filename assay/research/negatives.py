@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 def record(snapshot: Snapshot, query: str, filters: "Filters", found: "Found") -> tuple[Negative, Locator]:
     """Keep what was asked and what was searched. The next run publishes it."""
-    # It brings in every parser, which the commands that only read a negative do not need.
-
     if found.hits:
         first = found.hits[0]
         raise AssayError(
@@ -42,6 +40,9 @@ def record(snapshot: Snapshot, query: str, filters: "Filters", found: "Found") -
 
 
 def keep(snapshot: Snapshot, negative: Negative) -> Locator:
+    # It brings in every parser, which the commands that only read a negative do not need.
+    from assay.store import intake
+
     return Locator(intake.keep(snapshot.home, "Empty search", negative), ROW)
 
 
