@@ -62,7 +62,7 @@ def test_a_run_leaves_each_asset_a_description_count_schema_and_preview(graph, e
 @pytest.mark.slow
 def test_a_view_is_counted_again_only_after_its_tables_have_changed(home, tmp_path, monkeypatch):
     counted = []
-    monkeypatch.setattr(views, "describe", lambda *given: counted.append(given[1]) or describe(*given))
+    monkeypatch.setattr(views, "describe", lambda *given, **how: counted.append(given[1]) or describe(*given, **how))
     (prices := tmp_path / "prices.csv").write_text("ticker,date,close\nACME,2025-11-14,4.5\n")
     run(home, paths=[prices])
     assert "staging.stg_quotes" in counted
