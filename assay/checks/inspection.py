@@ -21,7 +21,7 @@ from assay.store.home import Home
 AUDIT = "verify"
 # A fault in the code fails on every row, and this many show it.
 _MOST_BLOCKING_FAILURES = 100
-_ROWS_A_LOT = 150_000
+_ROWS_A_LOT = 40_000
 
 
 @dataclass(frozen=True, eq=False)
