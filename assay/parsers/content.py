@@ -16,7 +16,7 @@ ZIP_MAGIC = b"PK\x03\x04"
 
 # They mean nothing in a document, and could drive the terminal that shows it. A colour code goes whole.
 # The form feed stays, as it breaks pages.
-_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f](?:(?<=\x1b)\[[\d;]*m)?")
 _FIRST_TAG = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:[\w.-]+:)?([\w.-]+)", re.S | re.I)
 
 
@@ -27,7 +27,7 @@ class Content:
     @cached_property
     def text(self) -> str:
         text = UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     @cached_property
     def head(self) -> str:
@@ -69,7 +69,7 @@ class Content:
 
 
 def printable(text: str) -> str:
-    return _CONTROLS.sub("", text)
+    return text if text.isprintable() else _CONTROLS.sub("", text)
 
 
 def one_line(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from assay.model.errors import Unreadable
@@ -20,10 +20,16 @@ _STRAY_QUOTE = re.compile(r'"(?<=[\t~]")(?=[^"\n]*$)', re.M)
 
 
 def has_header(layout: Layout, content: Content) -> bool:
-    if content.head and not _HEADERS.search(content.head):
+    if content.head and not _names_a_header(content.head):
         return False
     is_delimited = content.head and content.json is None
     return bool(layout.sheets(Content(content.head.encode()) if is_delimited else content))
+
+
+@lru_cache(maxsize=1)
+def _names_a_header(head: str) -> bool:
+    """Each layout asks this of every file."""
+    return bool(_HEADERS.search(head))
 
 
 def _without_stray_quotes(content: Content) -> Content:

@@ -145,7 +145,11 @@ class _Walk:
                 tag = element.tag
                 if tag == "td" and not len(element) and not element.text:
                     # A third of a filing's elements are empty spacer cells, whose style cannot matter.
-                    open_elements.append((tag, plain, bold))
+                    if element.tail is None:
+                        next(walker)  # Its own end.
+                        self._end_cell(element)
+                    else:
+                        open_elements.append((tag, plain, bold))
                     continue
                 css = element.get("style")
                 style = _style(css) if css else plain

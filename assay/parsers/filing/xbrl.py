@@ -70,9 +70,13 @@ class Xbrl:
     @classmethod
     def inline(cls, root: etree._Element) -> "Xbrl":
         prefix = next((name[6:] for name, uri in root.items() if uri.endswith("/inlineXBRL")), "ix")
-        xbrl = cls._resources([child for holder in root.iter(f"{prefix}:resources") for child in holder])
-        xbrl.numbers = list(root.iter(f"{prefix}:nonfraction"))
-        for element in root.iter(f"{prefix}:nonnumeric"):
+        resources, numbers, words = kinds = [f"{prefix}:{kind}" for kind in ("resources", "nonfraction", "nonnumeric")]
+        found: dict[str, list[etree._Element]] = {kind: [] for kind in kinds}
+        for element in root.iter(*kinds):
+            found[element.tag].append(element)
+        xbrl = cls._resources([child for holder in found[resources] for child in holder])
+        xbrl.numbers = found[numbers]
+        for element in found[words]:
             if (name := element.get("name", "")).startswith("dei:"):
                 xbrl._add_cover(name, element)
         return xbrl
