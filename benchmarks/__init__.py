@@ -1,5 +1,6 @@
 """Speed and memory targets, each measured beside its yardstick in one run."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -35,6 +36,7 @@ def side_by_side(contenders: list[Callable[[], object]], rounds: int) -> list[fl
     seconds: list[list[float]] = [[] for _ in contenders]
     for _ in range(rounds):
         for times, contender in zip(seconds, contenders, strict=True):
+            gc.collect()  # Or one would pay for another's garbage.
             start = time.perf_counter()
             contender()
             times.append(time.perf_counter() - start)
