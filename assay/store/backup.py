@@ -21,8 +21,9 @@ from assay.store.home import Home, replacing, write_file
 from assay.store.snapshot import Snapshot
 
 _MANIFEST, _STORE = "backup.json", "store"
-_PASSING = (".partial-*", "writer.lock", "ledger.lock", "watchlist.lock", "logs/*.lock", "digests/*.lock")
-_PASSING += tuple(f"*.{kind}-{beside}" for kind in ("db", "sqlite") for beside in ("wal", "shm", "journal"))
+_LOCKS = ("writer.lock", "ledger.lock", "watchlist.lock", "logs/*.lock", "digests/*.lock")
+_JOURNALS = [f"*.{kind}-{beside}" for kind in ("db", "sqlite") for beside in ("wal", "shm", "journal")]
+_PASSING = (".partial-*", *_LOCKS, *_JOURNALS)
 # The rest of the cache is dbt's copy and downloads. These took money or hours.
 _DEAR = ("replies", "embeddings")
 
