@@ -108,11 +108,15 @@ class Draft:
             raise Unreadable(f"it is the report of CIK {cik}, but the import gives CIK {self.metadata.cik}")
 
     def add(self, kind: type[FromDocument], /, claim: Claim | None = None, **fields: Any) -> None:
-        record = kind(doc_id=self.doc_id, **fields).as_row()
+        self._add(kind, fields, claim)
+
+    def _add(self, kind: type[FromDocument], fields: dict[str, Any], claim: Claim | None) -> None:
+        fields["doc_id"] = self.doc_id
+        table, record = kind.table.name, kind.model_validate(fields).as_row()
         if self._reading:
-            self._reading.records.append((kind.table.name, record, claim))
+            self._reading.records.append((table, record, claim))
         else:
-            self.rows[kind.table.name].append(record)
+            self.rows[table].append(record)
 
     def read(
         self,
@@ -227,9 +231,7 @@ class Draft:
             locator, position, printed = str(reading.correction.locator), corrected[column], reading.row.values[column]
             notation, scale, sign = "dot", 0, 1
         value = sign * read_number(printed, notation, scale) + 0.0
-        self.add(
-            kind,
-            None if about is None else Claim(about, column, value),
+        fields.update(
             # Numbered by its row, so that no decision on another row changes its id.
             figure_id=f"{self.doc_id}:{reading.number + len(reading.records) * self._row_count}",
             locator=locator,
@@ -239,8 +241,8 @@ class Draft:
             scale=scale,
             value=value,
             claim_class="synthetic" if self.synthetic else "verified" if page and not corrected else "background",
-            **fields,
         )
+        self._add(kind, fields, None if about is None else Claim(about, column, value))
         # Filings rightly tag future dates on what is no measure, such as a debt's maturity.
         self.doubt_future(fields["valid_from"], fields["period_end"] if fields.get("item") else None)
 

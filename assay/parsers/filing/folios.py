@@ -46,7 +46,7 @@ def printed_pages(pages: list[str]) -> list[str | None]:
 def _candidates(text: str, index: int) -> Iterator[_Folio]:
     footer, header = text.rsplit("\n", _EDGE_LINES)[-_EDGE_LINES:], text.split("\n", _EDGE_LINES)[:_EDGE_LINES]
     for place, edge in enumerate(footer[::-1] + header):
-        line = " ".join(edge.replace("|", " ").split())
+        line = " ".join(edge.replace("|", " ").split(maxsplit=_LONGEST_FOOTER // 2))
         if len(line) > _LONGEST_FOOTER:
             continue
         alone = _ALONE.fullmatch(line)

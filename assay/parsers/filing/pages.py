@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from lxml import etree
@@ -19,7 +20,7 @@ _HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCK_TAGS = _HEADING_TAGS | {"p", "div", "br", "hr", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr", "center"}
 _BLOCK_TAGS |= {"blockquote", "caption", "pre", "section", "article", "header", "footer"}
 _BOLD_TAGS = _HEADING_TAGS | {"b", "strong"}
-_UNPRINTED_TAGS = frozenset({"head", "title", "script", "style", "ix:header"})
+_UNPRINTED_TAGS = frozenset({"head", "title", "script", "style", "ix:header", etree.Comment, etree.PI})
 _LONGEST_HEADING = 200
 
 # Filing agents marked pages with a comment before they used CSS.
@@ -89,14 +90,14 @@ def html_pages(root: etree._Element) -> tuple[list[Page], list[Tagged]]:
         walk.read(root)
     pages, tagged = [], []
     for page_no, lines in enumerate(walk.pages, 1):
-        marked, removed, headings = printable("\n".join(lines)), 0, []
-        for mark in _MARKS.finditer(marked):
-            if mark[1]:
-                tagged.append(Tagged(walk.numbers[int(mark[1])], page_no, mark.start() - removed))
-            elif mark.start() == 0 or marked[mark.start() - 1] == "\n":
-                headings.append(mark.start() - removed)
-            removed += len(mark[0])
-        pages.append(Page(_MARKS.sub("", marked), headings))
+        pieces, headings = _MARKS.split(printable("\n".join(lines))), []
+        texts, numbers = pieces[::2], pieces[1::2]
+        for before, position, number in zip(texts, accumulate(map(len, texts)), numbers, strict=False):
+            if number:
+                tagged.append(Tagged(walk.numbers[int(number)], page_no, position))
+            elif position == 0 or before.endswith("\n"):
+                headings.append(position)
+        pages.append(Page("".join(texts), headings))
     return pages, tagged
 
 
@@ -137,29 +138,18 @@ class _Walk:
 
     def read(self, root: etree._Element) -> None:
         words, plain = self._words, Style()
-        bold = False
-        open_elements: list[tuple[str, Style, bool]] = []
-        walker = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
-        for event, element in walker:
-            if event == "start":
-                tag = element.tag
-                if tag == "td" and not len(element) and not element.text:
-                    # A third of a filing's elements are empty spacer cells, whose style cannot matter.
-                    if element.tail is None:
-                        next(walker)  # Its own end.
-                        self._end_cell(element)
-                    else:
-                        open_elements.append((tag, plain, bold))
-                    continue
-                css = element.get("style")
-                style = _style(css) if css else plain
+        element, bold = root, False
+        parents: list[tuple[etree._Element, str, Style, bool]] = []
+        while element is not None:
+            tag, text, has_children = element.tag, element.text, len(element)
+            style, was_bold = plain, bold
+            # A third of a filing's elements are empty spacer cells, whose style cannot matter.
+            if text or has_children or tag != "td":
+                if css := element.get("style"):
+                    style = _style(css)
                 if style.hidden or tag in _UNPRINTED_TAGS:
-                    open_elements.append(("", plain, bold))
-                    walker.skip_subtree()
-                    continue
-                open_elements.append((tag, style, bold))
+                    tag, style, text, has_children = "", plain, None, 0
                 bold = (bold or tag in _BOLD_TAGS) if style.bold is None else style.bold
-                text = element.text
                 if style.break_before:
                     self._end_page()
                 if tag == "span" or tag == "font":
@@ -167,28 +157,40 @@ class _Walk:
                         words.append(" ")
                 elif tag in _BLOCK_TAGS:
                     self._start_block(tag, element)
+                elif tag == "img":
+                    self._has_image = True
                 elif tag.endswith(":nonfraction"):
                     words.append(f"{_NUMBER}{len(self.numbers)}{_NUMBER_END}")
                     self.numbers.append(element)
-                elif tag == "img":
-                    self._has_image = True
-            else:
-                if event == "end":
-                    tag, style, bold = open_elements.pop()
-                    if tag == "td" or tag == "th":
-                        self._end_cell(element)
-                    elif tag in _BLOCK_TAGS:
-                        self._end_block(tag)
-                    elif style.spaced:
-                        words.append(" ")
-                    if style.break_after:
-                        self._end_page()
-                text = element.tail
-            if text:
-                words.append(text)
-                if not bold and self._all_bold and not text.isspace():
-                    self._all_bold = False
+                if text:
+                    self._add_words(text, bold)
+                if has_children:
+                    parents.append((element, tag, style, was_bold))
+                    element = element[0]
+                    continue
+            # The element ends, and with it each parent of which it is the last.
+            while True:
+                bold = was_bold
+                if tag == "td" or tag == "th":
+                    self._end_cell(element)
+                elif tag in _BLOCK_TAGS:
+                    self._end_block(tag)
+                elif style.spaced:
+                    words.append(" ")
+                if style.break_after:
+                    self._end_page()
+                if tail := element.tail:
+                    self._add_words(tail, bold)
+                element = element.getnext() if parents else None
+                if element is not None or not parents:
+                    break
+                element, tag, style, was_bold = parents.pop()
         self._end_page()
+
+    def _add_words(self, text: str, bold: bool) -> None:
+        self._words.append(text)
+        if not bold and self._all_bold and not text.isspace():
+            self._all_bold = False
 
     def _start_block(self, tag: str, element: etree._Element) -> None:
         self._end_line()
