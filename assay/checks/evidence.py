@@ -76,6 +76,7 @@ def _read(inspection: Inspection, selects: list[str]) -> Iterator[tuple[str, str
             LEFT JOIN (FROM silver.documents WHERE recorded_to IS NULL) ON doc_id = split_part(locator, '#', 1)"""
     )
     for (batch,) in con.execute("SELECT DISTINCT batch FROM claims ORDER BY 1").fetchall():
-        rows = con.execute("SELECT * EXCLUDE (batch) FROM claims WHERE batch = ?", [batch]).fetchall()
+        # A page's quotes come together, so that it is split into words once.
+        rows = con.execute("SELECT * EXCLUDE (batch) FROM claims WHERE batch = ? ORDER BY locator", [batch]).fetchall()
         passages = texts.get(con, inspection.home, (row[0] for row in rows if row[0]), [row[2] for row in rows])
         yield from ((name, locator, passages.get(locator), claim) for _, name, locator, *claim in rows)

@@ -5,6 +5,7 @@ A quote may leave these out, so a line in doubt is body text.
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from assay.model.locator import Passage, row_cells
 
@@ -18,8 +19,10 @@ _SENTENCE = re.compile(r"(?<!\b[A-Z])(?<!\b(?i:co))(?<!\b(?i:inc|ltd|plc))(?<!\b
 _FOLIO_MARK = "\0"
 
 
-def lines_of(page: Passage) -> list[str]:
-    return list(filter(str.strip, page.text.split("\n")))
+@lru_cache(maxsize=4 * NEARBY)
+def lines_of(page: Passage) -> tuple[str, ...]:
+    """Each page is compared with all of its neighbours, and they with it."""
+    return tuple(filter(str.strip, page.text.split("\n")))
 
 
 def body(pages: Mapping[int, Passage], page_no: int) -> range:
