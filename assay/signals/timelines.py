@@ -1,6 +1,6 @@
 """Frames whose rows hold for a stretch of valid time, and steps: frames that say what holds from each `day` on."""
 
-from collections import namedtuple
+from collections import defaultdict, namedtuple
 from functools import cache
 from typing import Any
 
@@ -14,6 +14,14 @@ def rows_of(frame: pd.DataFrame) -> list[Any]:
     values = frame.astype(object).to_numpy(copy=True)
     values[pd.isna(values)] = None
     return list(map(_row_type(*frame.columns)._make, values.tolist()))
+
+
+def rows_by(frame: pd.DataFrame, column: str) -> defaultdict[Any, list[Any]]:
+    """Its rows under each value of a column, in their order."""
+    found = defaultdict(list)
+    for row in rows_of(frame):
+        found[getattr(row, column)].append(row)
+    return found
 
 
 @cache

@@ -1,7 +1,6 @@
 """The edges that the store's tables state."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
@@ -11,7 +10,7 @@ import pandas as pd
 from assay.model.graph import Edge, Node
 from assay.model.identifiers import surrogate
 from assay.signals.graph.nodes import Nodes, indications, target
-from assay.signals.timelines import rows_of
+from assay.signals.timelines import rows_by, rows_of
 
 _CONTROL_ARMS = {"ACTIVE_COMPARATOR", "PLACEBO_COMPARATOR", "SHAM_COMPARATOR", "NO_INTERVENTION"}
 _SIDES = {"target": "is_target_in", "acquirer": "is_acquirer_in"}
@@ -22,7 +21,7 @@ def of_trials(
     nodes: Nodes, trials: pd.DataFrame, studies: pd.DataFrame, terms: pd.DataFrame, interventions: pd.DataFrame
 ) -> Iterator[Edge]:
     """A capture's edges last as long as the version of the study that rests on it."""
-    captures, listed, given = _by("nct_id", studies), _by("doc_id", terms), _by("doc_id", interventions)
+    captures, listed, given = rows_by(studies, "nct_id"), rows_by(terms, "doc_id"), rows_by(interventions, "doc_id")
     for version in rows_of(trials):
         trial = Node("trial", version.nct_id, version.acronym or version.nct_id)
         if version.sponsor:
@@ -57,7 +56,7 @@ def of_mechanisms(nodes: Nodes, mechanisms: pd.DataFrame) -> Iterator[Edge]:
 
 def of_deals(nodes: Nodes, terms: pd.DataFrame) -> Iterator[Edge]:
     """The filings and amendments of one deal make one node. A licence between the same two makes another."""
-    for stated in _by("doc_id", terms).values():
+    for stated in rows_by(terms, "doc_id").values():
         said = {term.term: term for term in stated}
         parties = {side: nodes.organisation(said[side].words) for side in _SIDES if side in said}
         sort = _DEALS.get(said["structure"].words, "deal") if "structure" in said else "deal"
@@ -89,13 +88,6 @@ def _result(row: Any, status: str) -> Node:
     about = ", ".join(filter(None, [row.statistic, row.timepoint, row.arm, row.cohort]))
     name = f"{row.endpoint} ({about}; {row.source_kind}, {row.published_on:%Y-%m-%d})"
     return Node("evidence", row.evidence_id, name if status == "standing" else f"{name}, {status}")
-
-
-def _by(column: str, frame: pd.DataFrame) -> defaultdict[str, list[Any]]:
-    rows = defaultdict(list)
-    for row in rows_of(frame):
-        rows[getattr(row, column)].append(row)
-    return rows
 
 
 def _edge(subject: Node, predicate: str, object_: Node, row: Any, place: Any = None) -> Edge:

@@ -13,7 +13,7 @@ from assay.model.locator import derived_class
 from assay.model.results import Comparison
 from assay.signals.results import populations
 from assay.signals.results.profiles import CONTROL_ARMS
-from assay.signals.timelines import rows_of
+from assay.signals.timelines import rows_by
 
 _OF_RESULT = (
     "evidence_id", "arm", "cohort", "statistic", "timepoint", "estimate", "unit",
@@ -44,15 +44,15 @@ def comparison(
     eligibility: pd.DataFrame,
 ) -> pd.DataFrame:
     named = names[["name", "drug_key"]].merge(drugs[["drug_key", "drug"]]).astype(object)
-    given = _by(interventions.astype({"name": object}).merge(named, on="name", how="left"), "doc_id")
+    given = rows_by(interventions.astype({"name": object}).merge(named, on="name", how="left"), "doc_id")
     conditions, defined = (
-        _by(terms[terms.kind == "condition"], "doc_id"),
-        _by(outcomes.sort_values("outcome_no"), "doc_id"),
+        rows_by(terms[terms.kind == "condition"], "doc_id"),
+        rows_by(outcomes.sort_values("outcome_no"), "doc_id"),
     )
-    standing = _by(evidence[evidence.status == "standing"], "nct_id")
+    standing = rows_by(evidence[evidence.status == "standing"], "nct_id")
     criteria = dict(zip(eligibility.doc_id, eligibility.text, strict=True))
     rows: list[Row] = []
-    for nct_id, versions in _by(trials, "nct_id").items():
+    for nct_id, versions in rows_by(trials, "nct_id").items():
         current: dict[str, Row] = {}
         for day in sorted(
             {day for row in versions + standing[nct_id] for day in (row.valid_from, row.valid_to) if day}
@@ -72,13 +72,6 @@ def comparison(
             for ended in before.values():
                 ended["valid_to"] = day
     return pd.DataFrame(rows, columns=list(Comparison.model_fields), dtype=object)
-
-
-def _by(frame: pd.DataFrame, column: str) -> defaultdict[str, list[Any]]:
-    grouped = defaultdict(list)
-    for row in rows_of(frame):
-        grouped[getattr(row, column)].append(row)
-    return grouped
 
 
 def _on(day: pd.Timestamp, rows: list[Any]) -> list[Any]:

@@ -14,7 +14,7 @@ from assay.signals.findings.footnotes.moves import moves
 from assay.signals.findings.footnotes.notes import note_spans
 from assay.signals.findings.footnotes.outlook import doubts, runways
 from assay.signals.findings.footnotes.stated import note_amounts
-from assay.signals.timelines import rows_of
+from assay.signals.timelines import rows_by, rows_of
 from assay.store.derivation import Derivation
 
 _NOTES, _OUTLOOKS, _PAGES = "staging.stg_note_texts", "staging.stg_outlook_texts", "staging.stg_pages"
@@ -30,20 +30,21 @@ def footnotes(
     quarters: pd.DataFrame,
 ) -> Iterator[dict[str, Any]]:
     """Amounts in the notes that moved, subsequent events, going-concern doubt, and runway guidance beside ours."""
-    stated = _grouped(amounts, "report_id", ["doc_id", "amount_no"])
-    told = _grouped(events, "report_id", ["doc_id", "event_no"])
-    sizes = _grouped(
-        facts[(facts.measure == "total_assets") & (facts.unit == "USD")], "company_key", ["period_end", "valid_from"]
+    stated = rows_by(amounts.sort_values(["doc_id", "amount_no"]), "report_id")
+    told = rows_by(events.sort_values(["doc_id", "event_no"]), "report_id")
+    sizes = rows_by(
+        facts[(facts.measure == "total_assets") & (facts.unit == "USD")].sort_values(["period_end", "valid_from"]),
+        "company_key",
     )
     ends = dict(zip(reports.doc_id, reports.period_end, strict=True))
     previous_ends = pd.Series([ends.get(doc_id) for doc_id in reports.previous_id], reports.index, object)
     for report in rows_of(reports.assign(previous_end=previous_ends)):
-        known = [size.value for size in sizes.get(report.company_key, []) if _is_size_of(size, report)]
+        known = [size.value for size in sizes[report.company_key] if _is_size_of(size, report)]
         assets = known[-1] if known else None
-        yield from moves(report, stated.get(report.doc_id, []), stated.get(report.previous_id, []), assets)
-        yield from event_findings(told.get(report.doc_id, []), assets)
+        yield from moves(report, stated[report.doc_id], stated[report.previous_id], assets)
+        yield from event_findings(told[report.doc_id], assets)
     classes = dict(zip(quarters.terms, quarters.claim_class, strict=True))
-    for timeline in _grouped(outlooks, "company_key", ["valid_from", "report_id", "doc_id"]).values():
+    for timeline in rows_by(outlooks.sort_values(["valid_from", "report_id", "doc_id"]), "company_key").values():
         yield from doubts(timeline)
         yield from runways(timeline, classes)
 
@@ -54,13 +55,6 @@ def _is_size_of(size: Any, report: Any) -> bool:
         and size.valid_from <= report.valid_from
         and 0 <= (report.period_end - size.period_end).days < 400
     )
-
-
-def _grouped(frame: pd.DataFrame, key: str, order: list[str]) -> dict[str, list[Any]]:
-    groups: dict[str, list[Any]] = {}
-    for row in rows_of(frame.sort_values(order)):
-        groups.setdefault(getattr(row, key), []).append(row)
-    return groups
 
 
 DETECTOR = Detector(

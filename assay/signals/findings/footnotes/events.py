@@ -18,7 +18,7 @@ from assay.signals.findings import as_frame
 from assay.signals.findings.footnotes.notes import Notes, name_of
 from assay.signals.findings.footnotes.stated import is_money, place_of
 from assay.signals.prose import Place, Prose, with_pages
-from assay.signals.timelines import rows_of
+from assay.signals.timelines import rows_by
 
 # The first that fits is taken. Each has the materiality of an event that is large for the company.
 _KINDS = {
@@ -75,10 +75,10 @@ def subsequent_events(
     texts: pd.DataFrame, pages: pd.DataFrame, spans: pd.DataFrame, figures: pd.DataFrame
 ) -> pd.DataFrame:
     """The events after the balance sheet's date that each report's notes give, in a note of their own or not."""
-    found = []
+    found, in_dollars = [], rows_by(figures[figures.unit == "USD"].sort_values("figure_id"), "doc_id")
     for text, own in with_pages(texts, pages):
         shared = {n: getattr(text, n) for n in ("doc_id", "report_id", "company_key", "valid_from", "claim_class")}
-        tagged = rows_of(figures[(figures.doc_id == text.doc_id) & (figures.unit == "USD")].sort_values("figure_id"))
+        tagged = in_dollars[text.doc_id]
         events = _events(Notes(text.doc_id, own, spans), tagged, text.period_end.date(), text.valid_from.date())
         found += [SubsequentEvent(event_no=event_no, **shared, **event) for event_no, event in enumerate(events, 1)]
     return as_frame(SubsequentEvent, found)

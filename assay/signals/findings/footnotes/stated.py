@@ -17,7 +17,7 @@ from assay.signals.findings import as_frame
 from assay.signals.findings.footnotes.measures import by_concept, by_wording
 from assay.signals.findings.footnotes.notes import Notes, name_of
 from assay.signals.prose import Place, Prose, with_pages
-from assay.signals.timelines import rows_of
+from assay.signals.timelines import rows_by
 
 _UNLISTED = ("other", "going_concern", "subsequent_events")
 _WORDS_AROUND = 10
@@ -35,10 +35,10 @@ _NO_BALANCE = re.compile(
 
 def note_amounts(texts: pd.DataFrame, pages: pd.DataFrame, spans: pd.DataFrame, figures: pd.DataFrame) -> pd.DataFrame:
     """The amounts in each report's notes on tax, litigation, contingencies, concentration and debt."""
-    found = []
+    found, figures_of = [], rows_by(figures, "doc_id")
     for text, own in with_pages(texts, pages):
         notes = Notes(text.doc_id, own, spans)
-        tagged = list(_tagged(notes, figures[figures.doc_id == text.doc_id]))
+        tagged = list(_tagged(notes, figures_of[text.doc_id]))
         taken = {(amount["locator"], abs(amount["value"])) for amount in tagged}
         untagged = [each for each in _untagged(notes, text) if (each["locator"], each["value"]) not in taken]
         shared = {name: getattr(text, name) for name in ("doc_id", "report_id", "company_key", "valid_from")}
@@ -47,8 +47,8 @@ def note_amounts(texts: pd.DataFrame, pages: pd.DataFrame, spans: pd.DataFrame, 
     return as_frame(NoteAmount, found)
 
 
-def _tagged(notes: Notes, figures: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    placed = ((Locator.parse(figure.locator), figure) for figure in rows_of(figures))
+def _tagged(notes: Notes, figures: list[Any]) -> Iterator[dict[str, Any]]:
+    placed = ((Locator.parse(figure.locator), figure) for figure in figures)
     # A corrected figure cites its decision, and has no place on the page.
     on_pages = [(at.page_no, figure) for at, figure in placed if at.page_no and at.doc_id == notes.doc_id]
     for page_no, figure in sorted(on_pages, key=lambda pair: (pair[0], pair[1].position, pair[1].figure_id)):

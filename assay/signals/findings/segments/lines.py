@@ -10,7 +10,7 @@ from assay.model.segments import Level, SegmentLine
 from assay.signals.findings import as_frame
 from assay.signals.findings.segments.names import Name, Naming, Path, Tag, spelled
 from assay.signals.prose import Pages, with_pages
-from assay.signals.timelines import rows_of
+from assay.signals.timelines import rows_by
 
 # A figure with any other axis is a part of a line (one customer, one contract) or another version of it.
 _AXES = {
@@ -24,7 +24,8 @@ _AXES = {
 
 def segment_lines(figures: pd.DataFrame, pages: pd.DataFrame) -> pd.DataFrame:
     documents = with_pages(figures[["doc_id"]].drop_duplicates(), pages)
-    found = (_lines(rows_of(figures[figures.doc_id == report.doc_id]), held) for report, held in documents)
+    figures_of = rows_by(figures, "doc_id")
+    found = (_lines(figures_of[report.doc_id], held) for report, held in documents)
     return as_frame(SegmentLine, (line for lines in found for line in lines))
 
 
