@@ -92,9 +92,9 @@ def new_home(empty_home, tmp_path_factory):
     """Makes a copy of a store, by default the empty one, which saves dbt's seconds."""
 
     def copy(original=empty_home):
-        # Even a reader logs its SQL, so a shared store's log depends on which tests ran first.
-        queries = shutil.ignore_patterns("sql.jsonl")
-        return Home(shutil.copytree(original.root, tmp_path_factory.mktemp("copy") / "store", ignore=queries))
+        # Readers write these logs, so in a shared store they depend on which tests ran first.
+        logs = shutil.ignore_patterns("sql.jsonl", "withheld.jsonl")
+        return Home(shutil.copytree(original.root, tmp_path_factory.mktemp("copy") / "store", ignore=logs))
 
     return copy
 

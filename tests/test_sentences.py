@@ -198,7 +198,6 @@ def test_what_was_not_yet_public_and_what_assay_wrote_are_no_evidence(new_home, 
 
 def test_the_log_has_the_claim_the_source_what_the_page_says_and_the_model(new_home, store, at, cli):
     home, wrong = new_home(store), SALES.replace("48.2", "84.2")
-    (home.logs / "withheld.jsonl").unlink(missing_ok=True)
     with Snapshot(home, DAY) as snapshot:
         sentences = [Sentence(text=text, sources=(at(1, text),), model="liar") for text in (wrong, SALES)]
         assert [passed.text for passed in Gate(snapshot, "ask").admit(sentences)] == [SALES]

@@ -164,9 +164,8 @@ def test_processes_that_log_at_once_lose_and_mix_nothing(tmp_path):
 
 
 def test_a_log_that_cannot_be_written_gives_its_entry_as_a_warning(limited, caplog):
-    path = (home := limited("")).logs / "sql.jsonl"
-    path.unlink(missing_ok=True)
-    path.mkdir(parents=True)
+    home = limited("")
+    (home.logs / "sql.jsonl").mkdir(parents=True)
     with assay.open(home.root) as reader:
         assert reader.sql("SELECT 7 AS n") == [{"n": 7}]
     assert '"sql": "SELECT 7 AS n"' in caplog.text
